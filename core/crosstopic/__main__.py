@@ -1,0 +1,3 @@
+from crosstopic.cli import main
+
+main()

@@ -1,0 +1,105 @@
+"""The input: one Document per row, and sets of them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+_NOTHING: Mapping[str, Any] = {}  # shared and never changed: a million rows need no million empty dicts
+_WEB_ADDRESS = re.compile(r"https?://(?:[^/?#@\s]*@)?(?:www\.)?([^/?#:\s]+)\S*", re.IGNORECASE)
+
+
+class Passage(NamedTuple):
+    """A title and a snippet in one language."""
+
+    title: str
+    snippet: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.snippet}".strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str = ""
+    snippet: str = ""
+    url: str = ""
+    language: str = ""  # as the input declares it; empty means "detect it"
+    id: str = ""
+    translations: Mapping[str, Passage] = field(default_factory=lambda: _NOTHING)
+    columns: Mapping[str, Any] = field(default_factory=lambda: _NOTHING)  # the input's own row, untouched
+    counts: Mapping[str, float] | None = None  # term counts, for a row of a matrix instead of a text
+
+    @property
+    def passage(self) -> Passage:
+        return Passage(self.title, self.snippet)
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.snippet}".strip()
+
+    @property
+    def link(self) -> str:
+        """The address if it is safe to open, which means http or https; otherwise empty."""
+        return self.url if _WEB_ADDRESS.fullmatch(self.url) else ""
+
+    @property
+    def site(self) -> str:
+        match = _WEB_ADDRESS.fullmatch(self.url)
+        return match[1].lower() if match else ""
+
+    @property
+    def own_columns(self) -> Mapping[str, Any]:
+        return self.columns or {"title": self.title, "snippet": self.snippet, "url": self.url}
+
+
+class ResultSet(list[Document]):
+    """A list of documents that remembers where it came from."""
+
+    def __init__(
+        self,
+        documents: Iterable[Document] = (),
+        name: str = "",
+        query: str = "",
+        query_translations: Mapping[str, str] | None = None,
+        notices: Iterable[str] = (),
+    ) -> None:
+        super().__init__(documents)
+        self.name = name
+        self.query = query
+        self.query_translations = dict(query_translations or {})
+        self.notices = list(notices)
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """Documents with their languages found and their duplicates merged, ready to be clustered.
+
+    Clustering one Collection again reuses everything that the new settings leave unchanged.
+    """
+
+    documents: list[Document]
+    languages: list[str]  # one per row
+    distinct: list[int]  # the row that stands for each distinct text, in an order that ignores the input's
+    position: list[int]  # for each row, its place in `distinct`; -1 if it has no text
+    query: str = ""
+    query_translations: Mapping[str, str] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+    untranslated: frozenset[int] = frozenset()  # rows that a translator failed on
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    @property
+    def is_matrix(self) -> bool:
+        return all(document.counts is not None for document in self.documents)
+
+    def translation(self, row: int, language: str) -> Passage | None:
+        """The row's text in another language than its own, or that of the duplicate that stands for it."""
+        stand_in = self.distinct[self.position[row]] if self.position[row] >= 0 else row
+        found = (self.documents[n].translations.get(language) for n in (row, stand_in))
+        return None if self.languages[row] == language else next(filter(None, found), None)
+
+    def as_set(self) -> ResultSet:
+        return ResultSet(self.documents, "", self.query, self.query_translations, self.notices)

@@ -1,0 +1,177 @@
+"""The one way to talk to a service: with a deadline, polite retries, and no key in any message."""
+
+import json
+import os
+import re
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlsplit
+
+from crosstopic import __version__
+from crosstopic.errors import CrosstopicError, ServiceError, TemporaryError
+
+if TYPE_CHECKING:
+    import httpx
+
+T = TypeVar("T")
+
+_ATTEMPTS = 4
+_FIRST_PAUSE = 0.4
+_LONGEST_PAUSE = 60
+_LARGEST_ANSWER = 50 << 20
+
+
+def service_url(url: str | None, service: str, flag: str) -> str:
+    try:
+        parts = urlsplit(url or "")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.query:
+            return str(url).strip().rstrip("/")
+    except ValueError:
+        pass
+    raise CrosstopicError(
+        f"{service} needs its server's address, as http(s)://host/path with no '?': give it as {flag}."
+    )
+
+
+def host_of(url: str) -> str:
+    """What may be shown of an address: no password and no path."""
+    return urlsplit(url).netloc.rpartition("@")[2]
+
+
+def key_from(variable: str) -> str:
+    key = os.environ.get(variable, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise CrosstopicError(f"{variable} holds characters that a key cannot have.")
+    return key
+
+
+def timeout(default: float) -> float:
+    """Seconds that one request may take in all. CROSSTOPIC_TIMEOUT overrides every service's default."""
+    setting = os.environ.get("CROSSTOPIC_TIMEOUT", "")
+    if setting and not re.fullmatch(r"\d{1,6}(\.\d+)?", setting):
+        raise CrosstopicError(f"CROSSTOPIC_TIMEOUT must be a number of seconds, not {setting!r}.")
+    return float(setting or default)
+
+
+def fetch_json(
+    url: str,
+    *,
+    params: Mapping[str, Any] | None = None,
+    body: Any = None,
+    headers: Mapping[str, str] | None = None,
+    key: str = "",
+    seconds: float = 15,
+) -> Any:
+    """One GET, or a POST if there is a body. Redirects are not followed: the text goes where the user said."""
+    import httpx
+
+    host, seconds = host_of(url), timeout(seconds)
+    secrets = [key, urlsplit(url).password or "", *(headers or {}).get("Authorization", "").split()[1:]]
+
+    def exchange() -> tuple[httpx.Response, bytes]:
+        method = "GET" if body is None else "POST"
+        with _client().stream(
+            method, url, params=params, json=body, headers=headers, timeout=seconds + 1
+        ) as response:
+            content = bytearray()
+            for chunk in response.iter_bytes():
+                content += chunk
+                if len(content) > _LARGEST_ANSWER:
+                    raise ServiceError(f"{host} sent an answer of more than {_LARGEST_ANSWER >> 20} MB.")
+            return response, bytes(content)
+
+    try:
+        response, content = within(seconds, host, exchange)
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise TemporaryError(
+            f"Cannot reach {host} ({type(error).__name__}). Check the address and the connection."
+        ) from None
+    status = response.status_code
+    try:
+        answer = json.loads(content)
+    except (ValueError, RecursionError):
+        if status == 200:
+            raise TemporaryError(
+                f"{host} answered with a page instead of JSON. Check the address.", status
+            ) from None
+        answer = None
+    if status == 200:
+        return answer
+    said = complaint(answer, *secrets)
+    if status == 429:
+        raise TemporaryError(
+            f"{host} is limiting the rate of requests (429){said}. Try again later.",
+            status,
+            _retry_after(response),
+        )
+    if status >= 500 or status == 408:
+        raise TemporaryError(f"{host} failed with status {status}{said}.", status, _retry_after(response))
+    if response.is_redirect:
+        raise ServiceError(f"{host} redirects elsewhere ({status}). Give the final address.", status)
+    raise ServiceError(f"{host} refused the request with status {status}{said}.", status)
+
+
+def complaint(answer: Any, *secrets: str) -> str:
+    """A service's own words about an error, as ": words", with any key that it echoes removed."""
+    while isinstance(answer, dict):
+        answer = next((answer[name] for name in ("error", "info", "reason", "message") if name in answer), None)
+    if not isinstance(answer, str) or not answer:
+        return ""
+    for secret in filter(None, secrets):
+        answer = answer.replace(secret, "***")
+    return f": {' '.join(answer.split())[:200].rstrip('.')}"
+
+
+def within(seconds: float, service: str, call: Callable[[], T]) -> T:
+    """Give up on a call at the deadline, even if its library has no timeout or the answer drips in."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        return outcome.result(seconds)
+    except TimeoutError:
+        raise ServiceError(f"{service} did not answer within {seconds:g} seconds.", 408) from None
+
+
+def with_retries(call: Callable[[], T], stop: threading.Event | None = None) -> T:
+    """Try again after a temporary failure, waiting twice as long each time, or as long as the service asks."""
+    for attempt in range(_ATTEMPTS - 1):
+        try:
+            return call()
+        except TemporaryError as error:
+            pause = max(error.retry_after or 0, _FIRST_PAUSE * 2**attempt)
+            if pause > _LONGEST_PAUSE or (stop or threading.Event()).wait(pause):
+                raise
+    return call()
+
+
+def _retry_after(response: "httpx.Response") -> float | None:
+    value = response.headers.get("Retry-After", "")
+    try:
+        return (
+            float(value)
+            if value[:1].isdigit()
+            else (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
+        )
+    except (ValueError, TypeError):
+        return None
+
+
+@cache
+def _client() -> "httpx.Client":
+    import httpx
+
+    # Wikimedia allows far more requests to a client that gives a contact.
+    contact = key_from("CROSSTOPIC_CONTACT")
+    return httpx.Client(headers={"User-Agent": f"Crosstopic/{__version__}" + (f" ({contact})" if contact else "")})

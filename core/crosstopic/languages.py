@@ -1,0 +1,86 @@
+"""Language codes: one two-letter spelling for however people write them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from crosstopic.errors import CrosstopicError
+
+UNDETERMINED = "und"
+NOT_LATIN = {
+    *("am", "ar", "be", "bg", "bn", "el", "fa", "gu", "he", "hi", "hy", "ja", "ka", "km", "kn", "ko"),
+    *("lo", "mk", "ml", "mr", "my", "ne", "pa", "ru", "si", "ta", "te", "th", "uk", "ur", "zh"),
+}
+
+# "NA" in a table means "not available", not Nauru.
+_NO_LANGUAGE = {"", "na", "n/a", "nan", "null", "none", "und", "unknown", "auto", "all"}
+_SPOKEN_AS = {
+    "nb": "no",
+    "cmn": "zh",
+    "mandarin": "zh",
+    "cn": "zh",
+    "jp": "ja",
+    "fil": "tl",
+    "汉语": "zh",
+    "英文": "en",
+}
+_NAMING_LANGUAGES = ("en", "zh", "es", "fr", "de", "pt", "it", "ru", "ja", "ko", "ar", "hi", "tr", "nl", "pl")
+
+
+@cache
+def language_names() -> dict[str, str]:
+    """English names by two-letter code."""
+    from babel import Locale
+
+    return {code: name for code, name in Locale("en").languages.items() if len(code) == 2}
+
+
+def language_name(code: str) -> str:
+    return language_names().get(code, "Undetermined" if code == UNDETERMINED else code)
+
+
+@lru_cache(maxsize=4096)
+def language_code(spelling: str) -> str:
+    """Turn "zh-CN", "ZH", "zho", "Chinese" or "中文" into "zh", and anything unknown into ""."""
+    from babel.core import get_global
+
+    name = spelling.strip().casefold()
+    if name in _NO_LANGUAGE or len(name) > 40:
+        return ""
+    head = re.split(r"[-_(,]", name)[0].strip()
+    if head in _SPOKEN_AS:
+        return _SPOKEN_AS[head]
+    if head in language_names():
+        return head
+    if (
+        len(head) <= 3
+        and (alias := get_global("language_aliases").get(head, "")[:3].strip("_")) in language_names()
+    ):
+        return str(alias)
+    code = _codes_by_name().get(name) or _codes_by_name().get(head, "")
+    return _SPOKEN_AS.get(code, code)
+
+
+def require_language(spelling: str) -> str:
+    code = language_code(spelling) if isinstance(spelling, str) else ""
+    if not code:
+        raise CrosstopicError(f"{spelling!r} is not a language. Use a code such as en, zh or de.")
+    return code
+
+
+def require_languages(spellings: str | Sequence[str]) -> list[str]:
+    """Codes without repeats, from a list or from "en,zh"."""
+    parts = spellings.split(",") if isinstance(spellings, str) else spellings
+    return list(dict.fromkeys(require_language(part) for part in parts if str(part).strip()))
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    from babel import Locale
+
+    return {
+        name.casefold(): code[:2]
+        for speaker in reversed(_NAMING_LANGUAGES)
+        for code, name in Locale(speaker).languages.items()
+        if len(code.split("_")[0]) == 2
+    }

@@ -1,0 +1,1 @@
+"""Everything that Crosstopic keeps on disk."""

@@ -1,0 +1,78 @@
+"""Opening SQLite files: the schema version, migrations and errors."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.storage.folders import data_folder
+
+# Entry i takes a database from version i to i + 1. Append only: released entries have run on users' files.
+MIGRATIONS = [
+    [
+        "CREATE TABLE result_sets (name TEXT PRIMARY KEY, query TEXT NOT NULL, size INTEGER NOT NULL,"
+        " saved TEXT NOT NULL, content BLOB NOT NULL)",
+        "CREATE TABLE analyses (name TEXT PRIMARY KEY, query TEXT NOT NULL, size INTEGER NOT NULL,"
+        " saved TEXT NOT NULL, content BLOB NOT NULL)",
+        "CREATE TABLE translations (service TEXT NOT NULL, source TEXT NOT NULL, target TEXT NOT NULL,"
+        " text TEXT NOT NULL, translation TEXT NOT NULL, PRIMARY KEY (service, source, target, text))",
+        "CREATE TABLE searches (key TEXT PRIMARY KEY, expires REAL NOT NULL, content BLOB NOT NULL)",
+        "CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        "CREATE TABLE studies (name TEXT PRIMARY KEY, created TEXT NOT NULL, content BLOB NOT NULL)",
+        "CREATE TABLE evaluators (token TEXT PRIMARY KEY, study TEXT NOT NULL REFERENCES studies"
+        " ON DELETE CASCADE, number INTEGER NOT NULL, tasks TEXT NOT NULL, UNIQUE (study, number))",
+        "CREATE TABLE ratings (token TEXT NOT NULL REFERENCES evaluators ON DELETE CASCADE,"
+        " position INTEGER NOT NULL, internal INTEGER NOT NULL, external INTEGER NOT NULL,"
+        " comment TEXT NOT NULL, time TEXT NOT NULL, PRIMARY KEY (token, position))",
+    ],
+]
+
+
+def store() -> AbstractContextManager[sqlite3.Connection]:
+    """The user's store. Leaving the block commits, and the commit is on disk when it returns."""
+    return open_database(data_folder() / "crosstopic.sqlite", MIGRATIONS, durable=True)
+
+
+@contextmanager
+def open_database(path: Path, migrations: Sequence[Sequence[str]], durable: bool) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(path, timeout=60, isolation_level="IMMEDIATE")) as connection:
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA secure_delete = ON")
+            if _version(connection) != len(migrations):
+                _migrate(connection, migrations, path)
+            with connection:
+                yield connection
+    except sqlite3.DatabaseError as error:
+        way_out = "Check the disk and the file's permissions." if durable else "It is a cache: delete it."
+        raise CrosstopicError(f"Cannot use {path}: {error}. {way_out}") from error
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(connection: sqlite3.Connection, migrations: Sequence[Sequence[str]], path: Path) -> None:
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        version = _version(connection)  # again under the lock: another process may have been first
+        if version > len(migrations):
+            raise CrosstopicError(f"{path} was written by a newer Crosstopic. Upgrade to open it.")
+        for statements in migrations[version:]:
+            for statement in statements:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(migrations)}")
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(str(name).split())
+    if not 0 < len(name) <= 300:
+        raise CrosstopicError("A name needs 1 to 300 characters.")
+    return name
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

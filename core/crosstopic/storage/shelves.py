@@ -1,0 +1,66 @@
+"""Result sets and analyses, kept by name."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.storage import formats
+from crosstopic.storage.database import checked_name, now, store
+
+T = TypeVar("T")
+
+
+class Entry(NamedTuple):
+    name: str
+    query: str
+    rows: int
+    saved: str
+
+
+@dataclass(frozen=True)
+class Shelf(Generic[T]):
+    _table: str
+    _noun: str
+    _to_json: Callable[[T], Mapping[str, Any]]
+    _from_json: Callable[[Mapping[str, Any], str], T]
+
+    def save(self, value: T, name: str, replace: bool = False) -> str:
+        """Write it whole or not at all. Returns the name as stored."""
+        name, content = checked_name(name), self._to_json(value)
+        rows = content.get("set", content)
+        row = name, content.get("settings", rows)["query"], len(rows["documents"]), now(), formats.pack(content)
+        with store() as db:
+            clash = "REPLACE" if replace else "IGNORE"
+            if not db.execute(f"INSERT OR {clash} INTO {self._table} VALUES (?, ?, ?, ?, ?)", row).rowcount:
+                raise CrosstopicError(
+                    f"The {self._noun} {name!r} exists already. Choose another name, or delete it first."
+                )
+        return name
+
+    def load(self, name: str) -> T:
+        with store() as db:
+            row = db.execute(f"SELECT content FROM {self._table} WHERE name = ?", (checked_name(name),)).fetchone()
+        if not row:
+            raise self._unknown(name)
+        return self._from_json(formats.unpack(row[0]), name)
+
+    def entries(self) -> list[Entry]:
+        """The newest first."""
+        with store() as db:
+            rows = db.execute(f"SELECT name, query, size, saved FROM {self._table} ORDER BY saved DESC, name")
+            return [Entry(*row) for row in rows]
+
+    def delete(self, name: str) -> None:
+        with store() as db:
+            deleted = db.execute(f"DELETE FROM {self._table} WHERE name = ?", (checked_name(name),)).rowcount
+        if not deleted:
+            raise self._unknown(name)
+
+    def _unknown(self, name: str) -> CrosstopicError:
+        names = ", ".join(entry.name for entry in self.entries()[:20]) or "none"
+        return CrosstopicError(f"There is no {self._noun} {name!r}. Stored: {names}.")
+
+
+result_sets = Shelf("result_sets", "result set", formats.set_to_json, formats.set_from_json)
+analyses = Shelf("analyses", "analysis", formats.result_to_json, formats.result_from_json)
