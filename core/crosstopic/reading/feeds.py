@@ -1,0 +1,59 @@
+"""XML: Atom and RSS feeds, and Carrot2's search results."""
+
+import io
+import re
+from xml.etree import ElementTree
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.reading import limits
+from crosstopic.reading.table import Table, table_of
+
+_DECLARATION = re.compile(r"\s*<\?xml[^>]*>")
+
+
+def read_xml(text: str) -> Table:
+    if "<!ENTITY" in text:
+        raise CrosstopicError("The XML defines entities, and the limit is none: they can expand without bound.")
+    # The text is decoded already, so a declared encoding would now be wrong.
+    text = text[match.end() :] if (match := _DECLARATION.match(text)) else text
+    return _carrot2(text) if "<searchresult" in text[:2000] else _feed(text)
+
+
+def _carrot2(text: str) -> Table:
+    try:
+        level = [root := ElementTree.fromstring(text)]
+    except ElementTree.ParseError as error:
+        raise CrosstopicError(f"The XML is damaged: {error}.") from error
+    depth = 0
+    while level := [child for element in level for child in element]:
+        limits.check(depth := depth + 1, limits.NESTING, "levels of nesting")
+    rows = [
+        dict(document.attrib) | {field.get("key", field.tag): "".join(field.itertext()) for field in document}
+        for document in root.findall("document")
+    ]
+    return table_of(list(rows), query=root.findtext("query", "").strip(), has_markup=True)
+
+
+def _feed(text: str) -> Table:
+    import feedparser
+
+    try:
+        # A stream, because feedparser would take a string for an address or a path.
+        feed = feedparser.parse(io.BytesIO(text.encode()), sanitize_html=False, resolve_relative_uris=False)
+    except (ValueError, OverflowError) as error:
+        raise CrosstopicError(f"The feed is damaged: {error}.") from error
+    if not feed.get("version"):
+        raise CrosstopicError("This XML is not an Atom or RSS feed, nor Carrot2's <searchresult>.")
+    rows = [
+        {
+            "title": entry.get("title", ""),
+            "snippet": entry.get("summary", ""),
+            "url": entry.get("link", ""),
+            "date": entry.get("published") or dict(entry).get("updated", ""),
+        }
+        for entry in feed.entries
+    ]
+    damage = (
+        (f"The feed is not well-formed, so entries may be missing: {feed.bozo_exception}.",) if feed.bozo else ()
+    )
+    return table_of(list(rows), has_markup=True, notices=damage)

@@ -1,0 +1,95 @@
+"""Rows of cells, from a delimited file or a sheet -> a table. The work is in finding the header."""
+
+from collections import Counter
+from statistics import median
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.reading import limits
+from crosstopic.reading.columns import word_count
+from crosstopic.reading.headings import role_of
+from crosstopic.reading.table import Table
+
+Grid = list[list[str]]
+_TOP = 30  # rows in which a header is looked for
+
+
+def table_from_grid(grid: Grid, header: bool | None = None) -> Table:
+    """`header=None` decides whether there is one. Empty rows, and titles above the header, are left out."""
+    grid = [row for row in grid if "".join(row).strip()]
+    limits.check(len(grid), limits.ROWS, "rows")
+    if not grid:
+        return Table([], [])
+    start = None if header is False else named_header(grid)
+    notices = []
+    if start is None and header is not False:
+        start = _first_full_row(grid)
+        if not header and not _looks_like_header(grid[start], grid[start + 1 : start + 200]):
+            start = None
+        elif not header:
+            notices.append(f"The row {', '.join(grid[start])!r} was taken as the header.")
+    headings, body = ([], grid) if start is None else (grid[start], grid[start + 1 :])
+    if headings and (long := next((row for row in body if "".join(row[len(headings) :]).strip()), None)):
+        raise CrosstopicError(
+            f"The row {', '.join(long)[:80]!r} has {len(long)} cells, but the header has {len(headings)}. "
+            "Put quotes around texts that hold the separator."
+        )
+    width = len(headings) or max(map(len, body))
+    limits.check(width * len(body), limits.CELLS, "cells")
+    names = _unique([*headings, *[""] * (width - len(headings))])
+    padding = [""] * width
+    rows = [dict(zip(names, row if len(row) >= width else row + padding, strict=False)) for row in body]
+    for number, name in enumerate(names.copy()):
+        if not (headings and headings[number].strip()) and not any(row[name].strip() for row in rows):
+            names.remove(name)
+            for row in rows:
+                del row[name]
+    return Table(names, list(rows), notices=tuple(notices))
+
+
+def named_header(grid: Grid) -> int | None:
+    """The row near the top that names the most columns, if one names a text or a title."""
+    full = max(map(_filled, grid[:_TOP]), default=0)
+    known = []
+    for number, row in enumerate(grid[:_TOP]):
+        roles = {role_of(cell)[0] for cell in row} - {""}
+        if roles & {"text", "title"} and all(word_count(cell) < 8 for cell in row):
+            above = sum(_filled(other) > 1 and _filled(other) >= _filled(row) for other in grid[:number])
+            # One known word proves little below rows that look like data: a text may be "comment".
+            if len(roles) > 1 or (not above and (full > 1 or number < 4)):
+                known.append((-len(roles), -_filled(row), number))
+    return min(known)[2] if known else None
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _first_full_row(grid: Grid) -> int:
+    usual = Counter(map(_filled, grid[:200])).most_common(1)[0][0]
+    return next(number for number, row in enumerate(grid) if _filled(row) >= usual)
+
+
+def _looks_like_header(row: list[str], below: Grid) -> bool:
+    """Headings are short words, where the cells under them are numbers, addresses or long texts."""
+    cells = [cell.strip() for cell in row]
+    if _filled(row) < 2 or any(cell and not 0 < word_count(cell) < 12 for cell in cells):
+        return False
+    if len({role_of(cell)[0] for cell in cells} - {""}) > 1:
+        return True
+    signs = 0
+    for number, cell in enumerate(cells):
+        column = [other[number].strip() for other in below if number < len(other) and other[number].strip()]
+        if cell in column:
+            return False
+        if cell and column:
+            usual = median(map(word_count, column))
+            signs += usual == 0 or (word_count(cell) <= 3 and usual >= 3 * word_count(cell))
+    return signs > 0
+
+
+def _unique(headings: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, heading in enumerate(headings, 1):
+        name = heading.strip() or f"column {number}"
+        names[name if name not in names else f"{name} ({number})"] = None
+    return list(names)

@@ -1,0 +1,61 @@
+"""What columns are called, in the languages and spellings that people use."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from crosstopic.languages import language_code
+
+# For each role, the likelier names come first.
+_NAMES = {
+    "text": """
+        snippet text content body abstract description summary message comment review post tweet feedback
+        fulltext excerpt sentence question answer response utterance snippets texts comments reviews texte
+        extrait contenu resume commentaire inhalt beschreibung auszug textauszug zusammenfassung kommentar
+        nachricht texto fragmento extracto contenido descripcion resumen comentario mensaje conteudo
+        descricao resumo trecho testo contenuto descrizione estratto commento tekst inhoud beschrijving
+        omschrijving tresc opis metin icerik acıklama ozet текст описание фрагмент содержание комментарии
+        отзыв 摘要 内容 內容 正文 文本 描述 简介 片段 评论 本文 概要 説明 要約 テキスト スニペット 抜粋
+        コメント 내용 본문 요약 설명 텍스트 النص نص المحتوى الوصف पाठ विवरण
+    """,
+    "title": """
+        title headline heading subject pagetitle titles titre sujet titel uberschrift betreff titulo titular
+        asunto titolo tytul baslık заголовок название 标题 標題 题目 タイトル 題名 見出し 件名 제목 العنوان
+        عنوان शीर्षक
+    """,
+    "url": """
+        url link href uri permalink webaddress website address lien adresse enlace direccion endereco
+        indirizzo adres baglantı ссылка адрес 网址 網址 链接 連結 地址 リンク 링크 주소 الرابط رابط
+    """,
+    "language": """
+        language lang languagecode locale langue sprache idioma lengua lingua taal jezyk dil язык 语言 語言
+        语种 言語 언어 اللغة भाषा
+    """,
+    "id": """
+        id docid documentid 编号
+    """,
+    "query": """
+        query searchquery searchterm requete suchanfrage suchbegriff consulta запрос 查询 搜索词 検索語
+    """,
+}
+
+
+def _plain(heading: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading.casefold())))
+
+
+_ROLES = {_plain(name): (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
+_TRANSLATED = re.compile(r"(.+?)[_ .(\[-]+([a-z]{2}(?:[-_][a-z]{2,4})?)[)\]]?", re.IGNORECASE)
+
+
+@lru_cache(maxsize=1024)
+def role_of(heading: str) -> tuple[str, int]:
+    """The role that a heading names, or "", and how far down that role's list it is."""
+    return _ROLES.get(_plain(heading), ("", 0)) if len(heading) < 40 else ("", 0)
+
+
+def translation_of(heading: str) -> tuple[str, str]:
+    """("snippet", "fr") for "snippet_fr"; ("", "") if the heading does not end in a language."""
+    match = _TRANSLATED.fullmatch(heading.strip())
+    language = language_code(match[2]) if match else ""
+    return (match[1], language) if match and language else ("", "")

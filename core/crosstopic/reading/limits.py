@@ -1,0 +1,15 @@
+"""How much input is accepted. Each limit is far above real use, and is checked before the work it guards."""
+
+from crosstopic.errors import CrosstopicError
+
+MEGABYTE = 1 << 20
+FILE_MEGABYTES = 500
+UNPACKED_MEGABYTES = 1000
+ROWS = 2_000_000
+CELLS = 50_000_000
+NESTING = 64
+
+
+def check(amount: float, limit: int, what: str) -> None:
+    if amount > limit:
+        raise CrosstopicError(f"The input is over the limit of {limit:,} {what}. Split or simplify it.")
