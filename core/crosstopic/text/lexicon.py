@@ -1,0 +1,110 @@
+"""What a piece of text is in its language: a word with a stem, a stop word, or punctuation."""
+
+import re
+import threading
+import unicodedata
+from enum import IntEnum
+from functools import cache, lru_cache
+
+import Stemmer
+
+from crosstopic.languages import NOT_LATIN
+
+
+class Kind(IntEnum):
+    BREAK = 0  # punctuation and addresses: no phrase goes across
+    JOINER = 1  # a space or a hyphen
+    STOP = 2  # may stand inside a phrase only
+    NUMBER = 3  # may stand in a phrase, but not alone
+    WORD = 4
+
+
+_JOINERS = {" ", "-", "‐", "·", "・"}
+_LETTER = re.compile(r"[^\W\d_]")
+_ADDRESS = re.compile(r"(?<!\basp)(?<!\bvb)(?<!\bado)\.(com|org|net|edu|gov|info|html?|php|cn|de|fr|uk|ru|io)\b")
+_ELISION = re.compile(r"(?:[cdjlmnst]|qu|un|dell|all|nell|sull|dall)'(?=\w)")
+_HIRAGANA = re.compile("[\u3041-\u309f]+")
+# Cutting words to a fixed length serves agglutinative languages, and those that have no stemmer.
+_STEM_LENGTH = {"ko": 2, "tr": 5, "th": 20, "ja": 20}
+_DEFAULT_STEM_LENGTH = 6
+_ALSO_STOP = {
+    "en": """
+        also can could may might must shall will just get got via per etc vs us yet still even ever much
+        many every another since within without upon among whether however really almost certainly either im
+        ive dont cant didnt doesnt
+    """,
+    "de": """
+        haben hatten wurde wurden waren worden einige diese diesem diesen seiner seinen ihrer ihren gegen
+        zwischen
+    """,
+}
+_PARTICLES = set("的了和是在与及或等也都就把被为对从有不这那我你他她它们之其")
+_PARTICLES |= set("而但很还又将让并个吗呢吧啊于以到由着过最更已该每各可能")
+_CONNECTORS = {"of", "the", "and", "for", "in", "on", "by", "from", "to", "an", "at", "with", "across", "vs"}
+# Stems that say nothing alone, though they may be part of a name.
+FILLERS = frozenset({"home", "homepag", "welcom", "page", "site", "websit", "offici", "new"})
+_NOT_STOP = {"fr": {"été", "état"}, "de": {"jahr", "zeit", "mann", "welt", "ende", "teil"}, "es": {"día", "días"}}
+_stemming = threading.Lock()  # a Snowball stemmer keeps state
+
+
+@lru_cache(maxsize=1 << 17)
+def analyse(segment: str, language: str) -> tuple[Kind, str]:
+    """The kind of a segment, and the stem under which all forms of its word are counted."""
+    if segment in _JOINERS:
+        return Kind.JOINER, ""
+    if not _LETTER.search(segment):
+        if segment[0].isdigit():
+            return Kind.NUMBER, segment
+        return (Kind.STOP, segment) if segment == "&" else (Kind.BREAK, "")
+    word = fold(segment, language)
+    if "." in word and _ADDRESS.search(word):
+        return Kind.BREAK, ""
+    if language in NOT_LATIN and word.isascii():
+        language = "en"  # Latin words in such a text are names and English, and should match English texts
+    if "'" in word and word not in stop_words(language):
+        word = _ELISION.sub("", word) if language in ("fr", "it", "ca") else word.partition("'")[0] or word
+    if language == "en" and word in stop_words(language) and word not in _CONNECTORS and len(word) > 1:
+        return Kind.BREAK, ""  # a phrase across "is" or "which" is a piece of a sentence, not a name
+    if word in stop_words(language) or _HIRAGANA.fullmatch(word):
+        # Chinese is cut by a dictionary, which leaves unknown names in single characters, many of them stop words.
+        return (Kind.NUMBER if language == "zh" and len(word) == 1 and word not in _PARTICLES else Kind.STOP), word
+    if len(word) == 1 and word < "\u2e80":  # as in "vitamin C"; a single ideograph is a word
+        return (Kind.NUMBER if segment.isupper() else Kind.STOP), word
+    return Kind.WORD, _stem(word, language)
+
+
+def fold(text: str, language: str = "") -> str:
+    if text.isascii() and language != "tr":
+        return text.lower()
+    if language == "tr":
+        text = text.replace("I", "ı")
+    return unicodedata.normalize("NFKC", text).replace("İ", "i").replace("’", "'").lower()
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """The language's short list, and the short words of its long list, whose long words include topics."""
+    import stopwords
+
+    short = set() if language == "tr" else set(stopwords.safe_get_stopwords(language))  # its Turkish is garbled
+    if language != "en":
+        import stopwordsiso
+
+        short |= {word for word in stopwordsiso.stopwords(language) if len(word) <= 4 or not short}
+    return frozenset((short | set(_ALSO_STOP.get(language, "").split())) - _NOT_STOP.get(language, set()))
+
+
+def _stem(word: str, language: str) -> str:
+    stemmer = _stemmer(language)
+    if stemmer is None:
+        return word[: _STEM_LENGTH.get(language, _DEFAULT_STEM_LENGTH)]
+    with _stemming:
+        return str(stemmer.stemWord(word))
+
+
+@cache
+def _stemmer(language: str) -> "Stemmer.Stemmer | None":
+    try:
+        return None if language in _STEM_LENGTH else Stemmer.Stemmer(language, 0)
+    except KeyError:
+        return None
