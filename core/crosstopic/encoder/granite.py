@@ -1,0 +1,155 @@
+"""The built-in encoder: IBM's Granite multilingual embeddings, int8, on ONNX Runtime."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from scipy import sparse
+from tokenizers import Tokenizer
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.progress import Progress, silent
+from crosstopic.storage.models import converted_model
+
+MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
+REVISION = "d0638e6c9b1f30388df3fd3187951b547c422883"
+MAX_TOKENS = 128
+CPU = "CPUExecutionProvider"
+_GRAPH_VERSION = 1
+_TOKENS_PER_BATCH = 256  # small enough for the activations to stay in a core's cache
+_TOKENS_PER_GPU_BATCH = 16384
+_MOST_CHARACTERS = 16 * MAX_TOKENS
+
+
+class Granite:
+    def __init__(self, folder: Path, provider: str) -> None:
+        self.folder, self.provider = folder, provider
+        self.name = folder.name
+
+    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One vector per text. Only texts of one length share a batch, so none affects another's vector."""
+        tokenizer, session, table, window = self._loaded
+        encodings = tokenizer.encode_batch_fast([text[:_MOST_CHARACTERS] for text in texts])
+        ids = [encoding.ids for encoding in encodings]
+        vectors = np.empty((len(texts), table.shape[1]), np.float32)
+
+        def run(rows: list[int]) -> None:
+            tokens = _widened(table[np.array([ids[row] for row in rows])])
+            length = tokens.shape[1]
+            feed = {"tokens": tokens, "window": window[None, None, :length, :length].copy()}
+            vectors[rows] = session.run(None, feed)[0]
+
+        on_cpu = self.provider == CPU
+        with ThreadPoolExecutor(_cores() if on_cpu else 1) as pool:
+            list(pool.map(run, _batches(ids, _TOKENS_PER_BATCH if on_cpu else _TOKENS_PER_GPU_BATCH)))
+        return vectors
+
+    def gist(self, texts: list[str]) -> NDArray[np.float32]:
+        """Unit vectors from the token table alone. Too rough to cluster by, but enough to judge a label."""
+        tokenizer, _, table, _ = self._loaded
+        cut = [f" {text[:_MOST_CHARACTERS]}" for text in texts]
+        ids = [encoding.ids for encoding in tokenizer.encode_batch_fast(cut, add_special_tokens=False)]
+        tokens, columns = np.unique(np.concatenate(ids), return_inverse=True)
+        rows = _widened(table[tokens]) - self._usual_token
+        # The vocabulary is ordered by frequency, so a token's number says how telling it is.
+        weights = (np.log(tokens + 50) - 4).clip(0) ** 2 / np.linalg.norm(rows, axis=1)
+        starts = np.cumsum([0, *map(len, ids)])
+        sums = sparse.csr_array((weights[columns].astype(np.float32), columns, starts)) @ rows
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)
+
+    @cached_property
+    def _usual_token(self) -> NDArray[np.float32]:
+        return _widened(self._loaded[2][300:4300]).mean(axis=0)
+
+    @cached_property
+    def _loaded(self) -> tuple[Tokenizer, onnxruntime.InferenceSession, NDArray[np.uint16], NDArray[np.float32]]:
+        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(MAX_TOKENS)
+        tokenizer.encode_special_tokens = True  # "<|return|>" in a text is text
+        reach = json.loads((self.folder / "config.json").read_bytes())["local_attention"] // 2
+        distance = np.abs(np.subtract.outer(np.arange(MAX_TOKENS), np.arange(MAX_TOKENS)))
+        window = np.where(distance <= reach, 0, -1e9).astype(np.float32)
+        session = _session(str(self.folder / "graph.onnx"), self.provider)
+        return tokenizer, session, np.load(self.folder / "tokens.npy", mmap_mode="r"), window
+
+
+def load_granite(provider: str = CPU, progress: Progress = silent) -> Granite:
+    """Download and convert the model if that has not been done; CROSSTOPIC_MODEL may name its folder."""
+    model = os.path.expanduser(os.environ.get("CROSSTOPIC_MODEL", ""))
+    if model and not Path(model).is_dir():
+        raise CrosstopicError(f"CROSSTOPIC_MODEL is {model}, which is not a folder.")
+    if provider not in (installed := onnxruntime.get_available_providers()):
+        raise CrosstopicError(
+            f"ONNX Runtime has no {provider} here, only {', '.join(installed)}. "
+            "For an NVIDIA GPU, replace the onnxruntime package with onnxruntime-gpu."
+        )
+    bits = weight_bits() if provider == CPU else None  # GPU providers lack the int8 operator
+
+    def convert_to(folder: Path) -> None:
+        progress("Getting the language model (once)", 0, 1)
+        from crosstopic.encoder.convert import convert
+
+        convert(model or MODEL, REVISION, MAX_TOKENS, bits, folder, progress)
+
+    return _granite(converted_model(model or MODEL, f"{REVISION} {_GRAPH_VERSION} {bits}", convert_to), provider)
+
+
+def preload() -> None:
+    """Load the model if it is on disk already."""
+    with suppress(_NotThere):
+        load_granite(progress=_refuse).encode([""])
+
+
+class _NotThere(BaseException):
+    pass
+
+
+def _refuse(stage: str, done: int, total: int) -> None:
+    raise _NotThere
+
+
+@cache
+def weight_bits() -> int:
+    """7 on x86 without VNNI, where sums of two 8-bit products can overflow 16 bits; otherwise 8."""
+    from numpy._core._multiarray_umath import __cpu_features__ as features
+
+    return 8 if features.get("AVX512VNNI") or not features.get("SSE2") else 7
+
+
+_granite = cache(Granite)
+
+
+def _session(graph: str, provider: str) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # one batch per core beats all cores on one batch
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(graph, options, providers=[provider])
+
+
+def _batches(ids: list[list[int]], tokens: int) -> list[list[int]]:
+    rows_of: dict[int, list[int]] = defaultdict(list)
+    for row, text in enumerate(ids):
+        rows_of[len(text)].append(row)
+    batches = []
+    for length, rows in rows_of.items():
+        size = max(1, tokens // length)
+        batches += [rows[start : start + size] for start in range(0, len(rows), size)]
+    return sorted(batches, key=lambda rows: -len(rows) * len(ids[rows[0]]))  # the cores then end together
+
+
+def _widened(bfloat16: NDArray[np.uint16]) -> NDArray[np.float32]:
+    return np.left_shift(bfloat16, 16, dtype=np.uint32).view(np.float32)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

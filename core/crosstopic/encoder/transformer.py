@@ -1,0 +1,29 @@
+"""Any sentence-transformers model as the encoder, with the optional 'encoders' packages."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crosstopic.errors import CrosstopicError, missing_extra
+from crosstopic.storage.models import model_identity
+
+
+class Transformer:
+    def __init__(self, model: str) -> None:
+        try:
+            from sentence_transformers import SentenceTransformer
+        except ImportError as error:
+            raise missing_extra("Another encoder", "encoders") from error
+        try:
+            self._model = SentenceTransformer(model)
+        except (OSError, ValueError) as error:
+            raise CrosstopicError(f"Could not load the encoder {model!r}: {error}") from error
+        self.name = model_identity(model, "sentence-transformers")
+
+    def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return np.asarray(self._model.encode(list(texts), show_progress_bar=False), np.float32)
+
+
+load_transformer = lru_cache(maxsize=1)(Transformer)
