@@ -1,0 +1,1 @@
+"""Phrases that name a cluster."""

@@ -1,0 +1,74 @@
+"""The phrases that could name a cluster, found once for a whole collection."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crosstopic.text.lexicon import Kind
+from crosstopic.text.words import Ints, Words
+
+LONGEST = 5  # words, stop words included
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """One entry for each phrase in each passage that holds it. Forms of the same words are one phrase."""
+
+    words: Words
+    phrase: Ints  # a number that is the same wherever the phrase occurs
+    first: Ints  # index of its first word
+    length: Ints
+    whole: NDArray[np.floating]  # by phrase number: near 0 if it hardly occurs except inside a longer one
+
+
+def find_phrases(words: Words) -> Phrases:
+    """Every word, every run of words that occurs twice, and every run set off by punctuation or stop words."""
+    content = words.kind == Kind.WORD
+    can_start = content | ((words.kind == Kind.NUMBER) & words.capital)
+    continues = np.append(words.joined[1:], False)
+    first, ids = np.arange(len(content)), words.stem.astype(np.int64)
+    counts = np.bincount(ids, minlength=len(words.stems))
+    found = [(ids[content], first[content], 1)]
+    wholeness, offset = [], 0
+    for length in range(2, LONGEST + 2):
+        # A run occurs twice only if the runs one word shorter at both its ends do.
+        grows = (counts[ids] > 1) & continues[first + length - 2]
+        at = np.flatnonzero(grows[:-1] & (counts[ids[1:]] > 1) & (np.diff(first) == 1))
+        _, longer, longer_counts = np.unique(
+            ids[at] * len(counts) + ids[at + 1], return_inverse=True, return_counts=True
+        )
+        first = first[at]
+        opens, closes = can_start[first], words.kind[first + length - 1] >= Kind.NUMBER
+        inside = np.zeros(len(counts), np.int64)
+        np.maximum.at(inside, ids[at][closes], longer_counts[longer][closes])
+        np.maximum.at(inside, ids[at + 1][opens], longer_counts[longer][opens])
+        wholeness.append(1 - (inside - 1).clip(0) / counts.clip(1))
+        offset, ids, counts = offset + len(counts), longer, longer_counts
+        if length <= LONGEST:
+            usable = opens & closes & (counts[ids] > 1)
+            found.append((ids[usable] + offset, first[usable], length))
+
+    numbers = np.concatenate([numbers for numbers, _, _ in found])
+    first = np.concatenate([first for _, first, _ in found])
+    lengths = np.repeat([length for _, _, length in found], [len(first) for _, first, _ in found])
+    lone_first, lone_lengths = _runs(content, continues)
+    repeated = np.zeros(len(content), np.int8)
+    repeated[first] = lengths  # in rising order of length, so the longest stays
+    lone = repeated[lone_first] < lone_lengths
+    once = np.unique(numbers * words.passages + words.passage[first], return_index=True)[1]
+    return Phrases(
+        words,
+        phrase=np.concatenate([numbers[once], offset + np.arange(lone.sum())]).astype(np.int32),
+        first=np.concatenate([first[once], lone_first[lone]]).astype(np.int32),
+        length=np.concatenate([lengths[once], lone_lengths[lone]]).astype(np.int8),
+        whole=np.concatenate([*wholeness, np.ones(lone.sum())]).astype(np.float32),
+    )
+
+
+def _runs(content: NDArray[np.bool_], continues: NDArray[np.bool_]) -> tuple[Ints, Ints]:
+    """The start and length of each unbroken run of two or three content words."""
+    linked = content & continues & np.append(content[1:], False)
+    edges = np.flatnonzero(np.diff(linked, prepend=False))
+    starts, lengths = edges[::2], edges[1::2] - edges[::2] + 1
+    return starts[lengths <= 3], lengths[lengths <= 3]

@@ -1,0 +1,145 @@
+"""Tang et al.'s joint factorisation (their equation 4), with texts as rows:
+
+    minimise  sum_i |L_i - H_i U_i^T|^2 + sum_(i>1) gamma_i |H_i - H_1|^2  over U, H >= 0
+
+With all other factors fixed, each factor X minimises <X G, X> - 2 <X, B> for a small Gram matrix G. The two
+solvers differ only in how they lower that, and neither ever forms the dense product H U^T.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
+
+from crosstopic.methods.space import Floats
+from crosstopic.progress import Progress, silent
+
+Step = Callable[[Floats, Floats, Floats], None]  # lowers the objective in X, in place, given G and B
+
+_GOLDSTEIN = 0.25
+_SWEEPS = 2
+
+
+@dataclass(frozen=True)
+class Factors:
+    texts: list[Floats]  # H_i: (texts, dimensions)
+    terms: list[Floats]  # U_i: (terms of language i, dimensions)
+    objective: list[float]  # after each pass
+
+
+def factorise(
+    matrices: Sequence[sparse.csr_array],
+    dimensions: int,
+    gammas: Sequence[float],
+    solver: str = "stacked",
+    seed: int = 0,
+    progress: Progress = silent,
+    tolerance: float = 2e-5,
+) -> Factors:
+    """`gammas` has one weight for each matrix after the first."""
+    step, passes = SOLVERS[solver]
+    matrices = [matrix.astype(np.float64) for matrix in matrices]
+    transposed = [matrix.T.tocsr() for matrix in matrices]
+    total = sum(float(matrix.data @ matrix.data) for matrix in matrices)
+    factors = _start(matrices, dimensions, seed)
+    H, U = factors.texts, factors.terms
+    text_grams = [h.T @ h for h in H]
+    for done in range(passes):
+        progress("Factorising", done, passes)
+        value = total
+        for i, matrix in enumerate(matrices):
+            step(U[i], text_grams[i], transposed[i] @ H[i])
+            gram, products = U[i].T @ U[i], matrix @ U[i]
+            step(H[i], *coupled(i, gram, products, H, gammas))
+            text_grams[i] = H[i].T @ H[i]
+            value += np.vdot(gram, text_grams[i]) - 2 * np.vdot(H[i], products)
+        value += sum(gamma * np.linalg.norm(h - H[0]) ** 2 for gamma, h in zip(gammas, H[1:], strict=True))
+        factors.objective.append(float(value))
+        if done and factors.objective[-2] - value <= tolerance * value:
+            break
+    return factors
+
+
+def coupled(
+    i: int, gram: Floats, products: Floats, H: list[Floats], gammas: Sequence[float]
+) -> tuple[Floats, Floats]:
+    """G and B for H_i. They are W^T W and L^T W of the stacked matrices in equations 14 and 16."""
+    partners = list(zip(gammas, H[1:], strict=True)) if i == 0 else [(gammas[i - 1], H[0])]
+    for gamma, other in partners:
+        gram, products = gram + gamma * np.eye(len(gram)), products + gamma * other
+    return gram, products
+
+
+def gradient(X: Floats, G: Floats, B: Floats) -> Floats:
+    """Equation 8, with the factor 2 that the paper drops and the step search needs."""
+    return 2 * (X @ G - B)
+
+
+def gradient_step(X: Floats, G: Floats, B: Floats) -> None:
+    """Algorithms 1 and 2: a projected gradient step whose length meets Goldstein's conditions."""
+    slope = gradient(X, G, B)
+    free = slope * ((X > 0) | (slope < 0))
+    length = float(np.vdot(free, free) / (2 * np.vdot(free @ G, free) or 1))  # exact if no bound is met
+    too_short, too_long, accepted = 0.0, np.inf, None
+    for _ in range(20):
+        move = np.maximum(X - length * slope, 0) - X
+        promised = np.vdot(slope, move)
+        change = promised + np.vdot(move @ G, move)
+        if change > _GOLDSTEIN * promised:
+            too_long = length
+        else:
+            accepted, too_short = move, length
+            if change >= (1 - _GOLDSTEIN) * promised:
+                break
+        length = 2 * length if too_long == np.inf else (too_short + too_long) / 2
+    if accepted is not None:
+        X += accepted
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def coordinate_step(X: Floats, G: Floats, B: Floats) -> None:
+    """The NMF step of Algorithm 3, by exact coordinate descent.
+
+    Most entries are zero and stay so. Keeping each row's gradient up to date makes those cost nothing.
+    """
+    width = len(G)
+    inverse, slope = 1 / np.maximum(np.diag(G), 1e-12), np.empty(width)
+    for row in range(len(X)):
+        for j in range(width):
+            slope[j] = -B[row, j]
+        for j in range(width):
+            value = X[row, j]
+            if value != 0:
+                for other in range(width):
+                    slope[other] += value * G[j, other]
+        for _ in range(_SWEEPS):
+            for j in range(width):
+                change = max(-slope[j] * inverse[j], -X[row, j])
+                if change != 0:
+                    X[row, j] += change
+                    for other in range(width):
+                        slope[other] += change * G[j, other]
+
+
+SOLVERS: dict[str, tuple[Step, int]] = {"stacked": (coordinate_step, 200), "gradient": (gradient_step, 600)}
+
+
+def _start(matrices: list[sparse.csr_array], dimensions: int, seed: int) -> Factors:
+    """NNDSVD of all languages side by side, so that a dimension means the same in each.
+
+    The columns of U start at about unit length, which makes gamma = 1 weigh agreement like fit.
+    """
+    joined = sparse.hstack(matrices, format="csr", dtype=np.float32)
+    left, values, right = randomized_svd(joined, dimensions, n_iter=2, random_state=seed)
+    right = right.T
+    positive = np.linalg.norm(left.clip(0), axis=0) * np.linalg.norm(right.clip(0), axis=0)
+    negative = np.linalg.norm(left.clip(max=0), axis=0) * np.linalg.norm(right.clip(max=0), axis=0)
+    sign = np.where(positive >= negative, 1.0, -1.0)
+    left, right = (left * sign).clip(0), (right * sign).clip(0)
+    scale = np.linalg.norm(right, axis=0).clip(1e-12) / np.sqrt(len(matrices))
+    ends = np.cumsum([matrix.shape[1] for matrix in matrices])[:-1]
+    texts = [np.ascontiguousarray(left * values * scale) for _ in matrices]
+    return Factors(texts, [np.ascontiguousarray(part) for part in np.split(right / scale, ends)], [])

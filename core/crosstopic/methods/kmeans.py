@@ -1,0 +1,25 @@
+"""Plain k-means."""
+
+import warnings
+
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+
+from crosstopic.methods.cluto import on_term_vectors
+from crosstopic.methods.contract import Features, Partition, Task
+from crosstopic.methods.options import TrialOptions
+from crosstopic.methods.space import Floats
+from crosstopic.text.words import Ints
+
+
+def kmeans(features: Features, task: Task, options: TrialOptions) -> Partition:
+    return on_term_vectors(
+        features.terms, task.k, lambda vectors, k: lloyd(vectors, k, task.seed, options.trials), 1
+    )
+
+
+def lloyd(vectors: Floats | sparse.csr_array, k: int, seed: int, trials: int = 10) -> Ints:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct vectors than k: the pipeline splits
+        return KMeans(k, n_init=trials, random_state=seed).fit_predict(vectors)

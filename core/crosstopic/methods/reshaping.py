@@ -1,0 +1,80 @@
+"""Merging and splitting the clusters of a partition."""
+
+import numpy as np
+
+from crosstopic.methods.space import Floats, Space
+from crosstopic.text.words import Ints
+
+
+def renumbered(assignments: Ints, smallest: int = 1) -> Ints:
+    """Number the clusters 0, 1, ... without gaps, and dissolve those with fewer than `smallest` members."""
+    kept = np.bincount(assignments + 1, minlength=1) >= smallest
+    kept[0] = False
+    return np.where(kept, np.cumsum(kept) - 1, -1)[assignments + 1]
+
+
+def average_linkage(totals: Floats, sizes: Ints, floor: float = -np.inf, fewest: int = 1) -> Ints:
+    """Merge groups while their mean similarity is above `floor` and more than `fewest` are left.
+
+    `totals[a, b]` sums the similarities between the members of a and b. Returns each group's new number.
+    """
+    merged = np.arange(len(sizes))
+    totals, sizes = (totals + totals.T) / 2, sizes.copy()
+    while len(sizes) > fewest:
+        means = totals / np.outer(sizes, sizes)
+        np.fill_diagonal(means, -np.inf)
+        groups, partner = np.arange(len(sizes)), means.argmax(axis=1)
+        best = means[groups, partner]
+        # Pairs that choose each other would be merged sooner or later, so many can go at once.
+        first = np.flatnonzero((partner[partner] == groups) & (groups < partner) & (best > floor))
+        first = first[np.argsort(-best[first], kind="stable")][: max(1, (len(sizes) - fewest) // 3)]
+        if not len(first):
+            break
+        second = partner[first]
+        totals[first] += totals[second]
+        totals[:, first] += totals[:, second]
+        sizes[first] += sizes[second]
+        left = np.ones(len(sizes), bool)
+        left[second], groups[second] = False, first
+        merged = (np.cumsum(left) - 1)[groups][merged]
+        totals, sizes = totals[left][:, left], sizes[left]
+    return merged
+
+
+def exactly(k: int, assignments: Ints, space: Space) -> Ints:
+    """Merge the nearest clusters, or split the largest, until there are k."""
+    assignments = renumbered(assignments)
+    if (assignments >= 0).sum() < k:
+        assignments = np.maximum(assignments, 0)
+    found = int(assignments.max()) + 1
+    if found > k:
+        sizes = np.bincount(assignments[assignments >= 0])
+        merged = average_linkage(space.sums(assignments).gram(), sizes, fewest=k)
+        return np.append(merged, -1)[assignments]
+    for cluster in range(found, k):
+        rows = np.flatnonzero(assignments == np.bincount(assignments + 1)[1:].argmax())
+        assignments[rows[_halves(space.take(rows)) == 1]] = cluster
+    return assignments
+
+
+def place_everything(assignments: Ints, space: Space) -> Ints:
+    """Give each text in Other to its nearest cluster."""
+    if assignments.min() >= 0 or assignments.max() < 0:
+        return np.maximum(assignments, 0)
+    return np.where(assignments < 0, space.nearest(assignments)[0], assignments)
+
+
+def _halves(space: Space) -> Ints:
+    """Two-means, started from the two sides of the direction in which the texts differ most."""
+    side = np.cos(np.arange(len(space)), dtype=np.float32)
+    for _ in range(12):
+        side -= side.mean()
+        side = space.meaning @ (side @ space.meaning) + space.words @ (side @ space.words)
+        side /= np.abs(side).max() or 1
+    halves = (side > side.mean()).astype(np.int64)
+    if not 0 < halves.sum() < len(halves):
+        return np.arange(len(space)) % 2
+    for _ in range(3):
+        if 0 < (nearest := space.nearest(halves)[0]).sum() < len(halves):
+            halves = nearest
+    return halves

@@ -1,0 +1,37 @@
+"""Texts that belong with nothing else in the collection."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crosstopic.methods.neighbours import Neighbours
+from crosstopic.methods.space import Space
+from crosstopic.text.words import Ints
+
+NEIGHBOURS = 20
+_FEWEST_TEXTS = 20
+# Closeness is 0 for unrelated texts and 1 for equal ones. A stray is far in itself and for its collection.
+_CLOSE, _BELOW_THE_MEDIAN, _MOST_STRAYS = 0.35, 0.15, 0.14
+_BONUS_FOR_THE_QUERY = 0.1
+_BLOCK = 500
+
+
+def find_strays(space: Space, neighbours: Neighbours, among: Ints) -> NDArray[np.bool_]:
+    """Judged on the encoder's own vectors: centring removes just what off-topic texts lack."""
+    if (origin := space.origin) is None or len(space) < _FEWEST_TEXTS:
+        return np.zeros(len(space), bool)
+    count = min(max(len(space) // 16, 3), NEIGHBOURS // 2)
+    theirs = origin.vectors[among].astype(np.float32)
+    cosines = np.empty(len(space), np.float32)
+    for start in range(0, len(space), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        near = np.einsum(
+            "ij,ikj->ik", origin.vectors[rows].astype(np.float32), theirs[neighbours.index[rows, : 2 * count]]
+        )
+        cosines[rows] = np.sort(near + 0.5 * neighbours.by_words[rows, : 2 * count], axis=1)[:, -count:].mean(
+            axis=1
+        )
+    closeness = (cosines - origin.baseline) / max(
+        1 - origin.baseline, 1e-6
+    ) + _BONUS_FOR_THE_QUERY * origin.has_query
+    most, median = np.quantile(closeness, [_MOST_STRAYS, 0.5])
+    return closeness < min(_CLOSE, median - _BELOW_THE_MEDIAN, most)
