@@ -1,0 +1,43 @@
+"""A list of queries -> one stored result set for each."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.progress import Progress, silent
+from crosstopic.reading import File, blaming, load, name_of
+from crosstopic.reading.files import read_table
+from crosstopic.reading.headings import role_of
+from crosstopic.reading.table import cell_text
+from crosstopic.sources import search
+from crosstopic.storage.shelves import result_sets
+
+
+def read_queries(file: File) -> list[str]:
+    with blaming(name := name_of(file)):
+        table = read_table(name, data := load(file), header=False)
+        if any(role_of(cell_text(cell))[0] == "query" for row in table.rows[:5] for cell in row.values()):
+            table = read_table(name, data, header=True)
+        columns = [heading for heading in table.header if role_of(heading)[0] == "query"] or table.header
+        if len(columns) != 1:
+            raise CrosstopicError("Give one query a line, or a column named query.")
+        return [query for row in table.rows if (query := cell_text(row.get(columns[0])))]
+
+
+def search_and_store(
+    queries: Sequence[str], replace: bool = False, progress: Progress = silent, **how: Any
+) -> Iterator[str]:
+    """Yields a message for each query. Stored ones are skipped, so a run that failed half-way can be repeated."""
+    if not (distinct := list(dict.fromkeys(filter(None, (" ".join(query.split()) for query in queries))))):
+        raise CrosstopicError("Give at least one query.")
+    stored = set() if replace else {entry.name for entry in result_sets.entries()}
+    for done, query in enumerate(distinct):
+        progress("Searching", done, len(distinct))
+        if query in stored:
+            yield f"{query!r} is stored already, and was left as it is."
+        elif found := search(query, **how):
+            yield " ".join(
+                [f"Stored {result_sets.save(found, query, replace)!r}: {len(found)} rows.", *found.notices]
+            )
+        else:
+            yield f"Nothing was found for {query!r}."

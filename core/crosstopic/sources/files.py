@@ -1,0 +1,54 @@
+"""Searching the samples or a collection of the user's own, with no network."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from crosstopic.documents import Passage
+from crosstopic.reading.samples import sample
+from crosstopic.sources.contract import Access, Page
+from crosstopic.text.detection import languages_of
+from crosstopic.text.lexicon import Kind
+from crosstopic.text.words import split_words
+from crosstopic_samples import SEARCHES
+
+_K1, _B = 1.2, 0.75
+
+
+class Files:
+    identity = ""
+
+    def __init__(self, access: Access) -> None:
+        given = access.documents
+        self._documents = [document for name in SEARCHES for document in sample(name)] if given is None else given
+        self._languages = languages_of(self._documents)
+
+    def page(self, query: str, language: str, wanted: int, position: Any) -> Page:
+        """BM25 over the texts in this language. Their translations count too, so the query need not be
+        translated.
+        """
+        documents = [d for d, own in zip(self._documents, self._languages, strict=True) if own == language]
+        scores = np.zeros(len(documents))
+        for code in sorted({language, *(code for document in documents for code in document.translations)}):
+            passages = [
+                d.passage if code == language else d.translations.get(code, Passage("", "")) for d in documents
+            ]
+            scores = np.maximum(scores, _bm25(query, passages, code))
+        best = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+        return Page([replace(documents[row], language=language) for row in best.tolist()])
+
+
+def _bm25(query: str, passages: list[Passage], language: str) -> np.ndarray:
+    """Zero for a passage that lacks any of the query's words."""
+    texts = len(passages)
+    words = split_words([*passages, Passage("", query)], [language] * (texts + 1))
+    lengths = np.bincount(words.passage, minlength=texts + 1)[:texts]
+    norms = _K1 * (1 - _B + _B * lengths * texts / max(lengths.sum(), 1))
+    scores, has_all = np.zeros(texts), np.ones(texts, bool)
+    for stem in set(words.stem[(words.passage == texts) & (words.kind >= Kind.NUMBER)].tolist()):
+        counts = np.bincount(words.passage[words.stem == stem], minlength=texts + 1)[:texts]
+        holding = np.count_nonzero(counts)
+        scores += np.log1p((texts - holding + 0.5) / (holding + 0.5)) * counts * (_K1 + 1) / (counts + norms)
+        has_all &= counts > 0
+    return scores * has_all

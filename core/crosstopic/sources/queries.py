@@ -1,0 +1,43 @@
+"""The query in each language that is searched."""
+
+from collections.abc import Mapping
+
+from crosstopic.errors import ServiceError
+from crosstopic.languages import NOT_LATIN, language_name
+from crosstopic.sources.contract import Source
+from crosstopic.text.detection import detect_languages
+from crosstopic.translation import Translator
+
+
+def typed_language(query: str, languages: list[str]) -> str:
+    """A word or two is too little to detect, so then the first of the languages in its script is taken."""
+    [detected] = detect_languages([query], [""])
+    same_script = [code for code in languages if (code in NOT_LATIN) == (detected in NOT_LATIN)]
+    if detected in NOT_LATIN or (detected in languages and len(query.split()) > 2):
+        return detected
+    return "en" if "en" in same_script or not same_script else same_script[0]
+
+
+def translate_query(
+    query: str, languages: list[str], given: Mapping[str, str], source: Source, translator: Translator | None
+) -> tuple[dict[str, str], list[str]]:
+    """The user's own wording comes first, then the translator's, then Wikipedia's language links."""
+    typed = typed_language(query, languages)
+    found, problem = {typed: query}, None
+    if missing := [code for code in languages if code != typed and code not in given]:
+        if translator:
+            from crosstopic.translation.batches import Request, translate_all
+
+            translations, problem = translate_all([Request(query, typed, code) for code in missing], translator)
+            found |= {request.target: text for request, text in translations.items()}
+        elif hasattr(source, "equivalents"):
+            try:
+                found = source.equivalents(query, typed) | found
+            except ServiceError as error:
+                problem = error
+    found |= given
+    notices = []
+    if (untranslated := [language_name(code) for code in languages if not found.get(code)]) and source.identity:
+        notice = f"The query has no translation into {', '.join(untranslated)}, so it was searched as typed."
+        notices.append(f"{notice} {problem}" if problem else notice)
+    return {code: found.get(code) or query for code in languages}, notices

@@ -1,0 +1,40 @@
+"""A SearXNG (or searx) server."""
+
+from typing import Any
+
+from crosstopic.errors import ServiceError
+from crosstopic.http import fetch_json, host_of, service_url
+from crosstopic.reading.responses import LAYOUTS, follow
+from crosstopic.reading.table import cell_text
+from crosstopic.sources.contract import Access, Page, documents_of
+
+
+class Searxng:
+    def __init__(self, access: Access) -> None:
+        self.identity = service_url(access.url, "searxng", "--url").removesuffix("/search") + "/search"
+
+    def page(self, query: str, language: str, wanted: int, position: Any) -> Page:
+        host, number = host_of(self.identity), position or 1
+        try:
+            answer = fetch_json(
+                self.identity, params={"q": query, "format": "json", "pageno": number, "language": language}
+            )
+        except ServiceError as error:
+            if error.status != 403:
+                raise
+            raise ServiceError(
+                f"{host} refused the request (403). Enable the JSON format: in SearXNG's settings.yml, add json "
+                "to search.formats.",
+                403,
+            ) from error
+        if not isinstance(follow(answer, "results"), list):
+            raise ServiceError(f"{host} did not answer like SearXNG.")
+        documents = documents_of(LAYOUTS["searxng"].table(answer))
+        silent = "; ".join(map(cell_text, answer.get("unresponsive_engines") or []))
+        if silent and not documents:  # often a rate limit, which must not pass for "no results"
+            raise ServiceError(f"The engines of {host} did not answer ({silent}).")
+        return Page(
+            documents,
+            number + 1 if documents else None,
+            [f"Engines that did not answer: {silent}."] if silent else [],
+        )

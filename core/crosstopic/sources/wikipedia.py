@@ -1,0 +1,68 @@
+"""Wikipedia, or any MediaWiki, through its Action API."""
+
+import re
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+from crosstopic.errors import ServiceError, TemporaryError
+from crosstopic.http import complaint, fetch_json, host_of, service_url, with_retries
+from crosstopic.languages import language_code
+from crosstopic.reading.responses import LAYOUTS, follow
+from crosstopic.sources.contract import Access, Page, documents_of
+
+URL = "https://{language}.wikipedia.org/w/api.php"
+_MOST_A_PAGE = 500
+_PASSING_ERRORS = ("ratelimited", "maxlag", "cirrussearch-too-busy-error", "readonly")
+_QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$")
+
+
+class Wikipedia:
+    def __init__(self, access: Access) -> None:
+        url = service_url(access.url or URL, "wikipedia", "--url")
+        self.identity = url if url.endswith("api.php") else f"{url}/w/api.php"
+
+    def page(self, query: str, language: str, wanted: int, position: Any) -> Page:
+        asked = {"list": "search", "srsearch": query, "srlimit": min(wanted, _MOST_A_PAGE), "srprop": "snippet"}
+        answer = self._ask(language, asked | (position or {}))
+        if not isinstance(follow(answer, "query.search"), list):
+            raise ServiceError(f"{host_of(self._api(language))} did not answer like MediaWiki's search.")
+        scheme, _, path = self._api(language).partition("://")
+        site = f"{scheme}://{path.rpartition('@')[2]}".removesuffix("/api.php").removesuffix("/w")
+        documents = [
+            replace(
+                document,
+                url=f"{site}/wiki/{quote(document.title.replace(' ', '_'), safe='/:(),')}",
+                language=language,
+            )
+            for document in documents_of(LAYOUTS["mediawiki"].table(answer))
+        ]
+        return Page(documents, answer["continue"] if isinstance(answer.get("continue"), dict) else None)
+
+    def equivalents(self, title: str, language: str) -> dict[str, str]:
+        """The titles of the same article in other languages, without qualifiers such as "(disambiguation)"."""
+        asked = {"prop": "langlinks", "titles": title.replace("|", " "), "redirects": 1, "lllimit": "max"}
+        pages = follow(with_retries(lambda: self._ask(language, asked)), "query.pages") or []
+        links = [
+            link
+            for page in (pages.values() if isinstance(pages, dict) else pages)
+            for link in follow(page, "langlinks") or []
+        ]
+        return {
+            link["lang"]: _QUALIFIER.sub("", link.get("title") or link.get("*", ""))
+            for link in links
+            if language_code(link.get("lang", "")) == link.get("lang")  # "zh-yue" is not "zh"
+        }
+
+    def _api(self, language: str) -> str:
+        return self.identity.replace("{language}", language)
+
+    def _ask(self, language: str, asked: dict[str, Any]) -> Any:
+        url = self._api(language)
+        answer = fetch_json(url, params={"action": "query", "format": "json", "formatversion": 2, **asked})
+        if follow(answer, "error"):  # errors arrive with status 200
+            code = follow(answer, "error.code")
+            raise (TemporaryError if code in _PASSING_ERRORS else ServiceError)(
+                f"{host_of(url)} reports {code}{complaint(answer)}."
+            )
+        return answer

@@ -1,0 +1,123 @@
+"""Translating many texts with any translator: the cache, batches, concurrency, retries and giving up."""
+
+import re
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import NamedTuple
+
+from crosstopic.errors import ServiceError
+from crosstopic.http import with_retries
+from crosstopic.progress import Progress, silent
+from crosstopic.storage.caches import keep_translations, known_translations
+from crosstopic.text.sentences import pieces
+from crosstopic.translation import Translator
+
+_LETTER = re.compile(r"[^\W\d_]")
+_PAGE = re.compile(r"<(!doctype|html|head|body)\b", re.IGNORECASE)
+_FATAL = {401, 402, 403, 408, 429}  # no smaller or later batch of this run would fare better
+_MOST_FAILURES_IN_A_ROW = 12
+
+
+class Request(NamedTuple):
+    text: str
+    source: str
+    target: str
+
+
+def translate_all(
+    requests: Iterable[Request], translator: Translator, progress: Progress = silent
+) -> tuple[dict[Request, str], ServiceError | None]:
+    """The translations that could be had, and why the others could not. Each is stored as it arrives."""
+    parts = {request: pieces(request.text, translator.most_characters) for request in requests}
+    wanted: dict[tuple[str, str], dict[str, None]] = {}
+    done: dict[Request, str] = {}
+    for (_, source, target), texts in parts.items():
+        for text in texts:
+            if source == target or not _LETTER.search(text):
+                done[Request(text, source, target)] = text
+            else:
+                wanted.setdefault((source, target), {})[text] = None
+    batches = []
+    for pair, distinct in wanted.items():
+        known = known_translations(translator.identity, *pair, distinct)
+        done |= {Request(text, *pair): translation for text, translation in known.items()}
+        batches += [
+            (batch, *pair) for batch in _batched([text for text in distinct if text not in known], translator)
+        ]
+
+    run = _Run(translator, done)
+    total, finished = sum(len(batch[0]) for batch in batches), 0
+    with ThreadPoolExecutor(translator.workers) as pool:
+        try:
+            sizes = {pool.submit(run.send, *batch): len(batch[0]) for batch in batches}
+            if sizes:
+                progress("Translating", 0, total)
+            for future in as_completed(sizes):
+                future.result()
+                progress("Translating", finished := finished + sizes[future], total)
+        finally:
+            run.stopped.set()
+    whole = {
+        request: [done.get(request._replace(text=text)) for text in texts] for request, texts in parts.items()
+    }
+    translations = {request: " ".join(map(str, texts)) for request, texts in whole.items() if None not in texts}
+    return translations, run.error if len(translations) < len(parts) else None
+
+
+class _Run:
+    def __init__(self, translator: Translator, done: dict[Request, str]) -> None:
+        self.translator, self.done = translator, done
+        self.stopped = threading.Event()
+        self.error: ServiceError | None = None
+        self.failures_in_a_row = 0
+
+    def send(self, texts: list[str], source: str, target: str, retry: bool = True) -> None:
+        """A batch that fails is halved, so that one bad text does not spoil the rest."""
+        if self.stopped.is_set():
+            return
+
+        def attempt() -> dict[str, str]:
+            return _checked(texts, self.translator.translate(texts, source, target))
+
+        try:
+            translations = with_retries(attempt, self.stopped) if retry else attempt()
+        except ServiceError as error:
+            self.error = error
+            self.failures_in_a_row += 1
+            if error.status in _FATAL or self.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
+                self.stopped.set()
+            elif len(texts) > 1 and error.status != 404:
+                self.send(texts[: len(texts) // 2], source, target, retry=False)
+                self.send(texts[len(texts) // 2 :], source, target, retry=False)
+            return
+        self.failures_in_a_row = 0
+        keep_translations(self.translator.identity, source, target, translations)
+        self.done.update(
+            {Request(text, source, target): translation for text, translation in translations.items()}
+        )
+
+
+def _checked(texts: list[str], translations: list[str]) -> dict[str, str]:
+    if len(translations) != len(texts):
+        raise ServiceError(f"The translator returned {len(translations)} translations for {len(texts)} texts.")
+    for text, translation in zip(texts, translations, strict=True):
+        if not isinstance(translation, str) or not translation.strip():
+            raise ServiceError("The translator returned an empty translation.")
+        if _PAGE.search(translation) and not _PAGE.search(text):
+            raise ServiceError("The translator returned a web page instead of a translation.")
+    return {
+        text: found.strip().encode(errors="ignore").decode()
+        for text, found in zip(texts, translations, strict=True)
+    }
+
+
+def _batched(texts: list[str], translator: Translator) -> Iterator[list[str]]:
+    batch: list[str] = []
+    for text in texts:
+        if len(batch) == translator.most_texts or sum(map(len, batch)) + len(text) > translator.most_characters:
+            yield batch
+            batch = []
+        batch.append(text)
+    if batch:
+        yield batch

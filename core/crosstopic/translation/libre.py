@@ -1,0 +1,35 @@
+"""A LibreTranslate server."""
+
+from crosstopic.errors import ServiceError
+from crosstopic.http import complaint, fetch_json, host_of, key_from, service_url
+from crosstopic.languages import UNDETERMINED
+from crosstopic.translation import KEY_VARIABLE
+
+_CODES = {UNDETERMINED: "auto", "no": "nb"}
+
+
+class LibreTranslate:
+    name = "libretranslate"
+    most_texts = 20
+    most_characters = 2000  # the limit of the project's own public server
+    workers = 2
+
+    def __init__(self, url: str, model: str) -> None:
+        self._url = service_url(url, self.name, "--translator-url").removesuffix("/translate") + "/translate"
+        self._key = key_from(KEY_VARIABLE)
+        self.identity = f"{self.name} {host_of(self._url)}"
+
+    def translate(self, texts: list[str], source: str, target: str) -> list[str]:
+        body = {
+            "q": texts,
+            "source": _CODES.get(source, source),
+            "target": _CODES.get(target, target),
+            "format": "text",
+        }
+        answer = fetch_json(
+            self._url, body=body | ({"api_key": self._key} if self._key else {}), key=self._key, seconds=30
+        )
+        translations = answer.get("translatedText") if isinstance(answer, dict) else None
+        if not isinstance(translations, list):
+            raise ServiceError(f"{host_of(self._url)} gave no translations{complaint(answer, self._key)}.")
+        return translations

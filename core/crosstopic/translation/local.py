@@ -1,0 +1,100 @@
+"""Neural translation on this machine, with CTranslate2. Needs the optional 'local' packages."""
+
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from crosstopic.errors import ServiceError, missing_extra
+from crosstopic.languages import language_code, language_name
+from crosstopic.storage.models import converted_model, model_identity
+from crosstopic.text.sentences import sentences
+
+OPUS_MT = "Helsinki-NLP/opus-mt-{source}-{target}"
+_T5_TARGETS = ("de", "fr", "ro")
+
+
+class _NoModel(ServiceError):
+    pass
+
+
+class Local:
+    name = "local"
+    most_texts = 128
+    most_characters = 20_000
+    workers = 1  # CTranslate2 uses all cores itself
+
+    def __init__(self, url: str, model: str) -> None:
+        if not all(map(find_spec, ("ctranslate2", "transformers", "torch"))):
+            raise missing_extra("The local translator", "local")
+        self._model = model or OPUS_MT
+        self._missing: dict[str, str] = {}
+        self.identity = model_identity(self._model, self.name)
+
+    def translate(self, texts: list[str], source: str, target: str) -> list[str]:
+        try:
+            return self._directly(texts, source, target)
+        except _NoModel:
+            if "en" in (source, target):
+                raise
+            return self._directly(
+                self._directly(texts, source, "en"), "en", target
+            )  # most pairs go through English
+
+    def _directly(self, texts: list[str], source: str, target: str) -> list[str]:
+        name = self._model.replace("{source}", source).replace("{target}", target)
+        if name not in self._missing:
+            try:
+                engine, tokenizer = _load(name)
+            except (OSError, ValueError) as error:
+                self._missing[name] = type(error).__name__
+        if name in self._missing:
+            raise _NoModel(
+                f"Could not load {name} ({self._missing[name]}). Name a model with --translator-model.", 404
+            )
+        prefix = _prefix(tokenizer, source, target)
+        # These models were trained on single sentences: given two, they tend to drop one.
+        pieces = [sentences(text, most_characters=400) for text in texts]
+        tokens = [
+            tokenizer.convert_ids_to_tokens(tokenizer.encode(prefix + s.strip())) for text in pieces for s in text
+        ]
+        results = engine.translate_batch(
+            tokens, beam_size=2, max_batch_size=32, max_decoding_length=2 * max(map(len, tokens)) + 10
+        )
+        decoded = (
+            # On a fragment a model may loop, so the output is bounded by the input's length.
+            tokenizer.decode(
+                tokenizer.convert_tokens_to_ids(result.hypotheses[0][: 2 * len(given) + 10]),
+                skip_special_tokens=True,
+            )
+            for given, result in zip(tokens, results, strict=True)
+        )
+        return [" ".join([next(decoded) for _ in text]) for text in pieces]
+
+
+def _prefix(tokenizer: Any, source: str, target: str) -> str:
+    """How this model is told the target language, if it has several."""
+    if type(tokenizer).__name__.startswith("T5"):
+        if source != "en" or target not in _T5_TARGETS:
+            raise _NoModel("T5 translates only from English into French, German or Romanian.", 404)
+        return f"translate English to {language_name(target)}: "
+    marks = [
+        mark
+        for mark in getattr(tokenizer, "supported_language_codes", [])
+        if language_code(mark.strip("<>")) == target
+    ]
+    return f"{min(marks, key=lambda mark: ('Hans' not in mark, len(mark), mark))} " if marks else ""
+
+
+@lru_cache(maxsize=4)
+def _load(model: str) -> tuple[Any, Any]:
+    import ctranslate2
+    from transformers import AutoTokenizer
+
+    def convert(folder: Path) -> None:
+        tokenizer = AutoTokenizer.from_pretrained(model)
+        ctranslate2.converters.TransformersConverter(model).convert(str(folder / "engine"), quantization="int8")
+        tokenizer.save_pretrained(folder / "tokenizer")
+
+    folder = converted_model(model, "ctranslate2 int8", convert)
+    return ctranslate2.Translator(str(folder / "engine")), AutoTokenizer.from_pretrained(folder / "tokenizer")
