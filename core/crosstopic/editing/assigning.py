@@ -1,0 +1,67 @@
+"""Placing new texts in the topics of an existing result."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from crosstopic.documents import ResultSet
+from crosstopic.pipeline import collect, prepare
+from crosstopic.progress import Progress, silent
+from crosstopic.reading import as_documents
+from crosstopic.result import OTHER, Cluster, Result
+from crosstopic.translation import Translator, as_translator
+
+_SHARE_OF_TYPICAL = 0.35  # of the members' median similarity to their centre; a text below it goes to Other
+
+
+def assign(
+    result: Result, documents: Any, translator: str | Translator | None = None, progress: Progress | None = None
+) -> Result:
+    """A result for the new documents alone, with the old one's ids, labels and sub-topics.
+
+    Topics that get no new text are left out, and texts that fit none go to Other.
+    """
+    progress, old, new = progress or silent, result.collection, as_documents(documents)
+    added = collect(new, progress)
+    known = [replace(document, language=code) for document, code in zip(old.documents, old.languages, strict=True)]
+    both = collect(ResultSet([*known, *new], "", old.query, old.query_translations))
+    options = {name: value for name, value in result.settings.options.items() if name not in ("vectors", "enrich")}
+    both, features, notices = prepare(
+        both, replace(result.settings, options=options), as_translator(translator), progress
+    )
+    place = np.array(both.position)
+
+    leaves = [path[-1] for path in result.walk() if not path[-1].children and path[-1].id != OTHER]
+    leaf = np.full(len(features.space), OTHER)
+    for number, cluster in enumerate(leaves):
+        leaf[place[cluster.members]] = number
+    similarity = features.space.typicality(leaf)
+    if leaves:
+        nearest, nearness = features.space.nearest(leaf)
+        typical = np.array([np.median(similarity[place[cluster.members]]) for cluster in leaves])
+        unseen = ~np.isin(np.arange(len(leaf)), place[: len(old)])  # a known text stays where the user left it
+        leaf = np.where(unseen & (nearness > _SHARE_OF_TYPICAL * typical[nearest]), nearest, leaf)
+        similarity = np.where(unseen, nearness, similarity)
+    place = place[len(old) :]
+    leaf_of_row = np.array([*(cluster.id for cluster in leaves), OTHER])[np.append(leaf, OTHER)[place]]
+
+    def refilled(clusters: list[Cluster]) -> list[Cluster]:
+        filled = []
+        for cluster in clusters:
+            children = refilled(cluster.children)
+            rows = [row for child in children for row in child.members] or np.flatnonzero(
+                leaf_of_row == cluster.id
+            ).tolist()
+            if rows:
+                filled.append(
+                    replace(
+                        cluster, members=sorted(rows, key=lambda row: -similarity[place[row]]), children=children
+                    )
+                )
+        return sorted(filled, key=lambda cluster: -cluster.size)
+
+    added = replace(added, documents=both.documents[len(old) :])
+    return Result(
+        added, replace(result.settings, options=options), refilled(result.clusters), notices=tuple(notices)
+    )

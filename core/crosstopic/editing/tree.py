@@ -1,0 +1,79 @@
+"""The working form of an edit: a tree of ids and each text's leaf, from which clusters are described again."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.pipeline import context_of
+from crosstopic.pipeline.describing import OUTSIDE, describe, largest_first
+from crosstopic.result import OTHER, Cluster, Result
+from crosstopic.text.words import Ints
+
+
+def path_to(result: Result, id: int) -> tuple[Cluster, ...]:
+    if result.find(id).id == OTHER:
+        raise CrosstopicError("Other is not a topic. Move texts into or out of it instead.")
+    return next(path for path in result.walk() if path[-1].id == id)
+
+
+class Draft:
+    """Every text has exactly one leaf, so no edit can lose a row or put it in two places."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self.workspace, self.space = context_of(result)
+        self.leaf = np.full(len(self.workspace), OTHER)
+        self.parents: dict[int, int | None] = {}
+        self.names: dict[int, Cluster | None] = {}  # whose label each id keeps; None to find a new one
+        for *above, cluster in result.walk():
+            if cluster.id != OTHER:
+                self.parents[cluster.id] = above[-1].id if above else None
+                self.names[cluster.id] = cluster
+                self.leaf[self.texts_of(cluster)] = cluster.id
+
+    def texts_of(self, cluster: Cluster) -> Ints:
+        places = np.unique(self.workspace.position[cluster.members])
+        return places[places >= 0]
+
+    def add(self, parent: int | None) -> int:
+        id = max(self.parents, default=-1) + 1
+        self.parents[id], self.names[id] = parent, None
+        return id
+
+    def hand_over(self, id: int, owner: int | None) -> None:
+        """Give a cluster's sub-topics, or else its texts, to another."""
+        if cluster := self.names[id]:
+            self.parents |= {child.id: owner for child in cluster.children}
+        if owner is not None:
+            self.leaf[self.leaf == id] = owner
+
+    def finish(self) -> Result:
+        alive = {above for leaf in np.unique(self.leaf).tolist() for above in self._ancestry(leaf)}
+        taken = [cluster.label for id, cluster in self.names.items() if cluster and id in alive]
+        clusters = self._level(None, taken)
+        if (topics := self.result.topics) and topics.are_clusters:
+            same = [(c.id, c.members) for c in clusters] == [(c.id, c.members) for c in self.result.clusters]
+            topics = replace(topics, are_clusters=same)
+        return replace(self.result, clusters=clusters, topics=topics)
+
+    def _ancestry(self, id: int | None) -> list[int]:
+        return [] if id is None or id == OTHER else [id, *self._ancestry(self.parents[id])]
+
+    def _level(self, parent: int | None, taken: list[str]) -> list[Cluster]:
+        if parent not in self.parents.values():
+            return []
+        branch = np.full(max(self.parents) + 2, OTHER if parent is None else OUTSIDE)  # by leaf; Other is last
+        for leaf in self.parents:
+            branch[leaf] = next((id for id in self._ancestry(leaf) if self.parents[id] == parent), branch[-1])
+        ids = branch[self.leaf]
+        numbers = largest_first(ids, self.workspace)
+        excluded = self.result.settings.excluded_words
+        clusters = []
+        for fresh in describe(numbers, self.workspace, self.space, excluded, taken):
+            id = int(ids[self.workspace.position[fresh.members[0]]])
+            if old := self.names[id]:
+                fresh = replace(fresh, label=old.label, named_by=old.named_by, summary=old.summary)
+            taken.append(fresh.label)
+            clusters.append(replace(fresh, id=id))
+        return [replace(cluster, children=self._level(cluster.id, taken)) for cluster in clusters]

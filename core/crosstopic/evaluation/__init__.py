@@ -1,0 +1,1 @@
+"""Measuring clusterings: metrics, comparisons and experiments."""

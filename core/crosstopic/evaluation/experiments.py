@@ -1,0 +1,215 @@
+"""The one runner for all of Tang et al.'s experiments."""
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from crosstopic.errors import CrosstopicError, TranslationNeeded, whole_number
+from crosstopic.evaluation.designs import DESIGNS, Setting
+from crosstopic.evaluation.knowledge import wordnet_folder
+from crosstopic.evaluation.metrics import agreement, gold_labels
+from crosstopic.evaluation.views import Views
+from crosstopic.languages import require_language
+from crosstopic.methods import get_method, nmf
+from crosstopic.methods.cluto import on_term_vectors
+from crosstopic.methods.contract import Task
+from crosstopic.methods.kmeans import lloyd
+from crosstopic.methods.options import LdaOptions, NmfOptions, parse_options
+from crosstopic.methods.topic_models import best_topics, fit_lda
+from crosstopic.pipeline import check_size, cluster, collect, prepare
+from crosstopic.pipeline.unifying import is_available
+from crosstopic.pipeline.workspace import workspace_of
+from crosstopic.progress import Progress, silent
+from crosstopic.result import Settings
+from crosstopic.text.terms import Terms
+from crosstopic.text.words import Ints
+from crosstopic.translation import Translator, as_translator
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+REFERENCE = "semantic"
+_FOLDS = 5
+_MOST_LANGUAGES = 6  # beside the first; `languages` runs every combination
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    rows: list[dict[str, Any]]  # one per setting; the last is the reference
+    k: int
+    runs: int
+    notices: list[str]
+
+    def summary(self) -> list[dict[str, Any]]:
+        """The rows as a person reads them."""
+        return [
+            {
+                "setting": row["setting"],
+                "ACC %": "" if row["acc"] is None else f"{100 * row['acc']:.1f} ± {100 * row['acc_sd']:.1f}",
+                "NMI": "" if row["nmi"] is None else f"{row['nmi']:.3f} ± {row['nmi_sd']:.3f}",
+                "seconds": row["seconds"],
+                "note": row["note"],
+            }
+            for row in self.rows
+        ]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows)
+
+
+def experiment(
+    name: str,
+    documents: Any,
+    gold: str,
+    k: int | None = None,
+    runs: int = 10,
+    seed: int = 0,
+    language: str = "en",
+    translator: str | Translator | None = None,
+    options: Mapping[str, Any] | None = None,
+    wordnet: str | os.PathLike[str] | None = None,
+    wikipedia: bool | str = False,
+    progress: Progress | None = None,
+) -> Experiment:
+    """ACC and NMI for each setting of an experiment, as the mean and deviation over `runs` seeds.
+
+    As in the paper, k is the number of gold classes unless given. `options` are those of the method nmf;
+    without `enrich`, every language that the file has translations into is used.
+    """
+    if name not in DESIGNS:
+        raise CrosstopicError(f"There is no experiment {name!r}. The experiments are: {', '.join(DESIGNS)}.")
+    design, progress, service = DESIGNS[name], progress or silent, as_translator(translator)
+    seeds = range(whole_number("seed", seed, 0, 2**31), seed + whole_number("runs", runs, 1, 100))
+    base, collection = parse_options(NmfOptions, options or {}, "nmf"), collect(documents, progress)
+    classes = gold_labels(collection.documents, gold)
+    k = int(classes.max()) + 1 if k is None else k
+    check_size(collection, get_method("nmf"), k)
+    settings = Settings(collection.query, "nmf", language=require_language(language), options=options or {})
+    collection, _, notices = prepare(collection, settings, service, progress)
+    workspace = workspace_of(collection, settings.query, settings.language)
+    supplied = [code for code in sorted(workspace.available) if is_available(workspace, code)]
+    others = [code for code in (supplied if base.enrich is None else base.enrich) if code != workspace.pivot]
+    if design.needs_translations and not others:
+        raise TranslationNeeded(
+            f"The experiment {name} needs further languages. Supply columns such as snippet_fr, or give "
+            "--enrich fr,de and a --translator: google, libretranslate, chat or local."
+        )
+    if len(others) > _MOST_LANGUAGES:
+        raise CrosstopicError(
+            f"An experiment takes at most {_MOST_LANGUAGES} further languages. Choose with --enrich."
+        )
+
+    views = Views(workspace, service, wordnet_folder(wordnet), wikipedia, progress)
+    plan = design.settings(workspace.pivot, others, len(workspace))
+    terms_of, rows, outcomes = cache(views.terms), [], {}
+    for number, setting in enumerate(plan):
+        row = {"setting": setting.name, "series": setting.series, "x": setting.x}
+        if obstacle := next(filter(None, map(views.obstacle, setting.views)), ""):
+            rows.append(row | _summary([], classes) | {"note": f"not run: {obstacle}"})
+            continue
+        trials = []
+        for run in seeds:
+            progress(f"Running {setting.name}", number * runs + run - seed, (len(plan) + 1) * runs)
+            by_text, seconds = _run(setting, list(map(terms_of, setting.views)), Task(k, run), base)
+            trials.append((np.append(by_text, -1)[workspace.position], seconds))
+        outcomes[setting.name] = trials
+        rows.append(row | _summary(trials, classes))
+    if design.is_tuning:
+        rows.append(_cross_validated(outcomes, classes, seed))
+    if not collection.is_matrix:
+        trials = []
+        for run in seeds:
+            progress(f"Running {REFERENCE}", len(plan) * runs + run - seed, (len(plan) + 1) * runs)
+            trials.append(
+                (
+                    np.array(
+                        cluster(
+                            collection,
+                            k=k,
+                            seed=run,
+                            language=language,
+                            progress=progress if run == seed else None,
+                        ).assignments
+                    ),
+                    np.nan,
+                )
+            )
+        rows.append(
+            {"setting": REFERENCE, "series": "", "x": None} | _summary(trials, classes) | {"note": "reference"}
+        )
+    return Experiment(name, rows, k, runs, notices)
+
+
+_LEFT_OUT = -2
+Trial = tuple[Ints, float]  # each row's cluster, and the seconds taken
+
+
+def _run(setting: Setting, views: list[Terms], task: Task, base: NmfOptions) -> Trial:
+    texts = views[0].counts.shape[0]
+    taken = np.sort(
+        np.random.default_rng(task.seed).permutation(texts)[: max(task.k, round(setting.share * texts))]
+    )
+    views = [terms.take(taken) for terms in views]
+    assignments, start = np.full(texts, _LEFT_OUT), time.perf_counter()
+    if setting.integration == "nmf":
+        options = replace(base, dimensions=setting.dimensions or base.dimensions)
+        gammas = [setting.gamma or nmf.gamma_of(base, view[:2]) for view in setting.views[1:]]
+        factors = nmf.fit(list(map(nmf.usable, views)), gammas, task, options)
+        assignments[taken] = nmf.final_step(nmf.latent_vectors(factors), task, base.final)
+    else:
+        joined = Terms(sparse.hstack([terms.counts for terms in views], format="csr"), str)
+        if base.final == "lda":
+            counts = nmf.usable(joined).counts
+            assignments[taken] = best_topics(
+                fit_lda(counts, task, LdaOptions().iterations)[1], np.diff(counts.indptr) > 0
+            )
+        else:
+            assignments[taken] = on_term_vectors(
+                joined, task.k, lambda vectors, k: lloyd(vectors, k, task.seed), 1
+            ).assignments
+    return assignments, time.perf_counter() - start
+
+
+def _summary(trials: list[Trial], classes: Ints) -> dict[str, Any]:
+    scores = [_scores(assignments, classes) for assignments, _ in trials]
+    seconds = float(np.median([seconds for _, seconds in trials])) if trials else np.nan
+    return _means(scores) | {"seconds": None if np.isnan(seconds) else seconds, "note": ""}
+
+
+def _scores(assignments: Ints, classes: Ints) -> dict[str, float]:
+    classes = np.where(assignments == _LEFT_OUT, -1, classes)
+    return agreement(assignments, classes) if classes.max() >= 0 else {}
+
+
+def _means(scores: list[dict[str, float]]) -> dict[str, float | None]:
+    means: dict[str, float | None] = {}
+    for measure in ("acc", "nmi"):
+        values = [score[measure] for score in scores if score]
+        means[measure] = float(np.mean(values)) if values else None
+        means[f"{measure}_sd"] = float(np.std(values, ddof=len(values) > 1)) if values else None
+    return means
+
+
+def _cross_validated(outcomes: dict[str, list[Trial]], classes: Ints, seed: int) -> dict[str, Any]:
+    """For each fold of the labels, choose the setting with the best ACC on the other folds, and score it on
+    this one.
+    """
+    fold_of = np.random.default_rng(seed).permutation(len(classes)) % _FOLDS
+    choices, scores = [], []
+    for fold in range(_FOLDS):
+        known, held_out = np.where(fold_of != fold, classes, -1), np.where(fold_of == fold, classes, -1)
+        choices.append(max(outcomes, key=lambda name: _summary(outcomes[name], known)["acc"] or 0))
+        scores += [_scores(assignments, held_out) for assignments, _ in outcomes[choices[-1]]]
+    note = f"chose {max(choices, key=choices.count)}; scored on held-out fifths, where NMI runs higher"
+    return (
+        {"setting": "cross-validated", "series": "", "x": None} | _means(scores) | {"seconds": None, "note": note}
+    )

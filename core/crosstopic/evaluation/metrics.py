@@ -1,0 +1,78 @@
+"""Agreement with gold labels, and CLUTO's measures of a clustering on its own. -1 is Other throughout."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.stats import entropy
+from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score, normalized_mutual_info_score
+from sklearn.metrics.cluster import contingency_matrix
+
+from crosstopic.documents import Document
+from crosstopic.errors import CrosstopicError
+from crosstopic.methods.space import Floats, Space
+from crosstopic.reading.table import cell_text
+from crosstopic.text.words import Ints
+
+_MOST_CLASSES = 5000
+
+
+def gold_labels(documents: Sequence[Document], column: str) -> Ints:
+    """A number for each row's class; -1 where the cell is empty."""
+    names = list(dict.fromkeys(name for document in documents for name in document.own_columns))
+    matches = [column] if column in names else [name for name in names if name.casefold() == column.casefold()]
+    if not matches:
+        raise CrosstopicError(f"There is no gold column {column!r}. The columns are: {', '.join(names[:30])}.")
+    cells = [cell_text(document.own_columns.get(matches[0])) for document in documents]
+    number = {name: index for index, name in enumerate(sorted(set(cells) - {""}))}
+    if not 2 <= len(number) <= _MOST_CLASSES:
+        raise CrosstopicError(
+            f"A gold column needs 2 to {_MOST_CLASSES:,} classes; {column!r} has {len(number):,}."
+        )
+    return np.array([number.get(cell, -1) for cell in cells])
+
+
+def agreement(assignments: Ints, gold: Ints) -> dict[str, float]:
+    """On the rows that have a gold label.
+
+    ACC matches clusters to classes one to one, and counts Other as wrong. For ARI each row in Other stands
+    alone. NMI (over the larger entropy), entropy (over log of the classes) and purity take Other as one cluster.
+    """
+    assignments, gold = assignments[gold >= 0], gold[gold >= 0]
+    table = contingency_matrix(assignments, gold)
+    matchable = table[int(assignments.min() < 0) :]
+    return {
+        "acc": float(matchable[linear_sum_assignment(matchable, maximize=True)].sum() / len(gold)),
+        "nmi": float(normalized_mutual_info_score(gold, assignments, average_method="max")),
+        "ari": float(adjusted_rand_score(gold, np.where(assignments < 0, -1 - np.arange(len(gold)), assignments))),
+        "entropy": float(table.sum(axis=1) @ entropy(table, axis=1) / len(gold) / np.log(max(table.shape[1], 2))),
+        "purity": float(table.max(axis=1).sum() / len(gold)),
+    }
+
+
+def language_mixing(assignments: Ints, languages: Sequence[str]) -> float | None:
+    """1 minus the adjusted mutual information with the languages: 1 ignores them, 0 is clustering by them."""
+    if len(set(languages)) < 2:
+        return None
+    return 1 - max(0.0, float(adjusted_mutual_info_score(languages, assignments)))
+
+
+def similarities(space: Space, assignments: Ints) -> tuple[Floats, Floats]:
+    """By cluster: ISim, the mean similarity of two different members, and ESim, that of a member and an
+    outsider.
+    """
+    count = int(assignments.max()) + 1
+    with_other = np.where(assignments < 0, count, assignments)
+    gram, sizes = space.sums(with_other).gram().astype(np.float64), np.bincount(with_other)
+    squares = space.squared_lengths()
+    inside = (np.diag(gram) - np.bincount(with_other, squares)) / (sizes * (sizes - 1)).clip(1)
+    outside = (gram.sum(axis=1) - np.diag(gram)) / (sizes * (len(space) - sizes)).clip(1)
+    scale = float(squares.max()) or 1.0  # meaning and words together are longer than 1
+    return inside[:count] / scale, outside[:count] / scale
+
+
+def mean_similarities(space: Space, assignments: Ints) -> tuple[float, float]:
+    """ISim and ESim over all clusters, weighted by size."""
+    sizes = np.bincount(assignments[assignments >= 0])
+    inside, outside = similarities(space, assignments)
+    return float(sizes @ inside / max(sizes.sum(), 1)), float(sizes @ outside / max(sizes.sum(), 1))

@@ -1,0 +1,73 @@
+"""The term matrices that an experiment's settings name."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from crosstopic.documents import Passage
+from crosstopic.evaluation import knowledge
+from crosstopic.evaluation.designs import WIKIPEDIA, WORD_BY_WORD, WORDNET
+from crosstopic.pipeline.workspace import Workspace
+from crosstopic.progress import Progress
+from crosstopic.text.terms import Terms, count_terms
+from crosstopic.text.words import split_words
+from crosstopic.translation import Translator
+from crosstopic.translation.batches import Request, translate_all
+
+
+@dataclass
+class Views:
+    workspace: Workspace
+    translator: Translator | None
+    wordnet: Path | None
+    wikipedia: bool | str  # whether it may be asked, or the address to ask
+    progress: Progress
+    _additions: dict[str, list[str]] = field(default_factory=dict)
+
+    def obstacle(self, view: str) -> str:
+        """Why the view cannot be made, or ""."""
+        if WORDNET in view and self.workspace.pivot != "en":
+            return "WordNet is English only"
+        if WORDNET in view and not self.wordnet:
+            return "needs a WordNet folder (--wordnet)"
+        if WIKIPEDIA in view and not self.wikipedia:
+            return "needs --wikipedia, which sends each text's main words to Wikipedia"
+        return "needs a translator" if WORD_BY_WORD in view and not self.translator else ""
+
+    def terms(self, view: str) -> Terms:
+        workspace = self.workspace
+        if view.endswith(WORD_BY_WORD):
+            return self._word_by_word(view.removesuffix(WORD_BY_WORD))
+        if not (additions := [self._addition(suffix) for suffix in (WORDNET, WIKIPEDIA) if suffix in view]):
+            return workspace.view(view)
+        own = [workspace.passages[passage].text for passage in workspace.in_pivot.tolist()]
+        return self._counted([" ".join(parts) for parts in zip(own, *additions, strict=True)], workspace.pivot)
+
+    def _addition(self, suffix: str) -> list[str]:
+        if suffix not in self._additions:
+            terms, url = self.workspace.terms, self.wikipedia if isinstance(self.wikipedia, str) else None
+            self._additions[suffix] = (
+                knowledge.synonyms(terms, self.wordnet)
+                if suffix == WORDNET and self.wordnet
+                else knowledge.concepts(terms, self.workspace.pivot, url, self.progress)
+            )
+        return self._additions[suffix]
+
+    def _word_by_word(self, language: str) -> Terms:
+        assert self.translator
+        terms = self.workspace.terms
+        requests = {
+            term: Request(terms.name(term), self.workspace.pivot, language)
+            for term in set(terms.counts.indices.tolist())
+        }
+        found, error = translate_all(requests.values(), self.translator, self.progress)
+        if error and 10 * len(found) < 9 * len(requests):
+            raise error
+        rows = (
+            terms.counts.indices[start:end].tolist()
+            for start, end in zip(terms.counts.indptr, terms.counts.indptr[1:], strict=False)
+        )
+        return self._counted([" ".join(found.get(requests[term], "") for term in row) for row in rows], language)
+
+    def _counted(self, texts: list[str], language: str) -> Terms:
+        words = split_words([Passage("", text) for text in texts], [language] * len(texts))
+        return count_terms(words, self.workspace.query_stems)

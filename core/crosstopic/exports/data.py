@@ -1,0 +1,76 @@
+"""JSON."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from crosstopic.result import Cluster, Result
+
+
+def json_bytes(value: Any) -> bytes:
+    """Strict JSON, in which a number that is not finite is null."""
+    try:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
+    except ValueError:
+        text = json.dumps(_finite(value), ensure_ascii=False, default=str)
+    return f"{text}\n".encode(errors="replace")
+
+
+def result_json(result: Result) -> bytes:
+    return json_bytes(
+        {
+            "settings": result.settings.as_json(),
+            "notices": result.notices,
+            "clusters": list(map(_cluster, result.clusters)),
+            "documents": documents_json(result),
+        }
+    )
+
+
+def documents_json(result: Result) -> list[dict[str, Any]]:
+    """`id` is the input's own, or else the row's number from 0."""
+    collection, reader = result.collection, result.settings.language
+    entries = []
+    for row, (document, place) in enumerate(zip(result.documents, collection.position, strict=True)):
+        entry = {
+            "id": document.id or str(row),
+            "title": document.title,
+            "snippet": document.snippet,
+            "url": document.url,
+            "language": result.languages[row],
+            "cluster": result.assignments[row],
+            "columns": document.own_columns,
+        }
+        if place >= 0 and collection.distinct[place] != row:
+            entry["duplicate_of"] = collection.distinct[place]
+        if translation := collection.translation(row, reader):
+            entry["translation"] = translation._asdict()
+        if row in collection.untranslated:
+            entry["untranslated"] = True
+        entries.append(entry)
+    return entries
+
+
+def _cluster(cluster: Cluster) -> dict[str, Any]:
+    return {
+        "id": cluster.id,
+        "label": cluster.label,
+        "keywords": cluster.keywords,
+        "size": cluster.size,
+        "members": cluster.members,
+        "keywords_by_language": {
+            code: [word for word, _ in words] for code, words in cluster.keywords_by_language.items()
+        },
+        "named_by": cluster.named_by,
+        "generated_summary": cluster.summary,
+        "subtopics": list(map(_cluster, cluster.children)),
+    }
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,16 @@
+"""Questions that can be asked of a result."""
+
+from crosstopic.insights.breakdowns import breakdown, date_columns, one_language_topics, over_time
+from crosstopic.insights.finding import filter_rows, search_by_meaning
+from crosstopic.insights.geometry import explain, map_points
+
+__all__ = [
+    "breakdown",
+    "date_columns",
+    "explain",
+    "filter_rows",
+    "map_points",
+    "one_language_topics",
+    "over_time",
+    "search_by_meaning",
+]

@@ -1,0 +1,212 @@
+"""From judgements to a study's report, as plain values that JSON can hold."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from statistics import fmean
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy import stats
+
+from crosstopic.study.judgements import Judgement, judgements_of
+from crosstopic.study.plan import CONTROL, SCALES, Study
+from crosstopic.study.records import evaluators_of, load_study
+from crosstopic.study.setup import checked_test
+from crosstopic.study.statistics import (
+    FEWEST_EVALUATORS,
+    FEWEST_QUERIES,
+    LEVEL,
+    interval,
+    ordinal_alpha,
+    pooled_test,
+)
+
+Key = TypeVar("Key", bound=Hashable)
+_HIGH_SCORE = 7
+_FEWEST_FOR_CORRELATION = 5
+
+
+def analyse_study(name: str) -> dict[str, Any]:
+    """`analyse` with the study's own reference and scale, plus completion and the link to ISim and ESim."""
+    study, judgements = load_study(name), judgements_of(name)
+    completion = [
+        {"evaluator": e.name, "rated": len(e.ratings), "tasks": len(e.tasks)} for e in evaluators_of(name)
+    ]
+    report = analyse(judgements, study.reference, study.scale, study.methods)
+    return report | {"completion": completion, "correlation": _correlations(study, judgements)}
+
+
+def analyse(
+    judgements: Sequence[Judgement],
+    reference: str | None = None,
+    scale: str = "internal_similarity",
+    methods: Sequence[str] = (),
+) -> dict[str, Any]:
+    """The control takes no part in the means, the agreement or the test."""
+    real = [judgement for judgement in judgements if judgement.method != CONTROL]
+    methods = methods or sorted({judgement.method for judgement in real})
+    reference, scale = checked_test(methods or [reference or "none"], reference, scale)
+    by_method = _grouped(real, lambda j: j.method)
+    units = _grouped(real, lambda j: (j.query, j.method)).values()
+    tests = _tests(real, list(methods), reference, scale)
+    return {
+        "judgements": len(real),
+        "methods": {
+            name: {s: _estimate(by_method[name], s) for s in SCALES} for name in methods if name in by_method
+        },
+        "alpha": {s: ordinal_alpha([_scores(unit, s) for unit in units]) for s in SCALES},
+        "reference": reference,
+        "scale": scale,
+        "tests": tests,
+        "verdict": _verdict(tests, reference, scale),
+        "by_query": _table(real, "query"),
+        "by_evaluator": _table(real, "evaluator"),
+        "careless": _careless(judgements),
+    }
+
+
+def _grouped(judgements: Iterable[Judgement], key: Callable[[Judgement], Key]) -> dict[Key, list[Judgement]]:
+    groups = defaultdict(list)
+    for judgement in judgements:
+        groups[key(judgement)].append(judgement)
+    return dict(groups)
+
+
+def _scores(judgements: Iterable[Judgement], *scales: str) -> list[float]:
+    return [
+        score for judgement in judgements for scale in scales if (score := getattr(judgement, scale)) is not None
+    ]
+
+
+def _mean(judgements: Iterable[Judgement], *scales: str) -> float | None:
+    return fmean(scores) if (scores := _scores(judgements, *scales)) else None
+
+
+def _estimate(judgements: list[Judgement], scale: str) -> dict[str, Any]:
+    scored = [judgement for judgement in judgements if getattr(judgement, scale) is not None]
+    bounds = interval(np.array(_scores(scored, scale)), [j.evaluator for j in scored], [j.query for j in scored])
+    low, high = bounds or (None, None)
+    return {"mean": _mean(scored, scale), "low": low, "high": high, "count": len(scored)}
+
+
+def _table(judgements: list[Judgement], by: str) -> list[dict[str, Any]]:
+    groups = _grouped(judgements, lambda j: (getattr(j, by), j.method))
+    return [
+        {by: key, "method": method} | {s: _mean(group, s) for s in SCALES}
+        for (key, method), group in groups.items()
+    ]
+
+
+def _tests(
+    judgements: list[Judgement], methods: list[str], reference: str, scale: str
+) -> dict[str, dict[str, Any]]:
+    """Only an evaluator's finished queries count: there every method was seen by the same eyes."""
+    blocks = {}
+    for key, block in _grouped(judgements, lambda j: (j.evaluator, j.query)).items():
+        if None not in (row := [_mean((j for j in block if j.method == name), scale) for name in methods]):
+            blocks[key] = row
+    if not blocks:
+        return {}
+    evaluators, queries = zip(*blocks, strict=True)
+    contrasts = pooled_test(np.array(list(blocks.values())), evaluators, queries, methods.index(reference))
+    return {
+        methods[column]: contrast._asdict() | {"significant": contrast.p < LEVEL}
+        for column, contrast in contrasts.items()
+    }
+
+
+def _verdict(tests: dict[str, dict[str, Any]], reference: str, scale: str) -> str:
+    if not tests:
+        return (
+            f"There are too few ratings to name a winner: the test needs finished queries from at least "
+            f"{FEWEST_EVALUATORS} evaluators, over at least {FEWEST_QUERIES} queries."
+        )
+    findings = [
+        f"{', '.join(names)} {word} than {reference}"
+        for word, sign in (("higher", 1), ("lower", -1))
+        if (
+            names := [
+                name for name, test in tests.items() if test["significant"] and sign * test["difference"] > 0
+            ]
+        )
+    ]
+    if not findings:
+        return f"On {SCALES[scale]}, no method differs from {reference} by more than chance could explain."
+    return f"On {SCALES[scale]}, evaluators rated {', and '.join(findings)} (p < {LEVEL}, Holm-corrected)."
+
+
+def _careless(judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
+    """Evaluators who rated shuffled clusters highly, or no lower than the real ones."""
+    flagged = []
+    for evaluator, own in _grouped(judgements, lambda j: j.evaluator).items():
+        control = _mean((j for j in own if j.method == CONTROL), *SCALES)
+        real = _mean((j for j in own if j.method != CONTROL), *SCALES)
+        if control is not None and control >= min(_HIGH_SCORE, real or _HIGH_SCORE):
+            flagged.append({"evaluator": evaluator, "control": control, "methods": real})
+    return flagged
+
+
+def _correlations(study: Study, judgements: list[Judgement]) -> dict[str, float | None]:
+    """Spearman's, over the distinct clusterings. Each query has a space of its own, so values are centred by
+    query.
+    """
+    units = _grouped(judgements, lambda j: (j.query, j.method))
+    points = []
+    for query in study.queries:
+        rated = [
+            (c, unit)
+            for c in query.clusterings
+            if c.methods[0] != CONTROL and (unit := units.get((query.name, c.methods[0])))
+        ]
+        if len(rated) > 1:
+            values = np.array([[c.isim, c.esim, *(_mean(unit, scale) for scale in SCALES)] for c, unit in rated])
+            points += list(values - values.mean(axis=0))
+
+    def spearman(automatic: int) -> float | None:
+        pair = np.array(points)[:, [automatic, automatic + 2]] if len(points) >= _FEWEST_FOR_CORRELATION else None
+        return float(stats.spearmanr(pair).statistic) if pair is not None and pair.std(axis=0).all() else None
+
+    return {"internal_similarity_with_isim": spearman(0), "external_distinctness_with_esim": spearman(1)}
+
+
+def method_rows(report: dict[str, Any]) -> list[dict[str, Any]]:
+    """The report's main table."""
+    rows = []
+    for name, scales in report["methods"].items():
+        test = report["tests"].get(name, {})
+        row = {"method": name, "judgements": scales[report["scale"]]["count"]}
+        row |= {scale: scales[scale]["mean"] for scale in SCALES}
+        rows.append(
+            row
+            | {
+                "difference": test.get("difference"),
+                "low": test.get("low"),
+                "high": test.get("high"),
+                "p": test.get("p"),
+            }
+        )
+    return rows
+
+
+def remarks(report: dict[str, Any]) -> list[str]:
+    """What a reader should know beside the verdict."""
+
+    def figure(value: float | None) -> str:
+        return "not measurable yet" if value is None else f"{value:.2f}"
+
+    alphas = ", ".join(f"{SCALES[scale]} {figure(alpha)}" for scale, alpha in report["alpha"].items())
+    lines = [f"Agreement (ordinal Krippendorff's alpha): {alphas}."]
+    if correlation := report.get("correlation"):
+        internal, external = map(figure, correlation.values())
+        lines.append(
+            f"Spearman's correlation of Internal Similarity with ISim: {internal}. Of External Distinctness with "
+            f"ESim, where negative means agreement: {external}."
+        )
+    if completion := report.get("completion"):
+        lines.append(
+            f"Finished: {sum(row['rated'] == row['tasks'] for row in completion)} of {len(completion)} evaluators."
+        )
+    if careless := report["careless"]:
+        names = ", ".join(f"{row['evaluator']} ({row['control']:.1f})" for row in careless)
+        lines.append(f"Rated the shuffled control highly, and still counted: {names}.")
+    return lines

@@ -1,0 +1,120 @@
+"""Clustering the result sets with every method, and freezing what evaluators will see."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from crosstopic.documents import Passage, ResultSet
+from crosstopic.errors import CrosstopicError, whole_number
+from crosstopic.evaluation.comparison import common_space, run_methods
+from crosstopic.evaluation.metrics import mean_similarities
+from crosstopic.languages import require_language
+from crosstopic.methods import DING, PAPERS_K, Method, get_methods
+from crosstopic.methods.reshaping import place_everything
+from crosstopic.pipeline import collect, context_of
+from crosstopic.pipeline.describing import describe, largest_first, text_assignments
+from crosstopic.progress import Progress, silent
+from crosstopic.reading import as_documents, blaming
+from crosstopic.storage.database import checked_name
+from crosstopic.study.plan import CONTROL, SCALES, Clustering, Group, Query, Study, Text, default_queries_each
+from crosstopic.study.records import MOST_EVALUATORS, require_unused, save_study
+from crosstopic.translation import Translator, as_translator
+
+DEFAULT_METHODS = ("semantic", *DING)
+_MOST_TEXTS = 5000  # of one result set: every one of them goes into the evaluator's page
+
+
+def create_study(
+    name: str,
+    sets: Sequence[ResultSet],
+    methods: str | Sequence[str] = DEFAULT_METHODS,
+    k: int = PAPERS_K,
+    evaluators: int = 7,
+    queries_each: int | None = None,
+    reference: str | None = None,
+    scale: str = "internal_similarity",
+    seed: int = 0,
+    language: str = "en",
+    translator: str | Translator | None = None,
+    progress: Progress | None = None,
+) -> Study:
+    """Store a study over the result sets. `reference` and `scale` fix its test before anyone rates."""
+    name, chosen, language = checked_name(name), get_methods(methods), require_language(language)
+    names = [method.name for method in chosen]
+    if len(names) < 2 or not sets:
+        raise CrosstopicError("A study needs at least two methods and one result set.")
+    reference, scale = checked_test(names, reference, scale)
+    whole_number("k", k, 2, 50)
+    whole_number("The number of evaluators", evaluators, 1, MOST_EVALUATORS)
+    each = default_queries_each(len(sets), evaluators) if queries_each is None else queries_each
+    whole_number("The number of queries for each evaluator", each, 1, len(sets))
+    require_unused(name)
+    service = as_translator(translator)
+    queries: list[Query] = []
+    for number, documents in enumerate(map(as_documents, sets), 1):
+        title = documents.name or documents.query or f"set {number}"
+        if any(query.name == title for query in queries):
+            title = f"{title} ({number})"
+        with blaming(title):
+            queries.append(_freeze(title, documents, chosen, k, seed, language, service, progress or silent))
+    study = Study(name, names, k, seed, language, reference, scale, each, queries)
+    save_study(study, evaluators)
+    return study
+
+
+def checked_test(methods: Sequence[str], reference: str | None, scale: str) -> tuple[str, str]:
+    """The reference is Ding's own method unless another is named."""
+    reference = reference or ("cltm" if "cltm" in methods else methods[0])
+    if reference not in methods:
+        raise CrosstopicError(f"The reference {reference!r} is not one of the methods: {', '.join(methods)}.")
+    if not (scales := [name for name in SCALES if scale and name.startswith(scale.lower().replace("-", "_"))]):
+        raise CrosstopicError(f"The scale must be {' or '.join(SCALES)}, not {scale!r}.")
+    return reference, scales[0]
+
+
+def _freeze(
+    name: str,
+    documents: ResultSet,
+    methods: list[Method],
+    k: int,
+    seed: int,
+    language: str,
+    translator: Translator | None,
+    progress: Progress,
+) -> Query:
+    if len(documents) > _MOST_TEXTS:
+        raise CrosstopicError(
+            f"A study takes at most {_MOST_TEXTS:,} texts a set, and this has {len(documents):,}."
+        )
+    runs = run_methods(collect(documents), methods, None, k, seed, language, translator, {}, progress)
+    results = [result for result, _ in runs]
+    collection, workspace = results[-1].collection, context_of(results[-1])[0]
+    space, _ = common_space(results)
+    random = np.random.default_rng(seed)
+    partitions: dict[tuple[int, ...], list[str]] = {}
+    for result in results:
+        # An Other group, or the order of the clusters, would give a method away.
+        whole = largest_first(place_everything(text_assignments(result), context_of(result)[1]), workspace)
+        partitions.setdefault(tuple(whole.tolist()), []).append(result.settings.method)
+    evenest = min(partitions, key=lambda partition: np.bincount(partition).max())
+    shuffled = largest_first(random.permutation(evenest), workspace)
+    partitions.setdefault(tuple(shuffled.tolist()), []).append(CONTROL)
+
+    clusterings = []
+    for partition, owners in partitions.items():
+        assignments = np.array(partition)
+        groups = [
+            Group(cluster.label, random.permutation(np.flatnonzero(assignments == cluster.id)).tolist())
+            for cluster in describe(assignments, workspace, space)
+        ]
+        groups.sort(key=lambda group: -len(group.members))
+        clusterings.append(Clustering(owners, groups, *mean_similarities(space, assignments)))
+    texts = [
+        Text(
+            *collection.documents[row].passage,
+            collection.languages[row],
+            *collection.translation(row, language) or Passage("", ""),
+        )
+        for row in collection.distinct
+    ]
+    return Query(name, documents.query, texts, clusterings)

@@ -1,0 +1,90 @@
+"""Agreement between evaluators, and the test of each method against the reference."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from crosstopic.methods.space import Floats
+
+LEVEL = 0.05
+FEWEST_EVALUATORS, FEWEST_QUERIES = 3, 2
+
+
+class Contrast(NamedTuple):
+    difference: float  # the method's mean minus the reference's
+    low: float  # of its 95% interval, which is not corrected for the number of methods
+    high: float
+    p: float  # corrected by Holm's procedure
+
+
+def ordinal_alpha(units: Iterable[Sequence[float]]) -> float | None:
+    """Krippendorff's alpha. None if no unit was rated twice, or all scores are equal.
+
+    His ordinal distance between two values is the squared difference of their mid-ranks among all scores.
+    """
+    pairable = [unit for unit in units if len(unit) > 1]
+    if not pairable:
+        return None
+    ranks = stats.rankdata(np.concatenate(pairable))
+    within = np.split(ranks, np.cumsum([len(unit) for unit in pairable])[:-1])
+    observed = sum(len(unit) * unit.var(ddof=1) for unit in within) / len(ranks)
+    return float(1 - observed / ranks.var(ddof=1)) if ranks.var() else None
+
+
+def pooled_test(
+    scores: Floats, evaluators: Sequence[object], queries: Sequence[object], reference: int
+) -> dict[int, Contrast]:
+    """Test each column of `scores`, whose rows are one evaluator on one query, against the reference column.
+
+    Both evaluators and queries are samples. So an additive two-way ANOVA is fitted to the evaluator x method
+    means and another to the query x method means, and the larger standard error is used with its degrees of
+    freedom. With too few of either, the result is empty.
+    """
+    tables = [group_means(scores, keys) for keys in (evaluators, queries)]
+    if len(tables[0]) < FEWEST_EVALUATORS or len(tables[1]) < FEWEST_QUERIES or scores.shape[1] < 2:
+        return {}
+    error, freedom = max(map(_error_of_difference, tables))
+    differences = scores.mean(axis=0) - scores[:, reference].mean()
+    others = [column for column in range(scores.shape[1]) if column != reference]
+    chances = holm(2 * stats.t.sf(np.abs(differences[others]) / max(error, 1e-9), freedom))
+    margin = stats.t.ppf(1 - LEVEL / 2, freedom) * error
+    return {
+        column: Contrast(
+            float(differences[column]),
+            float(differences[column] - margin),
+            float(differences[column] + margin),
+            float(p),
+        )
+        for column, p in zip(others, chances, strict=True)
+    }
+
+
+def interval(
+    scores: Floats, evaluators: Sequence[object], queries: Sequence[object]
+) -> tuple[float, float] | None:
+    """A 95% interval for one method's mean, from the larger of the errors over evaluators and over queries."""
+    tables = [table for keys in (evaluators, queries) if len(table := group_means(scores, keys)) > 1]
+    if not tables:
+        return None
+    error, freedom = max((float(stats.sem(table)), len(table) - 1) for table in tables)
+    margin = stats.t.ppf(1 - LEVEL / 2, freedom) * error
+    return float(scores.mean() - margin), float(scores.mean() + margin)
+
+
+def holm(chances: Floats) -> Floats:
+    order = np.argsort(chances)
+    adjusted = np.empty(len(chances))
+    adjusted[order] = np.maximum.accumulate(chances[order] * np.arange(len(chances), 0, -1)).clip(max=1)
+    return adjusted
+
+
+def group_means(scores: Floats, keys: Sequence[object]) -> Floats:
+    return np.array([scores[[other == key for other in keys]].mean(axis=0) for key in dict.fromkeys(keys)])
+
+
+def _error_of_difference(means: Floats) -> tuple[float, int]:
+    residuals = means - means.mean(axis=0) - means.mean(axis=1, keepdims=True) + means.mean()
+    freedom = (means.shape[0] - 1) * (means.shape[1] - 1)
+    return float(np.sqrt(2 * (residuals**2).sum() / freedom / len(means))), freedom
