@@ -1,0 +1,133 @@
+"""crosstopic study."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option, Typer, confirm
+
+from crosstopic.cli import arguments as a
+from crosstopic.cli.terminal import ProgressLine, choose_format, emit, emit_records, printable, say, table
+from crosstopic.errors import CrosstopicError
+
+app = Typer(help="Blind rating studies.", no_args_is_help=True)
+Reference = Annotated[str | None, Option(help="The method that the others are tested against; by default cltm.")]
+Scale = Annotated[str | None, Option(help="The scale of the test: internal (the default) or external.")]
+Server = Annotated[
+    str | None, Option(help="The address at which evaluators reach the dashboard; by default its last.")
+]
+
+
+@app.command()
+def create(
+    name: str,
+    files: a.Inputs,
+    methods: a.MethodNames = None,
+    k: Annotated[int, Option("--k", "-k", help="Clusters in every clustering.")] = 5,
+    evaluators: int = 7,
+    queries_each: Annotated[int | None, Option(help="Queries for each evaluator; by default 2 or 3.")] = None,
+    reference: Reference = None,
+    scale: Scale = None,
+    seed: a.Seed = 0,
+    language: a.Language = "en",
+    translator: a.TranslatorName = None,
+    translator_url: a.TranslatorUrl = None,
+    translator_model: a.TranslatorModel = None,
+    server: Server = None,
+) -> None:
+    """Cluster each input with each method, freeze the clusterings, and print the links.
+
+    A file with a query column gives one query for each of its values.
+    """
+    from crosstopic.reading import split_by_query
+    from crosstopic.study import plan, setup
+
+    sets = [part for documents in a.read_each(files) for part in split_by_query(documents)]
+    service = a.translator_of(translator, translator_url, translator_model)
+    study = setup.create_study(
+        name,
+        sets,
+        methods or setup.DEFAULT_METHODS,
+        k,
+        evaluators,
+        queries_each,
+        reference,
+        scale or "internal",
+        seed,
+        language,
+        service,
+        ProgressLine(),
+    )
+    say(*plan.overlap_warnings(plan.assign_queries(len(sets), evaluators, study.queries_each), len(sets)))
+    invite(study.name, server=server)
+
+
+@app.command()
+def invite(
+    name: str,
+    add: Annotated[int, Option(help="First add this many evaluators.")] = 0,
+    server: Server = None,
+    format: a.TableFormat = None,
+) -> None:
+    """Print each evaluator's link, minutes and progress. The links work while the dashboard runs."""
+    from crosstopic.study.records import add_evaluators, invitations
+
+    format = choose_format(format, None, ("json", "csv"))
+    if add:
+        add_evaluators(name, add)
+    emit_records(invitations(name, server), format, None)
+
+
+@app.command()
+def export(name: str, output: a.Output = None) -> None:
+    """Write one CSV row per judgement."""
+    from crosstopic.study import export_judgements, judgements_of
+
+    emit(export_judgements(judgements_of(name)), output)
+
+
+@app.command()
+def results(
+    study: Annotated[str, Argument(metavar="NAME_OR_FILE", help="A stored study, or a file of judgements.")],
+    reference: Reference = None,
+    scale: Scale = None,
+    format: a.TableFormat = None,
+    output: a.Output = None,
+) -> None:
+    """Means, agreement and the test against the reference."""
+    from crosstopic.study import analyse, analyse_study, read_judgements
+    from crosstopic.study.results import method_rows, remarks
+
+    format = choose_format(format, output, ("json", "csv"), [study])
+    if Path(study).is_file():
+        report: dict[str, Any] = analyse(read_judgements(study), reference, scale or "internal")
+    elif reference or scale:
+        raise CrosstopicError(
+            "A study's reference and scale were fixed when it was set up. To try others, analyse its export."
+        )
+    else:
+        report = analyse_study(study)
+    if format == "table":
+        emit(
+            "\n".join([table(method_rows(report)), "", *map(printable, [report["verdict"], *remarks(report)])]),
+            output,
+        )
+    else:
+        emit_records(method_rows(report), format, output, report)
+
+
+@app.command("list")
+def list_studies() -> None:
+    """List the studies."""
+    from crosstopic.study import study_names
+
+    emit(table([{"study": name} for name in study_names()]))
+
+
+@app.command()
+def delete(name: str, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False) -> None:
+    """Delete a study with its links and scores."""
+    from crosstopic.study import delete_study, judgements_of
+
+    if (count := len(judgements_of(name))) and not yes:
+        confirm(f"Delete the study and its {count} judgements?", abort=True, err=True)
+    delete_study(name)

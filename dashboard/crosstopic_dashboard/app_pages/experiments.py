@@ -1,0 +1,65 @@
+"""Experiments: those of Tang et al., on any input with a gold column."""
+
+import streamlit as st
+
+from crosstopic.evaluation.designs import DESIGNS
+from crosstopic.evaluation.experiments import experiment
+from crosstopic.exports.spreadsheets import records_csv
+from crosstopic_dashboard.charts.evaluation import experiment_chart
+from crosstopic_dashboard.components import actions, inputs, text, translating
+from crosstopic_dashboard.components.views import plot
+
+st.title("Experiments", anchor=False)
+st.write(
+    "Does translating short texts into more languages improve their clusters? Try it on the microblog "
+    "sample, or on any file with a column of true topics."
+)
+inputs.choose_input()
+actions.show_messages()
+source = inputs.required()
+name = st.radio("Experiment", list(DESIGNS), horizontal=True)
+st.caption(DESIGNS[name].question)
+with st.form("experiment", border=False):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        gold = inputs.gold_column(source.documents, "Gold column")
+        enrich = st.text_input("Further languages", placeholder="those in the file", width=180)
+        final = st.selectbox("Final step", ["kmeans", "lda"], width=130)
+        runs = st.number_input("Runs", 1, 100, 10, width=130)
+    how = {"name": name, "gold": gold or "", "runs": runs, "options": {"final": final, "enrich": enrich or None}}
+    if name == "knowledge":
+        how["wordnet"] = st.text_input("WordNet's folder", placeholder="/usr/share/wordnet") or None
+        how["wikipedia"] = st.checkbox("Use Wikipedia: sends each text's main words to Wikipedia")
+    if name == "controls" and translating.chosen():
+        st.session_state["word by word"] = st.checkbox(
+            "Also translate word by word, with the remembered translator"
+        )
+    if st.form_submit_button("Run", type="primary"):
+        st.session_state["experimenting"] = (
+            source,
+            how,
+            name == "controls" and bool(st.session_state.get("word by word")),
+        )
+translating.reminder()
+asked_for, asked, always = st.session_state.get("experimenting", (None, {}, False))
+if asked_for is not source:
+    st.stop()
+outcome = translating.run(
+    "experiment",
+    (source, asked),
+    lambda translator, progress: experiment(
+        documents=source.collection(False, progress), **asked, translator=translator, progress=progress
+    ),
+    always,
+)
+if not outcome:
+    st.stop()
+
+st.subheader(f"{outcome.name}: mean ± deviation over {outcome.runs} runs, k = {outcome.k}", anchor=False)
+text.notices(outcome.notices)
+for series in dict.fromkeys(row["series"] for row in outcome.rows if row["series"]) or [""]:
+    measures = ("seconds", "acc") if outcome.name == "scaling" else ("acc", "nmi")
+    for column, measure in zip(st.columns(2), measures, strict=True):
+        with column:
+            plot(experiment_chart(outcome, series, measure))
+st.dataframe(outcome.summary(), hide_index=True)
+actions.download_csv("Download CSV", records_csv(outcome.rows), outcome.name)

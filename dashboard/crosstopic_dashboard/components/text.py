@@ -1,0 +1,38 @@
+"""Showing users' text as text. Streamlit reads Markdown nearly everywhere, and would fetch its images."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+
+import streamlit as st
+
+from crosstopic.palette import colour_of
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+def literal(text: str) -> str:
+    """For a widget's label, which takes nothing but Markdown."""
+    return _PUNCTUATION.sub(r"\\\g<0>", text)
+
+
+def error(problem: object) -> None:
+    st.html(f'<div class="ct-box ct-error" role="alert">{escape(str(problem))}</div>')
+
+
+def notices(messages: Iterable[str]) -> None:
+    if lines := "<br>".join(map(escape, messages)):
+        st.html(f'<div class="ct-box" role="status">{lines}</div>')
+
+
+def faint(message: str) -> None:
+    st.html(f'<div class="ct-faint">{escape(message)}</div>')
+
+
+def heading(title: str, id: int | None = None) -> None:
+    mark = "" if id is None else dot(id)
+    st.html(f'<div class="ct-heading" role="heading" aria-level="2">{mark}{escape(title)}</div>')
+
+
+def dot(id: int) -> str:
+    return f'<span class="ct-dot" style="background:{colour_of(id)}"></span>'
