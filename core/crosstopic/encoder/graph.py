@@ -78,8 +78,12 @@ class _Network:
         return self.quantised[x]
 
     def linear(self, x: str, weight: NDArray[np.float32]) -> str:
+        return self.op("Mul", *self.unscaled(x, weight))
+
+    def unscaled(self, x: str, weight: NDArray[np.float32]) -> tuple[str, str]:
+        """x @ weight.T as a matrix, and the factor by which each token's row has yet to be multiplied."""
         if self.bits is None:
-            return self.op("MatMul", x, self.constant(weight.T))
+            return self.op("MatMul", x, self.constant(weight.T)), self.constant(1)
         data, peak = self.quantise(x)
         step = np.abs(weight).max(axis=1).clip(1e-12) / (2 ** (self.bits - 1) - 1)
         product = self.op(
@@ -91,7 +95,7 @@ class _Network:
             self.constant(128, np.uint8),
             domain=CONTRIB,
         )
-        return self.op("Mul", product, peak)
+        return product, peak
 
     def rotate(self, x: str, theta: float) -> str:
         heads = self.config["num_attention_heads"]
@@ -130,5 +134,7 @@ class _Network:
         x = self.norm(state, f"{name}.mlp_norm")
         signal, gate = np.split(self.weights[f"{name}.mlp.Wi.weight"], 2)
         silu = self.op("QuickGelu", self.linear(x, signal), alpha=1.0, domain=CONTRIB)
-        hidden = self.op("Mul", silu, self.linear(x, gate))
-        return self.op("Add", state, self.linear(hidden, self.weights[f"{name}.mlp.Wo.weight"]))
+        # The gate's factor passes through the next product, where there are four times fewer numbers to scale.
+        gated, gate_factor = self.unscaled(x, gate)
+        output, factor = self.unscaled(self.op("Mul", silu, gated), self.weights[f"{name}.mlp.Wo.weight"])
+        return self.op("Add", state, self.op("Mul", output, self.op("Mul", factor, gate_factor)))

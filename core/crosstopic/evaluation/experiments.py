@@ -21,7 +21,7 @@ from crosstopic.methods.cluto import on_term_vectors
 from crosstopic.methods.contract import Task
 from crosstopic.methods.kmeans import lloyd
 from crosstopic.methods.options import LdaOptions, NmfOptions, parse_options
-from crosstopic.methods.topic_models import best_topics, fit_lda
+from crosstopic.methods.topic_models import best_topics, fit_lda, recurring
 from crosstopic.pipeline import check_size, cluster, collect, prepare
 from crosstopic.pipeline.unifying import is_available
 from crosstopic.pipeline.workspace import workspace_of
@@ -163,12 +163,12 @@ def _run(setting: Setting, views: list[Terms], task: Task, base: NmfOptions) -> 
     if setting.integration == "nmf":
         options = replace(base, dimensions=setting.dimensions or base.dimensions)
         gammas = [setting.gamma or nmf.gamma_of(base, view[:2]) for view in setting.views[1:]]
-        factors = nmf.fit(list(map(nmf.usable, views)), gammas, task, options)
+        factors = nmf.fit([terms.shared_by(1) for terms in views], gammas, task, options)
         assignments[taken] = nmf.final_step(nmf.latent_vectors(factors), task, base.final)
     else:
         joined = Terms(sparse.hstack([terms.counts for terms in views], format="csr"), str)
         if base.final == "lda":
-            counts = nmf.usable(joined).counts
+            counts = recurring(joined).counts
             assignments[taken] = best_topics(
                 fit_lda(counts, task, LdaOptions().iterations)[1], np.diff(counts.indptr) > 0
             )

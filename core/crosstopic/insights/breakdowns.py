@@ -16,7 +16,7 @@ _NUMERIC_DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d{2})\b")
 _DATE = re.compile(
     r"\d{4}\s*[-/.年]\s*\d{1,2}|\d{1,2}[./-]\d{1,2}[./-]\d{2,4}\b|.{0,9}\b[A-Za-z]{3,9}\b.{0,24}\b(19|20)\d\d\b"
 )
-_PERIODS = ((3, "h"), (60, "D"), (365, "W"), (365 * 5, "M"))  # the longest span, in days, for each
+_PERIODS = ((1, "h"), (60, "D"), (365, "W"), (365 * 5, "M"))  # the longest span, in days, for each
 _CHANCE = 0.1
 
 

@@ -1,6 +1,5 @@
 """How well each phrase describes each group of passages."""
 
-from collections import Counter
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from crosstopic.labels.phrases import Phrases
 from crosstopic.text.lexicon import FILLERS, Kind
 from crosstopic.text.words import Ints
 
-_MOST_SPELLINGS = 12  # occurrences consulted for a phrase's usual spelling
+_MOST_SPELLINGS = 5  # occurrences consulted for a phrase's usual spelling
 _BY_LENGTH = np.array([0, 1, 1.3, 1.3, 1, 0.9])  # people write labels of two or three words
 
 
@@ -52,8 +51,10 @@ class Ranking:
         """The phrase as its group's texts most often spell it."""
         start, end = self.starts[candidate.entry : candidate.entry + 2].tolist()
         length, spell = int(self.length[candidate.entry]), self.phrases.words.spell
-        spellings = Counter([spell(first, length) for first in self.first[start:end][:_MOST_SPELLINGS].tolist()])
-        return max(spellings, key=lambda text: (spellings[text] / (1 + text.isupper()), text))
+        found = [spell(first, length) for first in self.first[start:end][:_MOST_SPELLINGS].tolist()]
+        return min(
+            found, key=lambda text: (text.endswith(("'s", "’s")), -found.count(text) / (1 + text.isupper()))
+        )
 
 
 def rank_phrases(

@@ -44,8 +44,8 @@ def find_communities(space: Space, k: int, seed: int, granularity: int = 0, prog
     survey: _Survey = space.memo[seed]
     if k:
         return _into(k, survey, space)
-    found = _spread(_merged(renumbered(consensus(survey.ensemble), 2), survey), survey, space)
-    found = renumbered(np.where(survey.strays, -1, found), 2)
+    found = _spread(_merged(_agreed(survey), survey), survey, space)
+    found = renumbered(np.where(survey.strays & ~strays.in_lone_topic(space, found), -1, found), 2)
     if granularity and (count := int(found.max()) + 1):
         k = (max if granularity > 0 else min)(round(count * _STEP**granularity), count + granularity)
         k = min(max(k, min(count, 2)), max(count, len(space) // 2))
@@ -71,8 +71,13 @@ def _survey(space: Space, seed: int, progress: Progress) -> _Survey:
     return _Survey(landmarks, part, ensemble, ties, strays.find_strays(space, neighbours, landmarks))
 
 
+def _agreed(survey: _Survey, k: int = 0) -> Ints:
+    """A topic has at least two texts, and in a large input at least a thousandth of them."""
+    return renumbered(consensus(survey.ensemble, k), max(2, len(survey.space) // 1000))
+
+
 def _into(k: int, survey: _Survey, space: Space) -> Ints:
-    assignments = _merged(renumbered(consensus(survey.ensemble, k), 2), survey, k)
+    assignments = _merged(_agreed(survey, k), survey, k)
     assignments = exactly(min(k, len(survey.space)), place_everything(assignments, survey.space), survey.space)
     return exactly(k, place_everything(_spread(assignments, survey, space), space), space)
 

@@ -1,5 +1,6 @@
 """Many partitions of one neighbour graph, how good each is, and what they agree on."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,13 +23,13 @@ class Recipe(NamedTuple):
 
 
 THOROUGH = Recipe(runs=36, sizes=(1, 2, 3.2), word_factors=(0.6, 2.5), agreement=0.7)
-QUICK = Recipe(runs=6, sizes=(1.2, 2.5), word_factors=(1,), agreement=0.5)
+QUICK = Recipe(runs=5, sizes=(1.2, 2.5), word_factors=(1,), agreement=0.5)
 
 _LOWEST_RESOLUTION, _HIGHEST_RESOLUTION = 0.5, 2.8  # the highest grows with large inputs
 _TEMPERATURE = 0.06  # a run whose quality is this much lower has 1/e of the vote
 _UNRELATED = 0.2  # among a handful of texts even the nearest may be unrelated, so weaker links are dropped
 _MOST_CELLS = 1000
-_TEXTS_WORTH_THREADS = 1000
+_WORTH_THREADS = 2500  # texts times runs
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,10 @@ def build_ensemble(space: Space, seed: int) -> Ensemble:
     def run(number: int) -> Ints:
         return _leiden(graphs[number % len(graphs)], resolutions[number], seed * recipe.runs + number + 1)
 
-    with ThreadPoolExecutor() as pool:
-        partitions = np.array(list((pool.map if texts > _TEXTS_WORTH_THREADS else map)(run, range(recipe.runs))))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        partitions = np.array(
+            list((pool.map if texts * recipe.runs > _WORTH_THREADS else map)(run, range(recipe.runs)))
+        )
     quality = np.array([_quality(smooth, partition) for partition in partitions])
     return Ensemble(neighbours, graphs[1], partitions, quality, recipe.agreement)
 

@@ -13,6 +13,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import ThreadpoolController
 
 from crosstopic.methods.space import Floats
 from crosstopic.progress import Progress, silent
@@ -30,6 +31,8 @@ class Factors:
     objective: list[float]  # after each pass
 
 
+# The products are small, and the idle threads of NumPy's and SciPy's BLAS would spin against each other.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 def factorise(
     matrices: Sequence[sparse.csr_array],
     dimensions: int,
@@ -37,13 +40,13 @@ def factorise(
     solver: str = "stacked",
     seed: int = 0,
     progress: Progress = silent,
-    tolerance: float = 2e-5,
+    tolerance: float = 3e-5,
 ) -> Factors:
     """`gammas` has one weight for each matrix after the first."""
     step, passes = SOLVERS[solver]
-    matrices = [matrix.astype(np.float64) for matrix in matrices]
+    matrices = [matrix.astype(np.float32) for matrix in matrices]
     transposed = [matrix.T.tocsr() for matrix in matrices]
-    total = sum(float(matrix.data @ matrix.data) for matrix in matrices)
+    total = sum(_dot(matrix.data, matrix.data) for matrix in matrices)
     factors = _start(matrices, dimensions, seed)
     H, U = factors.texts, factors.terms
     text_grams = [h.T @ h for h in H]
@@ -55,10 +58,12 @@ def factorise(
             gram, products = U[i].T @ U[i], matrix @ U[i]
             step(H[i], *coupled(i, gram, products, H, gammas))
             text_grams[i] = H[i].T @ H[i]
-            value += np.vdot(gram, text_grams[i]) - 2 * np.vdot(H[i], products)
-        value += sum(gamma * np.linalg.norm(h - H[0]) ** 2 for gamma, h in zip(gammas, H[1:], strict=True))
-        factors.objective.append(float(value))
-        if done and factors.objective[-2] - value <= tolerance * value:
+            value += _dot(gram, text_grams[i]) - 2 * _dot(H[i], products)
+        value += sum(gamma * _dot(apart := h - H[0], apart) for gamma, h in zip(gammas, H[1:], strict=True))
+        gain = factors.objective[-1] - value if done else np.inf
+        if gain >= 0:  # at a minimum, rounding can make a pass look like a loss
+            factors.objective.append(max(value, 0.0))
+        if gain <= tolerance * value:
             break
     return factors
 
@@ -69,7 +74,7 @@ def coupled(
     """G and B for H_i. They are W^T W and L^T W of the stacked matrices in equations 14 and 16."""
     partners = list(zip(gammas, H[1:], strict=True)) if i == 0 else [(gammas[i - 1], H[0])]
     for gamma, other in partners:
-        gram, products = gram + gamma * np.eye(len(gram)), products + gamma * other
+        gram, products = gram + gamma * np.eye(len(gram), dtype=gram.dtype), products + gamma * other
     return gram, products
 
 
@@ -106,7 +111,7 @@ def coordinate_step(X: Floats, G: Floats, B: Floats) -> None:
     Most entries are zero and stay so. Keeping each row's gradient up to date makes those cost nothing.
     """
     width = len(G)
-    inverse, slope = 1 / np.maximum(np.diag(G), 1e-12), np.empty(width)
+    inverse, slope = (1 / np.maximum(np.diag(G), 1e-12)).astype(X.dtype), np.empty(width, X.dtype)
     for row in range(len(X)):
         for j in range(width):
             slope[j] = -B[row, j]
@@ -124,6 +129,15 @@ def coordinate_step(X: Floats, G: Floats, B: Floats) -> None:
                         slope[other] += change * G[j, other]
 
 
+@njit(cache=True, nogil=True, fastmath=True)
+def _dot(a: Floats, b: Floats) -> float:
+    """Summed in double precision, since the objective is a small difference of large sums."""
+    total, left, right = 0.0, a.ravel(), b.ravel()
+    for n in range(len(left)):
+        total += float(left[n]) * 1.0 * right[n]
+    return total
+
+
 SOLVERS: dict[str, tuple[Step, int]] = {"stacked": (coordinate_step, 200), "gradient": (gradient_step, 600)}
 
 
@@ -137,9 +151,9 @@ def _start(matrices: list[sparse.csr_array], dimensions: int, seed: int) -> Fact
     right = right.T
     positive = np.linalg.norm(left.clip(0), axis=0) * np.linalg.norm(right.clip(0), axis=0)
     negative = np.linalg.norm(left.clip(max=0), axis=0) * np.linalg.norm(right.clip(max=0), axis=0)
-    sign = np.where(positive >= negative, 1.0, -1.0)
+    sign = np.where(positive >= negative, 1, -1).astype(np.float32)
     left, right = (left * sign).clip(0), (right * sign).clip(0)
-    scale = np.linalg.norm(right, axis=0).clip(1e-12) / np.sqrt(len(matrices))
+    scale = np.linalg.norm(right, axis=0).clip(1e-12) / len(matrices) ** 0.5
     ends = np.cumsum([matrix.shape[1] for matrix in matrices])[:-1]
     texts = [np.ascontiguousarray(left * values * scale) for _ in matrices]
     return Factors(texts, [np.ascontiguousarray(part) for part in np.split(right / scale, ends)], [])

@@ -5,7 +5,6 @@ from scipy import sparse
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import language_name
-from crosstopic.methods.cluto import term_vectors
 from crosstopic.methods.contract import Features, Partition, Task
 from crosstopic.methods.factorisation import Factors, factorise
 from crosstopic.methods.kmeans import lloyd
@@ -19,7 +18,7 @@ _TOKENS_A_TEXT = 30  # LDA counts tokens, so a latent vector is shared out among
 
 
 def nmf(features: Features, task: Task, options: NmfOptions) -> Partition:
-    views = {language: usable(terms) for language, terms in features.views.items()}
+    views = {language: terms.shared_by(1) for language, terms in features.views.items()}
     if isinstance(options.gamma, dict) and (unused := sorted(set(options.gamma) - set(list(views)[1:]))):
         raise CrosstopicError(f"gamma names {', '.join(unused)}, which the texts are not enriched with.")
     factors = fit(list(views.values()), [gamma_of(options, code) for code in list(views)[1:]], task, options)
@@ -35,22 +34,14 @@ def nmf(features: Features, task: Task, options: NmfOptions) -> Partition:
     return Partition(assignments, latent, words, objective=factors.objective, notices=(notice,))
 
 
-def usable(terms: Terms) -> Terms:
-    return term_vectors(terms, 2)[0]
-
-
 def gamma_of(options: NmfOptions, language: str) -> float:
     return options.gamma.get(language, 1.0) if isinstance(options.gamma, dict) else options.gamma
 
 
 def fit(views: list[Terms], gammas: list[float], task: Task, options: NmfOptions) -> Factors:
     matrices = [terms.tf_idf() for terms in views]
-    dimensions = min(options.dimensions or default_dimensions(task.k), *matrices[0].shape)
+    dimensions = min(options.dimensions or task.k, *matrices[0].shape)
     return factorise(matrices, dimensions, gammas, options.solver, task.seed, task.progress)
-
-
-def default_dimensions(k: int) -> int:
-    return k
 
 
 def latent_vectors(factors: Factors) -> Floats:

@@ -91,7 +91,7 @@ class SemanticOptions(FastOptions):
 
 @dataclass(frozen=True)
 class LdaOptions:
-    iterations: int = option(300, "Passes of the sampler", bounds=(10, 10_000))
+    iterations: int = option(1000, "Passes of the sampler", bounds=(10, 10_000))
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class GraphOptions:
 @dataclass(frozen=True)
 class NmfOptions:
     enrich: list[str] | None = option(None, "Further languages, such as fr,de", convert=require_languages)
-    dimensions: int = option(0, "Latent dimensions (0 chooses them from k)", bounds=(0, 1000))
+    dimensions: int = option(0, "Latent dimensions (0 takes k)", bounds=(0, 1000))
     gamma: float | dict[str, float] = option(
         1.0, "How closely languages must agree: 1, or fr=2,de=0.5", convert=_gamma
     )

@@ -22,6 +22,7 @@ class Origin:
 
     vectors: Floats
     has_query: NDArray[np.bool_]
+    foreign: Ints  # a positive number for each language other than the reader's
     baseline: float  # the cosine of two unrelated texts' vectors
     gist: Callable[[list[str]], Floats] | None  # rough vectors of any texts, at almost no cost
 

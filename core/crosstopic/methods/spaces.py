@@ -26,6 +26,7 @@ def meaning_space(
     languages: Sequence[str],
     term_languages: Sequence[str],
     has_query: Sequence[bool],
+    reader: str,
     background: Floats | None = None,
     gist: Callable[[list[str]], Floats] | None = None,
 ) -> Space:
@@ -53,7 +54,8 @@ def meaning_space(
     # Words link only texts of one language, so they count for less the more languages there are.
     one_language = ((np.bincount(_numbered(term_languages)) / len(meaning)) ** 2).sum()
     words = _weighted(terms, _WORD_WEIGHT * one_language, _IDF_POWER_WITH_MEANING)
-    return Space(meaning, words, dialects, Origin(vectors, np.array(has_query), float(baseline), gist))
+    foreign = (numbers + 1) * (np.array(languages) != reader)
+    return Space(meaning, words, dialects, Origin(vectors, np.array(has_query), foreign, float(baseline), gist))
 
 
 def _language_offsets(meaning: Floats, languages: Ints) -> tuple[Floats, Floats]:

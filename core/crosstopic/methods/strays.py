@@ -35,3 +35,19 @@ def find_strays(space: Space, neighbours: Neighbours, among: Ints) -> NDArray[np
     ) + _BONUS_FOR_THE_QUERY * origin.has_query
     most, median = np.quantile(closeness, [_MOST_STRAYS, 0.5])
     return closeness < min(_CLOSE, median - _BELOW_THE_MEDIAN, most)
+
+
+def in_lone_topic(space: Space, assignments: Ints) -> NDArray[np.bool_]:
+    """The members of clusters that hold most of a foreign language's texts and little else.
+
+    Such texts are far from all others, as strays are. But they may be a topic that only their language talks
+    about, which the reader could not find by skimming Other.
+    """
+    spared = np.zeros(len(space), bool)
+    foreign = space.origin.foreign if space.origin else spared
+    for language in np.unique(foreign[foreign > 0]):
+        own = foreign == language
+        members = assignments == np.bincount(assignments[own] + 1).argmax() - 1
+        if (own & members).sum() >= max(0.6 * own.sum(), 0.8 * members.sum()):
+            spared |= own & members
+    return spared

@@ -17,7 +17,7 @@ _PASSES_A_STEP = 10
 
 
 def cltm(features: Features, task: Task, options: CltmOptions) -> Partition:
-    terms = _shared(features.terms)
+    terms = recurring(features.terms)
     beta, _ = fit_lda(terms.counts, task, options.iterations)
     scores = word_scores(beta)
     by_topic = doc_scores(terms.counts, scores if options.doc_score == "word-score" else beta)
@@ -25,7 +25,7 @@ def cltm(features: Features, task: Task, options: CltmOptions) -> Partition:
 
 
 def lda(features: Features, task: Task, options: LdaOptions) -> Partition:
-    terms = _shared(features.terms)
+    terms = recurring(features.terms)
     beta, theta = fit_lda(terms.counts, task, options.iterations)
     return _partition(features, terms, theta, beta)
 
@@ -69,7 +69,7 @@ def best_topics(scores: Floats, placed: NDArray[np.bool_]) -> Ints:
     return assignments
 
 
-def _shared(terms: Terms) -> Terms:
+def recurring(terms: Terms) -> Terms:
     """A word that only one text uses says nothing about which texts belong together."""
     return term_vectors(terms, 2)[0]
 

@@ -151,7 +151,13 @@ class Workspace:
             return self._spaces[key]
         texts = [d.text for d in self.documents]
         masked = self.masked(texts)
-        details = self.terms, self.languages, self.term_languages, list(map(str.__ne__, texts, masked))
+        details = (
+            self.terms,
+            self.languages,
+            self.term_languages,
+            list(map(str.__ne__, texts, masked)),
+            self.reader,
+        )
         if options.vectors is not None:
             return meaning_space(self._own(options.vectors), *details)
 
@@ -169,8 +175,8 @@ class Workspace:
         if not self.queries:
             return texts
         spelt = "|".join(map(re.escape, sorted(self.queries, key=len, reverse=True)))
-        letter = r"[^\W\u0e00-\u0eff\u3040-\u9fff]"  # of a script that puts spaces between words
-        query = re.compile(f"(?<!{letter})(?:{spelt})(?!{letter}) ?", re.IGNORECASE)
+        letter = r"[0-9A-Za-z\u00c0-\u0963]"  # of the scripts from Latin to Devanagari, which have spaces
+        query = re.compile(f"(?<!{letter})(?i:{spelt})(?!{letter}) ?")
         return [query.sub("", text).strip() or text for text in texts]
 
     def _own(self, vectors: Any) -> Floats:

@@ -43,7 +43,7 @@ def read_table(
                 raise CrosstopicError(f"The JSON is damaged{where}: {getattr(error, 'msg', error)}.") from error
     if text.count("\n") > limits.ROWS:
         limits.check(len(re.findall(r"[^\s,;].*", text)), limits.ROWS, "rows")
-    return table_from_grid(grid_from_text(text, suffix in _TABLES), header)
+    return table_from_grid(grid_from_text(text, suffix in _TABLES or bool(header)), header)
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

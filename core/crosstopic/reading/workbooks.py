@@ -24,7 +24,10 @@ def read_workbook(data: bytes, sheet: str | None, header: bool | None) -> Table:
         names = workbook.sheet_names
         wanted = [name for name in names if sheet is None or name.casefold() == sheet.casefold()]
         grids: dict[str, Grid] = {
-            name: [[cell_text(cell) for cell in row] for row in workbook.get_sheet_by_name(name).to_python()]
+            name: [
+                [cell_text(cell) for cell in row]
+                for row in workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            ]
             for name in wanted
         }
     except (CrosstopicError, KeyboardInterrupt):

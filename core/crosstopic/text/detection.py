@@ -16,7 +16,7 @@ from typing import Any
 from crosstopic.documents import Document
 from crosstopic.languages import UNDETERMINED
 
-_PROBE_LENGTH = 120
+_PROBE_LENGTH = 90
 _SURE = 0.8
 _BEYOND_DOUBT, _WORDS_BEYOND_DOUBT = 0.95, 8
 _ADDRESS = re.compile(r"https?://\S+")
@@ -92,7 +92,8 @@ def _east_asian(probe: str) -> Guesses:
         return [("ko", 1.0)]
     if 8 * kana > han:
         return [("ja", 1.0)]
-    return [("zh", 1.0)] if han > 12 else [("zh", 0.7), ("ja", 0.3)]  # a Japanese headline may have no kana
+    could_be_japanese = han <= 12 and all(sign.encode("cp932", "ignore") for sign in _HAN.findall(probe))
+    return [("zh", 0.7), ("ja", 0.3)] if could_be_japanese else [("zh", 1.0)]  # a headline may have no kana
 
 
 def _languages_present(guesses: list[Guesses]) -> dict[str, int]:

@@ -52,7 +52,7 @@ def analyse(segment: str, language: str) -> tuple[Kind, str]:
     """The kind of a segment, and the stem under which all forms of its word are counted."""
     if segment in _JOINERS:
         return Kind.JOINER, ""
-    if not _LETTER.search(segment):
+    if not segment.isalpha() and not _LETTER.search(segment):
         if segment[0].isdigit():
             return Kind.NUMBER, segment
         return (Kind.STOP, segment) if segment == "&" else (Kind.BREAK, "")

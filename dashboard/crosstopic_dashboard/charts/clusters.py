@@ -29,7 +29,7 @@ def treemap(result: Result) -> go.Figure:
         pathbar={"visible": False},
         root={"color": "rgba(0,0,0,0)"},
     )
-    return figure([trace], 250, margin=dict.fromkeys("lrtb", 0))
+    return figure([trace], 440, margin=dict.fromkeys("lrtb", 0))
 
 
 def scatter(result: Result, points: list[tuple[int, float, float]], chosen: Cluster | None) -> go.Figure:
@@ -66,7 +66,7 @@ def scatter(result: Result, points: list[tuple[int, float, float]], chosen: Clus
     ]
     hidden = {"visible": False}
     return figure(
-        [trace], 380, xaxis=hidden, yaxis=hidden, annotations=notes, clickmode="event+select", dragmode=False
+        [trace], 440, xaxis=hidden, yaxis=hidden, annotations=notes, clickmode="event+select", dragmode=False
     )
 
 

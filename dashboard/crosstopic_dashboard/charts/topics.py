@@ -67,7 +67,7 @@ def terms_side_by_side(model: TopicModel) -> dict[str, list[str]]:
         language_name(code): [", ".join(word for word, _ in topic[:5]) for topic in topics]
         for code, topics in model.words.items()
     }
-    return {"topic": [str(n + 1) for n in range(len(next(iter(columns.values()))))]} | columns
+    return {"": [str(n + 1) for n in range(len(next(iter(columns.values()))))]} | columns
 
 
 def _topics(result: Result) -> list[tuple[str, str]]:
@@ -81,7 +81,7 @@ def _topics(result: Result) -> list[tuple[str, str]]:
 
 def _panels(panels: list[tuple[str, Weighted, str]]) -> go.Figure:
     """Words stand on their bars, so that the panels stay readable on a phone."""
-    columns = min(len(panels), 3)
+    columns = min(len(panels), 2)
     rows = math.ceil(len(panels) / columns)
     titles = [safe(title, 24) or " " for title, _, _ in panels]
     grid = make_subplots(

@@ -20,7 +20,9 @@ def tools(step: Step, path: tuple[Cluster, ...], rows: list[int]) -> None:
     everywhere = {p[-1].id: p[-1].label for p in (*result.walk(), (result.other,))}
 
     def tool(label: str) -> bool:
-        panels[label] = st.popover(label, key=f"{label} {step.version} {current().selected}", on_change="rerun")
+        panels[label] = st.popover(
+            label, size="small", key=f"{label} {step.version} {current().selected}", on_change="rerun"
+        )
         return bool(panels[label].open)
 
     def submit(label: str, edit: Callable[..., Result], *keys: str) -> None:
@@ -32,8 +34,13 @@ def tools(step: Step, path: tuple[Cluster, ...], rows: list[int]) -> None:
     panels: dict[str, Any] = {}
     if path and (cluster := path[-1]).id != OTHER:
         if not cluster.children:
-            st.button("Sub-topics", on_click=request, args=(lambda: editing.open_subtopics(result, cluster.id),))
-        st.button("Split", on_click=request, args=(lambda: editing.split(result, cluster.id),))
+            st.button(
+                "Sub-topics",
+                size="small",
+                on_click=request,
+                args=(lambda: editing.open_subtopics(result, cluster.id),),
+            )
+        st.button("Split", size="small", on_click=request, args=(lambda: editing.split(result, cluster.id),))
         if tool("Rename"):
             with panels["Rename"].form("rename", border=False):
                 st.text_input("New name", cluster.label, key=(name := f"name {step.version} {cluster.id}"))

@@ -1,7 +1,7 @@
 """Showing users' text as text. Streamlit reads Markdown nearly everywhere, and would fetch its images."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 import streamlit as st
@@ -32,6 +32,15 @@ def faint(message: str) -> None:
 def heading(title: str, id: int | None = None) -> None:
     mark = "" if id is None else dot(id)
     st.html(f'<div class="ct-heading" role="heading" aria-level="2">{mark}{escape(title)}</div>')
+
+
+def table(columns: Mapping[str, Sequence[str]]) -> None:
+    """For cells that should wrap, which a data frame's do not."""
+    head = "".join(f"<th>{escape(name)}</th>" for name in columns)
+    rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in zip(*columns.values(), strict=True))
+    st.html(
+        f'<div class="ct-table"><table><tr>{head}</tr>{"".join(f"<tr>{row}</tr>" for row in rows)}</table></div>'
+    )
 
 
 def dot(id: int) -> str:

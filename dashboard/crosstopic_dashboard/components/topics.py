@@ -17,15 +17,14 @@ _TOPICS_A_PAGE = 25
 def show_result(step: Step) -> None:
     result, state = step.result, current()
     path = next((path for path in result.walk() if path[-1].id == state.selected), ())
-    left, right = st.columns([2, 5], gap="medium")
-    with left:
+    with st.container(key="result"):
+        topics, texts, charts = st.columns([4, 9, 7], gap="medium")
+    with topics:
         _topic_list(step)
-    with right:
-        charts, texts = st.container(), st.container()
-        with texts:  # first, so that a slow chart does not hold them back
-            _texts(step, path)
-        with charts:
-            views.charts(step, path)
+    with texts:
+        _texts(step, path)
+    with charts:
+        views.charts(step, path)
 
 
 def _topic_list(step: Step) -> None:

@@ -95,7 +95,7 @@ def _topic_model(step: Step, path: tuple[Cluster, ...]) -> None:
     assert model
     if model.objective:
         st.caption("Each latent topic's top terms, in every language")
-        st.dataframe(topics.terms_side_by_side(model), hide_index=True, height=250)
+        text.table(topics.terms_side_by_side(model))
         plot(topics.convergence(model))
     else:
         st.caption(

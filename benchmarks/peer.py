@@ -1,0 +1,54 @@
+"""Time and memory beside BERTopic with its multilingual defaults. The two take turns on the same inputs."""
+
+import sys
+import time
+from statistics import median
+
+from benchmarks.common import Worker, forget_vectors, groups_of, print_table
+from benchmarks.quality import ari
+
+
+def main(arguments):
+    if not arguments.peer_python:
+        sys.exit("Give --peer-python: the Python of an environment that has bertopic.")
+    print_table("Beside BERTopic", ["Case", "Crosstopic", "BERTopic", "BERTopic ÷ Crosstopic"], rows(arguments))
+
+
+def rows(arguments):
+    pythons = {"semantic": sys.executable, "bertopic": arguments.peer_python}
+    groups = groups_of(arguments.data / "suites" / "search-en.jsonl")
+
+    def row(case, ours, theirs, unit="s"):
+        return case, f"{ours:.4g} {unit}", f"{theirs:.4g} {unit}", f"{theirs / ours:.1f}"
+
+    def cold(tool, group):
+        start = time.perf_counter()
+        with Worker(tool, pythons[tool]) as worker:
+            answer = worker.cluster(group)
+            return answer | {"cold": time.perf_counter() - start}
+
+    # The first turn fills the disk's caches, and is not counted.
+    turns = [[cold(tool, group) for tool in pythons] for group in groups[:4]][1:]
+    yield row("100 results, cold process", *(median(turn[side]["cold"] for turn in turns) for side in (0, 1)))
+
+    forget_vectors()
+    with Worker("semantic") as semantic, Worker("fast") as fast, Worker("bertopic", pythons["bertopic"]) as peer:
+        turns = [[paused(worker, group) for worker in (semantic, fast, peer)] for group in groups][1:]
+    theirs = median(turn[2]["seconds"] for turn in turns)
+    yield row("100 new results, warm", median(turn[0]["seconds"] for turn in turns), theirs)
+    yield row("The same, without the encoder's share", median(turn[0]["rest"] for turn in turns), theirs)
+    yield row("The same with `fast`", median(turn[1]["seconds"] for turn in turns), theirs)
+    yield row("Peak memory", turns[-1][0]["memory"], turns[-1][2]["memory"], "MB")
+
+    if not arguments.quick:
+        [large] = groups_of(arguments.data / "large.jsonl")
+        ours, peers = (cold(tool, large) for tool in pythons)
+        yield row("20,000 texts", ours["seconds"], peers["seconds"])
+        yield row("The same, without the encoder's share", ours["rest"], peers["seconds"])
+        yield row("Peak memory", ours["memory"], peers["memory"], "MB")
+        yield "ARI", ari(large, ours["assignments"]), ari(large, peers["assignments"]), ""
+
+
+def paused(worker, group):
+    time.sleep(0.3)  # the previous tool's idle threads spin for a moment
+    return worker.cluster(group)

@@ -1,0 +1,34 @@
+import pytest
+
+from support.dashboard import Dashboard, chromium, find_chromium, settle
+from support.data import require
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium(require(find_chromium(), "Chromium")) as browser:
+        yield browser
+
+
+@pytest.fixture
+def dashboard():
+    yield (dashboard := Dashboard())
+    dashboard.kill()
+
+
+@pytest.fixture
+def page(browser, dashboard):
+    """The owner's page. The test fails if it requests anything from elsewhere, or opens a dialog."""
+    context, strange = browser.new_context(viewport={"width": 1400, "height": 1000}), []
+    context.on(
+        "request",
+        lambda request: request.url.startswith((dashboard.url, "data:", "blob:")) or strange.append(request.url),
+    )
+    context.on("dialog", lambda dialog: (strange.append(dialog.message), dialog.dismiss()))
+    page = context.new_page()
+    page.goto(dashboard.address)
+    page.get_by_role("button", name="Search").wait_for()
+    settle(page)
+    yield page
+    context.close()
+    assert strange == []

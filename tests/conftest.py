@@ -1,0 +1,58 @@
+import ipaddress
+import socket
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import crosstopic
+from crosstopic.encoder import load_encoder
+from crosstopic.reading.samples import sample
+from support.servers import Server
+
+settings.register_profile(
+    "quick",
+    max_examples=40,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def encoder():
+    """The real model, downloaded before any test has its network taken away."""
+    return load_encoder()
+
+
+@pytest.fixture(autouse=True)
+def private(request, tmp_path, monkeypatch):
+    """An empty store, none of the user's settings, and no network beyond loopback."""
+    monkeypatch.setenv("CROSSTOPIC_HOME", str(tmp_path / "home"))
+    for name in ("TRANSLATOR_URL", "TRANSLATOR_MODEL", "TRANSLATOR_KEY", "SEARCH_KEY", "TIMEOUT"):
+        monkeypatch.delenv(f"CROSSTOPIC_{name}", raising=False)
+    monkeypatch.setattr("crosstopic.http._FIRST_PAUSE", 0.01)
+    resolve = socket.getaddrinfo
+
+    def loopback_only(host, *arguments, **options):
+        if host != "localhost" and not (host[0].isdigit() and ipaddress.ip_address(host).is_loopback):
+            pytest.fail(f"A test tried to reach {host}.")
+        return resolve(host, *arguments, **options)
+
+    if not request.node.get_closest_marker("heavy"):
+        monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+
+
+@pytest.fixture
+def serve():
+    """serve(handler) starts a server on loopback."""
+    servers = []
+    yield lambda handler: servers.append(Server(handler)) or servers[-1]
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def jaguar(encoder):
+    return crosstopic.cluster(sample("jaguar"))

@@ -1,0 +1,67 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import crosstopic
+from crosstopic import CrosstopicError, analyses, result_sets, study
+from crosstopic.reading.samples import sample
+from crosstopic.storage.folders import data_folder
+
+# Written by the first release, with scores made up for the test. It must never be written again.
+FIRST_RELEASE = Path(__file__).parent / "fixtures" / "store_version_1.sqlite"
+
+
+def test_a_store_from_the_first_release_opens_whole():
+    shutil.copy(FIRST_RELEASE, data_folder() / "crosstopic.sqlite")
+    found = result_sets.load("apple")
+    assert (len(found), found.query_translations, found[0].columns["rank"]) == (
+        12,
+        {"en": "apple", "zh": "苹果"},
+        1,
+    )
+    analysis = analyses.load("edited")
+    assert (analysis.find(0).label, len(analysis.find(1).children), analysis.settings.excluded_words) == (
+        "Renamed",
+        2,
+        ("tree",),
+    )
+    assert len(analysis.topics.scores) == len(analysis.collection.distinct)
+    assert crosstopic.export(analysis, "html")
+    first, second = study.evaluators_of("pilot")
+    assert (first.ratings[1][:3], second.ratings) == ((7, 4, "made up for the test"), {})
+    assert study.analyse_study("pilot")["completion"][0]["rated"] == 2
+
+
+def test_saving_and_reopening_changes_no_export():
+    result = crosstopic.cluster(sample("microblog"), method="nmf", options={"enrich": "fr", "gamma": "fr=2"})
+    reopened = analyses.load(analyses.save(result, "a'; DROP TABLE analyses; --"))
+    assert reopened.topics == result.topics
+    for format in ("json", "csv", "html"):
+        assert crosstopic.export(reopened, format) == crosstopic.export(result, format)
+
+
+def test_a_name_is_overwritten_only_on_request_and_can_be_deleted():
+    result_sets.save(sample("apple"), "mine")
+    with pytest.raises(CrosstopicError, match="exists already"):
+        result_sets.save(sample("jaguar"), "mine")
+    assert result_sets.load("mine") == sample("apple")
+    result_sets.save(sample("jaguar"), "mine", replace=True)
+    assert [entry[:3] for entry in result_sets.entries()] == [("mine", "jaguar", 80)]
+    result_sets.delete("mine")
+    with pytest.raises(CrosstopicError, match="no result set 'mine'"):
+        result_sets.load("mine")
+
+
+def test_a_newer_or_damaged_store_is_refused_and_left_alone():
+    path = data_folder() / "crosstopic.sqlite"
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(CrosstopicError, match="newer Crosstopic"):
+        analyses.entries()
+    path.write_bytes(b"not a database" * 100)
+    with pytest.raises(CrosstopicError, match="Cannot use"):
+        analyses.entries()
+    assert path.read_bytes() == b"not a database" * 100
