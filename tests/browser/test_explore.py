@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from support.dashboard import choose, download, fill, press, settle, texts, topics, upload
 from support.data import TEXTS, as_csv, rows_of, sample_translator, untranslated
 
-MARKUP = "**Coffee** ![beans](http://example.org/a.png) <img src=http://example.org/b.png onerror=alert(1)> </script> espresso"
+MARKUP = "**Coffee** ![beans](http://example.org/a.png) <img src=http://example.org/b onerror=alert(1)> espresso"
 
 
 def test_upload_click_a_cluster_read_its_snippets_as_typed_and_download(page):

@@ -81,17 +81,18 @@ def _cut(links: sparse.csr_array, parts: Ints, wanted: int) -> Ints:
 
 
 def _merge(parts: Ints, links: sparse.csr_array, space: Space, k: int) -> Ints:
-    """The link of two clusters is their strongest edge, weighted by the cosine of their centres."""
+    """The link of two clusters is their strongest edge, weighted by the mean similarity of their members."""
     edges, count = links.tocoo(), parts.max() + 1
     placed = parts[edges.row] >= 0
     strongest = np.zeros((count, count))
     np.maximum.at(strongest, (parts[edges.row[placed]], parts[edges.col[placed]]), edges.data[placed])
     gram, alive = space.sums(parts).gram(), np.ones(count, bool)
+    sizes = np.bincount(parts[parts >= 0])
     for _ in range(count - k):
-        lengths = np.sqrt(np.diag(gram))
-        link = np.where(np.triu(np.outer(alive, alive), 1), strongest * gram / np.outer(lengths, lengths), -1)
+        link = np.where(np.triu(np.outer(alive, alive), 1), strongest * gram / np.outer(sizes, sizes), -1)
         kept, gone = divmod(int(link.argmax()), count)
         strongest[kept] = strongest[:, kept] = np.maximum(strongest[kept], strongest[gone])
+        sizes[kept] += sizes[gone]
         gram[kept] += gram[gone]
         gram[:, kept] += gram[:, gone]
         alive[gone], parts[parts == gone] = False, kept
