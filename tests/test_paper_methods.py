@@ -9,7 +9,6 @@ from scipy import sparse
 import crosstopic
 from crosstopic.methods import DING
 from crosstopic.methods.agglomerative import upgma
-from crosstopic.methods.cluto import i2
 from crosstopic.methods.mincut import bisection
 from crosstopic.methods.refinement import refine
 from crosstopic.methods.topic_models import doc_scores, word_scores
@@ -41,8 +40,10 @@ def test_terms_are_weighted_by_counts_times_log2_idf():
     assert Terms(counts, str).tf_idf().toarray()[0] == pytest.approx([0.8, 0.6, 0])
 
 
-def test_i2_sums_the_lengths_of_the_composite_vectors():
-    assert i2(at_angles(0, 90, 30), np.array([0, 0, 1])) == pytest.approx(math.sqrt(2) + 1)
+def i2(vectors, assignments):
+    """Ding's formula 4 as printed: the root of the sum of all pairs' similarities, for each cluster."""
+    similarities = (vectors @ vectors.T).toarray()
+    return sum(math.sqrt(similarities[assignments == c][:, assignments == c].sum()) for c in set(assignments))
 
 
 def test_upgma_merges_by_mean_similarity_where_single_link_would_chain():
@@ -79,14 +80,14 @@ def test_the_min_cut_is_the_bridge_between_two_cliques(size):
 
 
 def test_dings_seven_are_different_algorithms_and_take_five_clusters():
-    results = [crosstopic.cluster(sample("microblog"), method=name) for name in DING]
+    results = [crosstopic.cluster(sample("jaguar"), method=name) for name in DING]
     assert {len(result.clusters) for result in results} == {5}
     assert len({frozenset(groups(result)) for result in results}) == 7
 
 
 @pytest.mark.parametrize(("method", "options"), [("rb", {"split": "largest"}), ("cltm", {"doc_score": "beta"})])
 def test_the_papers_other_reading_can_be_chosen(method, options):
-    documents = sample("microblog")
+    documents = sample("jaguar")
     assert groups(crosstopic.cluster(documents, method=method, k=9, options=options)) != groups(
         crosstopic.cluster(documents, method=method, k=9)
     )

@@ -271,3 +271,43 @@ def test_random_damage_gives_a_result_or_a_message(name, damage):
         assert len(crosstopic.cluster(documents, method="fast").assignments) == len(documents)
     except CrosstopicError:
         pass
+
+
+@pytest.mark.parametrize("name", ["list.txt", "list.csv"])
+def test_a_text_that_is_also_a_heading_costs_no_rows(name):
+    words = ["refund", "shipping", "feedback", "battery"]
+    assert [document.snippet for document in read(name, "\n".join(words))] == words
+    assert [document.snippet for document in read(name, "Export of March\n\nFeedback\nrefund")] == ["refund"]
+
+
+def test_a_category_in_a_headerless_file_is_no_header():
+    assert [d.snippet for d in read("a.csv", as_csv([[text, "question"] for text in TEXTS]))] == TEXTS
+
+
+@pytest.mark.parametrize(
+    ("header", "other"),
+    [
+        (["question", "answer"], "What did you read?"),
+        (["comment_ts", "comment_text"], "2026-01-01T10:00"),
+        (["message_to", "reviewText"], "ann"),
+    ],
+)
+def test_of_several_named_columns_the_one_that_says_most_is_the_text(header, other):
+    assert [d.snippet for d in read("a.csv", as_csv([header, *([other, text] for text in TEXTS)]))] == TEXTS
+
+
+def test_stray_quotes_in_a_tab_separated_file_swallow_no_rows():
+    assert len(read("a.tsv", 'id\ttext\n1\t"Great, he said\n2\tpoor battery\n3\tthe screen is 6"\n4\tfine')) == 4
+
+
+def test_json_wrappers_and_saved_pages_give_their_rows():
+    assert len(read("a.json", json.dumps({"description": "My export", "data": TEXTS}))) == 15
+    assert len(read("a.jsonl", f"{SAVED['searxng']}\n{SAVED['searxng']}")) == 2
+    assert (
+        read("a.jsonl", json.dumps({"text": TEXTS[0], "entities": [{"name": "Espresso"}]}))[0].snippet == TEXTS[0]
+    )
+
+
+def test_a_guessed_encoding_is_named():
+    documents = read("a.txt", "\n".join([*TEXTS[:6], "El niño está aquí"]).encode("cp1252"))
+    assert (documents[-1].snippet, "1252" in documents.notices[0]) == ("El niño está aquí", True)

@@ -183,3 +183,10 @@ def test_a_chat_server_with_several_models_asks_which(serve):
     translator = make_translator("chat", serve(lambda _: {"data": [{"id": "small"}, {"id": "large"}]}).url)
     with pytest.raises(CrosstopicError, match="small, large"):
         translate(["text"], translator)
+
+
+def test_a_language_that_the_service_lacks_does_not_stop_the_others(serve):
+    server = serve(lambda request: (400, {}) if request.body["source"] == "sw" else SHOUT(request))
+    requests = [Request(f"text {n}", source, "en") for source in ("sw", "zh") for n in range(100)]
+    found, _ = translate_all(requests, make_translator("libretranslate", server.url))
+    assert set(found) == set(requests[100:])

@@ -81,17 +81,17 @@ def _texts_of_one_page(documents: Sequence[Document], rows_of: dict[str, list[in
                 pages[page][text] = documents[row]
     if sum(len(texts) > _MOST_TEXTS_OF_A_PAGE for texts in pages.values()) > _MOST_CROWDED_ADDRESSES:
         return []  # here an address says where a text was posted, not which text it is
-    return [
-        list(texts)
-        for page, texts in pages.items()
-        if 1 < len(texts) <= _MOST_TEXTS_OF_A_PAGE and _is_real_page(page, list(texts.values()), len(pages))
-    ]
+    shared = {page: texts for page, texts in pages.items() if len(texts) > 1}
+    is_rare = 2 * sum(map(len, shared.values())) <= len(rows_of)
+    return [list(texts) for page, texts in shared.items() if _is_one_page(page, list(texts.values()), is_rare)]
 
 
-def _is_real_page(page: str, documents: list[Document], pages: int) -> bool:
-    titles = {document.title.casefold() for document in documents}
-    if len({document.url for document in documents}) > 1:
-        return True  # a placeholder is always spelt the same way
-    if "" in titles:
+def _is_one_page(page: str, documents: list[Document], is_rare: bool) -> bool:
+    """`is_rare` says that most texts of the input have an address to themselves."""
+    spellings, _, anchors = zip(*(document.url.partition("#") for document in documents), strict=True)
+    if len(documents) > _MOST_TEXTS_OF_A_PAGE or len(set(anchors) - {""}) > 1:
         return False
-    return len(titles) == 1 or ("/" in page and pages > 1)
+    if len(set(spellings)) > 1:
+        return True  # a placeholder is always spelt the same way
+    titles = {document.title.casefold() for document in documents}
+    return "" not in titles and (len(titles) == 1) + ("/" in page) + is_rare >= 2

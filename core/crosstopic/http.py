@@ -71,7 +71,12 @@ def fetch_json(
     import httpx
 
     host, seconds = host_of(url), timeout(seconds)
-    secrets = [key, urlsplit(url).password or "", *(headers or {}).get("Authorization", "").split()[1:]]
+    secrets = [
+        key,
+        key.partition(":")[2],
+        urlsplit(url).password or "",
+        *(headers or {}).get("Authorization", "").split()[1:],
+    ]
 
     def exchange() -> tuple[httpx.Response, bytes]:
         method = "GET" if body is None else "POST"

@@ -1,7 +1,8 @@
 """Language codes: one two-letter spelling for however people write them."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from crosstopic.errors import CrosstopicError
@@ -44,7 +45,7 @@ def language_code(spelling: str) -> str:
     """Turn "zh-CN", "ZH", "zho", "Chinese" or "中文" into "zh", and anything unknown into ""."""
     from babel.core import get_global
 
-    name = spelling.strip().casefold()
+    name = unicodedata.normalize("NFKC", spelling).strip(" .\t").casefold()
     if name in _NO_LANGUAGE or len(name) > 40:
         return ""
     head = re.split(r"[-_(,]", name)[0].strip()
@@ -71,6 +72,8 @@ def require_language(spelling: str) -> str:
 def require_languages(spellings: str | Sequence[str]) -> list[str]:
     """Codes without repeats, from a list or from "en,zh"."""
     parts = spellings.split(",") if isinstance(spellings, str) else spellings
+    if not isinstance(parts, Iterable):
+        raise CrosstopicError(f"Expected languages such as en,zh, not {parts!r}.")
     return list(dict.fromkeys(require_language(part) for part in parts if str(part).strip()))
 
 

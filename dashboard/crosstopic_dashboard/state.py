@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.documents import Collection, ResultSet
+from crosstopic.errors import CrosstopicError
 from crosstopic.pipeline import collect
 from crosstopic.progress import Progress
 from crosstopic.result import Result, Settings
@@ -27,11 +28,34 @@ class Input:
         return self.collections.get(translated, self.collections[False])
 
 
+@dataclass
+class Work:
+    """One clustering with the edits made to it."""
+
+    name: str = ""  # under which it is saved, if it is
+    revision: str | None = None  # of the stored copy, when this tab last read or wrote it
+    is_edited: bool = False
+
+    def save(self, result: Result, name: str, replace: bool) -> None:
+        self.name = analyses.save(result, name, replace)
+        self.revision = analyses.revision(self.name)
+
+    def follow(self, result: Result) -> None:
+        """Keep the stored copy up to date, unless someone else has changed or deleted it."""
+        if self.name and analyses.revision(self.name) != self.revision:
+            name, self.name = self.name, ""
+            raise CrosstopicError(
+                f"{name!r} was changed elsewhere, so this edit is not saved. Save it under a name."
+            )
+        if self.name:
+            self.save(result, self.name, replace=True)
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     input: Input
     result: Result
-    saved_as: str = ""
+    work: Work
     # Streamlit hashes only parts of a large download, so each version of a result needs its own file name.
     version: str = field(default_factory=lambda: secrets.token_hex(3))
 
@@ -58,47 +82,42 @@ class State:
         """A new input keeps the reader's language and the method, but not what suited the old texts."""
         self.wanted = Settings(documents.query, self.settings.method, language=self.settings.language)
         self.input, self.selected, self.search, self.editing = Input(documents), None, None, None
-        del self.history[:-1]
+        # Old inputs can be large, so only the last one and those with unsaved edits stay within reach of undo.
+        self.history[:-1] = [step for step in self.history[:-1] if step.work.is_edited and not step.work.name]
 
     def change(self, **settings: Any) -> None:
         self.wanted = replace(self.settings, **settings)
 
-    def show(self, result: Result, saved_as: str = "") -> None:
+    def show(self, result: Result, work: Work) -> None:
         assert self.input
-        self.history = [*self.history[-_UNDO_STEPS:], Step(self.input, result, saved_as)]
+        self.history = [*self.history[-_UNDO_STEPS:], Step(self.input, result, work)]
         self.wanted = None
 
     def edit(self, result: Result) -> None:
         """An edit of a saved analysis is saved at once. Clustering anew is not, or it would wipe the edits."""
-        name = self.history[-1].saved_as
-        if name:
-            analyses.save(result, name, replace=True)
-        self.show(result, name)
+        work = self.history[-1].work
+        work.is_edited = True
+        self.show(result, work)
+        work.follow(result)
 
     def undo(self) -> None:
-        if not self.wanted:
-            undone = self.history.pop()
-            if undone.saved_as and undone.saved_as == self.history[-1].saved_as:
-                analyses.save(self.history[-1].result, undone.saved_as, replace=True)
-        self.input, self.wanted = self.history[-1].input, None
+        undone = None if self.wanted else self.history.pop()
+        last = self.history[-1]
+        self.input, self.wanted = last.input, None
+        if undone and undone.work is last.work:
+            last.work.follow(last.result)
 
-    def save(self, name: str) -> None:
+    def save(self, name: str, replace: bool = False) -> None:
         step = self.history[-1]
-        name = analyses.save(step.result, name, replace=name == step.saved_as)
-        self.history[-1] = replace(step, saved_as=name)
-
-    def detach(self, name: str) -> None:
-        """Stop saving edits and undos under this name."""
-        self.history = [replace(step, saved_as="") if step.saved_as == name else step for step in self.history]
+        step.work.save(step.result, name, replace or name == step.work.name)
 
     def reopen(self, result: Result, name: str, saved: bool = True) -> None:
         documents = result.collection.as_set()
         documents.name = name
         self.open(documents)
-        self.detach(name)
         assert self.input
         self.input.collections[False] = result.collection
-        self.show(result, name if saved else "")
+        self.show(result, Work(name, analyses.revision(name), is_edited=True) if saved else Work())
 
 
 def current() -> State:

@@ -96,3 +96,12 @@ def test_an_incomplete_or_impossible_score_is_not_stored(dashboard):
         assert (answer.status_code, "Not saved" in answer.text) == (422, True)
     assert "&lt;b&gt;</textarea>" in answer.text
     assert study.judgements_of("s") == []
+
+
+def test_a_revoked_link_stops_working_and_its_scores_stay(dashboard):
+    old, other = create(2)
+    httpx.post(f"{old}/1", data={"internal": 5, "external": 6})
+    new = study.revoke("s", 1).link(dashboard.url)
+    assert [httpx.get(link).status_code for link in (old, other)] == [404, 200]
+    assert httpx.post(f"{old}/2", data={"internal": 5, "external": 6}).status_code == 404
+    assert "1 of 4 rated" in httpx.get(new).text

@@ -31,13 +31,14 @@ def compare(
     text_column: a.Column = None,
     title_column: a.Column = None,
     sheet: a.Sheet = None,
+    header: a.Header = None,
     encoding: a.Encoding = None,
 ) -> None:
     """Run several methods on one input and measure them."""
     format = choose_format(format, output, ("json", "csv"), files)
     service, options = a.translator_of(translator, translator_url, translator_model), a.options_of(option, enrich)
     documents = a.read_all(
-        files, text_column=text_column, title_column=title_column, sheet=sheet, encoding=encoding
+        files, text_column=text_column, title_column=title_column, sheet=sheet, header=header, encoding=encoding
     )
     comparison = crosstopic.compare(
         documents, methods, gold, query, k, seed, language, service, options, ProgressLine()
@@ -70,13 +71,17 @@ def experiment(
     format: a.TableFormat = None,
     output: a.Output = None,
     text_column: a.Column = None,
+    title_column: a.Column = None,
     sheet: a.Sheet = None,
+    header: a.Header = None,
     encoding: a.Encoding = None,
 ) -> None:
     """Run one of Tang et al.'s experiments with multi-language NMF."""
     format = choose_format(format, output, ("json", "csv"), files)
     service, options = a.translator_of(translator, translator_url, translator_model), a.options_of(option, enrich)
-    documents = a.read_all(files, text_column=text_column, sheet=sheet, encoding=encoding)
+    documents = a.read_all(
+        files, text_column=text_column, title_column=title_column, sheet=sheet, header=header, encoding=encoding
+    )
     outcome = crosstopic.experiment(
         name,
         documents,

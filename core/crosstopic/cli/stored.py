@@ -27,12 +27,19 @@ def add_sets(
     query: a.Query = None,
     replace: Replace = False,
     text_column: a.Column = None,
+    title_column: a.Column = None,
     sheet: a.Sheet = None,
+    header: a.Header = None,
+    encoding: a.Encoding = None,
 ) -> None:
     """Store files as a set, or as one set for each value of their query column."""
     from crosstopic.reading import split_by_query
 
-    parts = split_by_query(a.read_all(files, text_column=text_column, sheet=sheet))
+    documents = a.read_all(
+        files, text_column=text_column, title_column=title_column, sheet=sheet, header=header, encoding=encoding
+    )
+    say(*documents.notices)
+    parts = split_by_query(documents)
     for part in parts:
         part.query = part.query if query is None or len(parts) > 1 else query
         title = part.name if name is None else f"{name}: {part.name}" if len(parts) > 1 else name
@@ -111,7 +118,10 @@ def assign_to_analysis(
     format: a.ResultFormat = None,
     output: a.Output = None,
     text_column: a.Column = None,
+    title_column: a.Column = None,
     sheet: a.Sheet = None,
+    header: a.Header = None,
+    encoding: a.Encoding = None,
 ) -> None:
     """Assign new texts to an analysis's topics. The analysis stays as it is."""
     from crosstopic.editing.assigning import assign
@@ -120,7 +130,9 @@ def assign_to_analysis(
         choose_format(format, output, FORMATS, files),
         a.translator_of(translator, translator_url, translator_model),
     )
-    documents = a.read_all(files, text_column=text_column, sheet=sheet)
+    documents = a.read_all(
+        files, text_column=text_column, title_column=title_column, sheet=sheet, header=header, encoding=encoding
+    )
     deliver(assign(crosstopic.analyses.load(name), documents, service, ProgressLine()), format, output)
 
 

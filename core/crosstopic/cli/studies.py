@@ -78,6 +78,14 @@ def invite(
 
 
 @app.command()
+def revoke(name: str, evaluator: Annotated[int, Argument(help="The evaluator's number.")]) -> None:
+    """Make an evaluator's link useless. Their scores stay, and 'invite' shows a new link."""
+    from crosstopic.study import records
+
+    say(f"The link of {records.revoke(name, evaluator).name} no longer works.")
+
+
+@app.command()
 def export(name: str, output: a.Output = None) -> None:
     """Write one CSV row per judgement."""
     from crosstopic.study import export_judgements, judgements_of

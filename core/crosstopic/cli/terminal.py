@@ -64,6 +64,8 @@ def choose_format(
         raise CrosstopicError(f"Cannot write {output}: there is no folder {output.parent}.")
     if output and output.exists() and any(Path(name).exists() and output.samefile(name) for name in inputs):
         raise CrosstopicError(f"{output} is an input. Write the result to another file.")
+    if output and not named and not format_of(output) and output.suffix.lower() not in ("", ".txt"):
+        raise CrosstopicError(f"No format ends in {output.suffix}. Name one with --format.")
     format = named.lower() if named else (output and format_of(output)) or "table"
     if format not in (known := ["table", *formats]):
         raise CrosstopicError(f"There is no format {format!r} here. The formats are: {', '.join(known)}.")

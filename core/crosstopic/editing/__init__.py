@@ -9,6 +9,7 @@ from crosstopic.editing.tree import Draft, path_to
 from crosstopic.errors import CrosstopicError, whole_number
 from crosstopic.methods.communities import find_communities
 from crosstopic.methods.reshaping import exactly, place_everything
+from crosstopic.reading.table import cell_text
 from crosstopic.result import OTHER, Cluster, Result
 from crosstopic.text.words import Ints
 
@@ -17,7 +18,7 @@ LONGEST_LABEL = 200
 
 def rename(result: Result, id: int, label: str, named_by: str = "user", summary: str = "") -> Result:
     path_to(result, id)
-    label = " ".join(label.split())
+    label = " ".join(str(label).split())
     if not 0 < len(label) <= LONGEST_LABEL:
         raise CrosstopicError(f"A label needs 1 to {LONGEST_LABEL} characters.")
     others = [result.other, *(path[-1] for path in result.walk())]
@@ -34,17 +35,19 @@ def rename(result: Result, id: int, label: str, named_by: str = "user", summary:
 
 def merge(result: Result, ids: Sequence[int]) -> Result:
     """Join clusters of one level. The first one's id stays, and so does a name that the user gave."""
-    paths = [path_to(result, id) for id in dict.fromkeys(ids)]
+    paths = [path_to(result, id) for id in dict.fromkeys(ids if isinstance(ids, Iterable) else [ids])]
     if len(paths) < 2 or len({tuple(cluster.id for cluster in path[:-1]) for path in paths}) > 1:
         raise CrosstopicError("Choose two or more clusters of one level to merge.")
     draft, clusters = Draft(result), [path[-1] for path in paths]
     kept = clusters[0]
+    named = [cluster for cluster in clusters if cluster.named_by == "user"]
     has_subtopics = any(cluster.children for cluster in clusters)
     for cluster in clusters:
         # Sub-topics are the user's work too, so they stay, and a cluster without any becomes one.
         owner = draft.add(kept.id) if has_subtopics and not cluster.children else kept.id
         draft.hand_over(cluster.id, owner)
-    named = [cluster for cluster in clusters if cluster.named_by == "user"]
+        if owner != kept.id and cluster in named[1:]:
+            draft.names[owner] = cluster
     draft.names[kept.id] = replace(named[0], summary="") if named else None
     return draft.finish()
 
@@ -71,7 +74,10 @@ def move(result: Result, rows: Iterable[int], to: int) -> Result:
     """Move rows, with their duplicates, to a cluster or to Other (-1)."""
     target = result.find(to)
     draft = Draft(result)
-    places = [result.collection.position[whole_number("A row", row, 0, len(result.documents) - 1)] for row in rows]
+    places = [
+        result.collection.position[whole_number("A row", row, 0, len(result.documents) - 1)]
+        for row in (rows if isinstance(rows, Iterable) else [rows])
+    ]
     if to != OTHER and -1 in places:
         raise CrosstopicError("A row without text cannot leave Other.")
     texts = np.setdiff1d(np.array(places, np.int64), [-1, *draft.texts_of(target)])
@@ -85,7 +91,8 @@ def move(result: Result, rows: Iterable[int], to: int) -> Result:
 
 def exclude_word(result: Result, word: str) -> Result:
     """Keep a word, in all its forms, out of keywords and of the labels that the user has not set."""
-    settings = replace(result.settings, excluded_words=(*result.settings.excluded_words, word.strip()))
+    word = cell_text(word)
+    settings = replace(result.settings, excluded_words=(*result.settings.excluded_words, word))
     draft = Draft(replace(result, settings=settings))
     if not (stems := draft.workspace.stems([word])):
         raise CrosstopicError(f"{word!r} is not a word that could name a cluster.")

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from crosstopic.documents import ResultSet
+from crosstopic.methods.space import Space, unit
 from crosstopic.pipeline import collect, prepare
 from crosstopic.progress import Progress, silent
 from crosstopic.reading import as_documents
 from crosstopic.result import OTHER, Cluster, Result
 from crosstopic.translation import Translator, as_translator
 
-_SHARE_OF_TYPICAL = 0.35  # of the members' median similarity to their centre; a text below it goes to Other
+_SHARE_OF_TYPICAL = 0.2  # of the members' median similarity to their centre; a text below it goes to Other
 
 
 def assign(
@@ -32,13 +33,18 @@ def assign(
     )
     place = np.array(both.position)
 
+    space = features.space
+    if space.origin:  # centred on the old texts alone, so that the new ones do not sway each other's topics
+        vectors, seen = space.origin.vectors.astype(np.float32), np.setdiff1d(place[: len(old)], [-1])
+        space = Space(unit(vectors - vectors[seen].mean(axis=0) * (len(seen) > 1)), space.words)
+
     leaves = [path[-1] for path in result.walk() if not path[-1].children and path[-1].id != OTHER]
-    leaf = np.full(len(features.space), OTHER)
+    leaf = np.full(len(space), OTHER)
     for number, cluster in enumerate(leaves):
         leaf[place[cluster.members]] = number
-    similarity = features.space.typicality(leaf)
+    similarity = space.typicality(leaf)
     if leaves:
-        nearest, nearness = features.space.nearest(leaf)
+        nearest, nearness = space.nearest(leaf)
         typical = np.array([np.median(similarity[place[cluster.members]]) for cluster in leaves])
         unseen = ~np.isin(np.arange(len(leaf)), place[: len(old)])  # a known text stays where the user left it
         leaf = np.where(unseen & (nearness > _SHARE_OF_TYPICAL * typical[nearest]), nearest, leaf)

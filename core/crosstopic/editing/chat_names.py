@@ -1,6 +1,7 @@
 """Names and one-line summaries from a chat model. They are marked as generated wherever they are shown."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from crosstopic.editing import LONGEST_LABEL, rename
@@ -33,9 +34,13 @@ def name_with_chat(
             " ".join(result.documents[row].text.split())[:300]
             for row in list(result.once_each(cluster.members))[:_TEXTS_SHOWN]
         ]
-        reply = with_retries(
-            partial(chat.ask, instruction, "\n".join([f"Keywords: {', '.join(cluster.keywords)}", *texts]))
-        )
+        prompt = "\n".join([f"Keywords: {', '.join(cluster.keywords)}", *texts])
+        try:
+            reply = with_retries(partial(chat.ask, instruction, prompt))
+        except ServiceError as error:
+            if not done:
+                raise
+            return replace(result, notices=(*result.notices, f"Only the first {done} topics were named. {error}"))
         lines = [text for line in reply.splitlines() if (text := _PREAMBLE.sub("", line).strip(' *#"“”'))]
         if not lines:
             raise ServiceError("The chat endpoint gave an empty reply.")

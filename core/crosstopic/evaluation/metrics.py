@@ -19,10 +19,12 @@ _MOST_CLASSES = 5000
 
 def gold_labels(documents: Sequence[Document], column: str) -> Ints:
     """A number for each row's class; -1 where the cell is empty."""
+    column = str(column)[:300]
     names = list(dict.fromkeys(name for document in documents for name in document.own_columns))
     matches = [column] if column in names else [name for name in names if name.casefold() == column.casefold()]
     if not matches:
-        raise CrosstopicError(f"There is no gold column {column!r}. The columns are: {', '.join(names[:30])}.")
+        problem = f"There is no gold column {column!r}" if column else "Choose the gold column"
+        raise CrosstopicError(f"{problem}. The columns are: {', '.join(names[:30])}.")
     cells = [cell_text(document.own_columns.get(matches[0])) for document in documents]
     number = {name: index for index, name in enumerate(sorted(set(cells) - {""}))}
     if not 2 <= len(number) <= _MOST_CLASSES:

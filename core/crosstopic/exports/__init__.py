@@ -34,6 +34,8 @@ FORMATS = {
 
 def export(result: Result, format: str | None = None, path: str | os.PathLike[str] | None = None) -> bytes:
     """Return the bytes, and write them to `path` if given. The format may be left to the path's ending."""
+    if not isinstance(result, Result):
+        raise CrosstopicError("Only a result can be exported. Cluster the documents first.")
     format = format or format_of(path or "")
     if format not in FORMATS:
         raise CrosstopicError(f"Choose a format: {', '.join(FORMATS)}.")

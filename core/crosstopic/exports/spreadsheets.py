@@ -9,10 +9,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from crosstopic.errors import CrosstopicError
+from crosstopic.reading.table import FORMULA, SETTINGS_COLUMN
 from crosstopic.result import Result
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
+_PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 
 
@@ -30,16 +31,11 @@ def records_csv(records: Sequence[Mapping[str, Any]]) -> bytes:
     return csv_bytes(header, ([record.get(name) for name in header] for record in records))
 
 
-def as_typed(cell: str) -> str:
-    """A cell of an exported CSV without the apostrophe that kept it inert."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
-
-
 def result_csv(result: Result) -> bytes:
     """A table has no place for settings, so they are in the first row of a last column."""
     columns = result.to_columns()
     settings = [json.dumps(result.settings.as_json(), ensure_ascii=False), *[""] * (len(result.documents) - 1)]
-    heading = "crosstopic_settings"
+    heading = SETTINGS_COLUMN
     while heading in columns:
         heading += "_"
     return csv_bytes([*columns, heading], zip(*columns.values(), settings, strict=True))
@@ -58,7 +54,7 @@ def result_xlsx(result: Result) -> bytes:
         for *above, c in result.walk()
     ]
     sheets: dict[str, tuple[list[str], Iterable[Sequence[Any]]]] = {
-        "Texts": (list(columns), zip(*columns.values(), strict=True)),
+        "Texts": (list(columns), zip(*map(_numbers_if_all, columns.values()), strict=True)),
         "Topics": (["cluster", "label", "size", "keywords", "named by", "generated summary"], topics),
         "Settings": (["setting", "value"], result.settings.as_json().items()),
     }
@@ -84,6 +80,12 @@ def result_xlsx(result: Result) -> bytes:
     return stream.getvalue()
 
 
+def _numbers_if_all(cells: list[Any]) -> list[Any]:
+    """A column of plain numbers can be summed in the workbook. One with "007" or "1.50" stays as typed."""
+    plain = all(isinstance(cell, str) and (not cell or _PLAIN_NUMBER.fullmatch(cell)) for cell in cells)
+    return [float(cell) if cell else "" for cell in cells] if plain else cells
+
+
 def _text(value: Any) -> str:
     if isinstance(value, str):
         return value
@@ -100,6 +102,6 @@ def _inert(value: Any) -> str:
     text = _text(value)
     return (
         f"'{text}"
-        if _FORMULA.match(text) and not isinstance(value, int | float) and not _NUMBER.fullmatch(text)
+        if FORMULA.match(text) and not isinstance(value, int | float) and not _NUMBER.fullmatch(text)
         else text
     )

@@ -63,6 +63,8 @@ def over_time(result: Result, column: str | None = None, day_first: bool | None 
 
     def normal(cell: str) -> str | None:
         cell = re.sub(r"\s*[年月]\s*(?=\d)", "-", cell).replace("日", " ").replace("月", "")
+        if re.fullmatch(r"(19|20)\d\d(\d{4})?", cell):  # a year, or 20260331
+            return cell
         match = _NUMERIC_DATE.match(cell)
         return unambiguous(match) + cell[match.end() :] if match else cell if _DATE.match(cell) else None
 
@@ -72,7 +74,10 @@ def over_time(result: Result, column: str | None = None, day_first: bool | None 
     if dates.isna().all():
         raise CrosstopicError(f"The column {column!r} holds no readable dates. Write them as 2026-03-31.")
     days = (dates.max() - dates.min()).days
-    periods = dates.dt.tz_localize(None).dt.to_period(next((unit for most, unit in _PERIODS if days <= most), "Y"))
+    unit = next((unit for most, unit in _PERIODS if days <= most), "Y")
+    if (known := dates.dropna()).dt.is_month_start.all() and days:  # no period finer than the dates are
+        unit = "Y" if known.dt.is_year_start.all() or unit == "Y" else "M"
+    periods = dates.dt.tz_localize(None).dt.to_period(unit)
     table = _counted(result, periods).reindex(columns=pd.period_range(periods.min(), periods.max()), fill_value=0)
     table.columns = table.columns.start_time
     table.attrs["undated"] = int(dates.isna().sum())
@@ -115,6 +120,8 @@ def _counted(result: Result, values: Any) -> "pd.DataFrame":
 def _is_day_first(cells: list[str]) -> bool:
     """One column has one order, so any date with a number above 12 settles it. So do dots."""
     matches = [match for cell in cells if (match := _NUMERIC_DATE.match(cell))]
+    if short := next((match[0] for match in matches if match[2] == "-" and len(match[4]) == 2), None):
+        raise CrosstopicError(f"{short!r} could begin or end with the year. Write years with four digits.")
     day_first = any(int(match[1]) > 12 or match[2] == "." for match in matches)
     month_first = any(int(match[3]) > 12 for match in matches)
     unclear = next((match[0] for match in matches if int(match[1]) != int(match[3])), None)

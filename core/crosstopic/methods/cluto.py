@@ -1,4 +1,4 @@
-"""What CLUTO's methods share: its vector space, and the criterion I2."""
+"""What CLUTO's methods share: its vector space."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from crosstopic.methods.contract import Partition
-from crosstopic.methods.space import membership
 from crosstopic.text.terms import Terms
 from crosstopic.text.words import Ints
 
@@ -33,9 +32,3 @@ def term_vectors(terms: Terms, fewest: int) -> tuple[Terms, sparse.csr_array, In
         if 3 * len(rows) >= 2 * vectors.shape[0]:
             break
     return shared, vectors[rows], rows
-
-
-def i2(vectors: sparse.csr_array, assignments: Ints) -> float:
-    """The sum over clusters of the length of their composite vector (Ding's formula 4)."""
-    composites = membership(assignments).T @ vectors.astype(np.float64)
-    return float(np.sqrt(composites.power(2).sum(axis=1)).sum())

@@ -28,7 +28,7 @@ def nmf(features: Features, task: Task, options: NmfOptions) -> Partition:
     notice = (
         f"Enriched with {further}."
         if further
-        else "There is no further language to enrich with, so this is plain NMF."
+        else "No further language was chosen to enrich with, so this is plain NMF."
     )
     assignments = final_step(latent, task, options.final)
     return Partition(assignments, latent, words, objective=factors.objective, notices=(notice,))

@@ -1,4 +1,7 @@
-"""CLUTO's incremental optimisation of I2, compiled with Numba."""
+"""CLUTO's incremental optimisation of I2, compiled with Numba.
+
+I2 is the sum over clusters of the length of their composite vector (Ding's formula 4).
+"""
 
 import numpy as np
 from numba import njit

@@ -47,8 +47,8 @@ def cluster(
     `progress(stage, done, total)` is called during long work.
     """
     chosen, progress = get_method(method), progress or silent
-    if not isinstance(options or {}, Mapping):
-        raise CrosstopicError("options must be a mapping from names to values.")
+    if not isinstance(options or {}, Mapping) or not callable(progress):
+        raise CrosstopicError("options must be a mapping, and progress a function of (stage, done, total).")
     parsed = parse_options(chosen.options, options or {}, method)
     service = as_translator(translator)
     settings = Settings(

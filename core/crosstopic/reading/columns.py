@@ -9,7 +9,7 @@ from typing import Any
 from crosstopic.documents import Document, Passage
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import language_code
-from crosstopic.reading.headings import role_of, translation_of
+from crosstopic.reading.headings import PLAINEST_NAMES, role_of, translation_of
 from crosstopic.reading.table import Table, cell_text
 
 NO_COLUMN = "-"
@@ -19,12 +19,10 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3
 _LETTER = re.compile(r"[^\W\d_]")
 _DAMAGED = re.compile("[\x00\ud800-\udfff]")
 _HIDDEN = re.compile(r"<(script|style)\b[^<>]*>[^<]*</\1>", re.IGNORECASE)
-_INLINE_TAG = re.compile(
-    r"</?(a|b|i|u|em|strong|span|mark|font|sup|sub|small|code|wbr|abbr)\b[^<>]*>", re.IGNORECASE
-)
+_ATTRIBUTES = r"(\s+[\w-]+\s*=[^<>]*)?\s*/?>"  # so that "a<b and c>d" holds no tag
+_INLINE_TAG = re.compile(rf"</?(a|b|i|u|em|strong|span|mark|font|su[bp]|small|code|wbr|abbr){_ATTRIBUTES}", re.I)
 _BLOCK_TAG = re.compile(
-    r"</?(p|br|hr|div|img|[uo]l|li|h\d|table|t[rdh]|tbody|blockquote|pre|figure|figcaption)\b[^<>]*>",
-    re.IGNORECASE,
+    rf"</?(p|[bh]r|div|img|[uo]l|li|h\d|table|t[rdh]|tbody|blockquote|pre|figure){_ATTRIBUTES}", re.I
 )
 
 
@@ -39,16 +37,19 @@ class Columns:
     id: str = ""
     query: str = ""
     translations: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # language -> title, text
-    guessed: bool = False  # the text was not found by name
+    guessed: bool = False  # no heading, or more than one, named the text
 
 
 def find_columns(table: Table, chosen: Mapping[str, str | None] | None = None) -> Columns:
     """Take the user's choice for each role, then the format's, then a known heading, then what the cells hold."""
     roles = dict(table.roles) | {role: _heading(table, name) for role, name in (chosen or {}).items() if name}
     for heading in sorted(table.header, key=lambda heading: role_of(heading)[1]):
-        role = role_of(heading)[0]
-        if role and role not in roles and heading not in roles.values() and _suits(role, heading, table):
+        if (role := role_of(heading)[0]) not in ("", "text", *roles) and heading not in roles.values():
             roles[role] = heading
+    texts = [] if "text" in roles else _named_texts(table, roles)
+    roles |= dict(zip(["text"], texts, strict=False))
+    if "title" not in roles and (summary := next((h for h in texts[1:] if h.casefold() == "summary"), None)):
+        roles["title"] = summary
     for heading in table.header:  # a file may have text_en and text_de, but no text
         role = role_of(translation_of(heading)[0])[0]
         if role in ("text", "title") and role not in roles and _is_translation(heading, table):
@@ -59,7 +60,7 @@ def find_columns(table: Table, chosen: Mapping[str, str | None] | None = None) -
         if any(role_of(heading)[0] == "text" for heading in table.header):
             raise CrosstopicError(NO_WORDS)
         raise CrosstopicError(f"No column holds text. {_how_to_choose(table.header)}")
-    return Columns(**roles, translations=_translations(table, roles), guessed="text" in guessed)
+    return Columns(**roles, translations=_translations(table, roles), guessed="text" in guessed or len(texts) > 1)
 
 
 def to_documents(table: Table, columns: Columns) -> list[Document]:
@@ -76,6 +77,8 @@ def to_documents(table: Table, columns: Columns) -> list[Document]:
             language: Passage(text(row, title_heading), text(row, text_heading))
             for language, (title_heading, text_heading) in columns.translations.items()
         }
+        if not title and not snippet:  # the row has its text only in another language's column
+            title, snippet = next((passage for passage in passages.values() if passage.text), ("", ""))
         documents.append(
             Document(
                 title,
@@ -120,14 +123,19 @@ def _cells(table: Table, heading: str) -> list[str]:
     return [text for row in table.rows[::step] if (text := cell_text(row.get(heading)))]
 
 
-def _suits(role: str, heading: str, table: Table) -> bool:
-    """A column "comments" may count comments, and an empty "snippet" may stand beside a full "text"."""
-    return role != "text" or any(_LETTER.search(cell_text(row.get(heading))) for row in table.rows)
+def _named_texts(table: Table, roles: Mapping[str, str]) -> list[str]:
+    """The columns with a text's name that do hold words, the one that says most first."""
+    named = [h for h in table.header if role_of(h)[0] == "text" and h not in roles.values()]
+    named = [h for h in named if any(_LETTER.search(cell_text(row.get(h))) for row in table.rows)]
+    if len(named) < 2 or role_of(plainest := min(named, key=role_of))[1] < PLAINEST_NAMES:
+        return [plainest] if len(named) > 1 else named
+    return sorted(named, key=lambda heading: -sum(map(word_count, set(_cells(table, heading)))))
 
 
 def _is_translation(heading: str, table: Table) -> bool:
-    """In text_id and title_no, the ending is seldom Indonesian or Norwegian."""
-    return translation_of(heading)[1] not in ("id", "no") or any(word_count(c) > 1 for c in _cells(table, heading))
+    """In text_id, comment_ts and message_to, the ending is not Indonesian, Tsonga or Tongan."""
+    is_common = translation_of(heading)[1] in ("en", "zh", "fr", "de", "es", "ja")
+    return is_common or any(word_count(cell) > 2 for cell in _cells(table, heading))
 
 
 def _guess(table: Table, roles: Mapping[str, str]) -> dict[str, str]:
@@ -168,4 +176,5 @@ def _translations(table: Table, roles: Mapping[str, str]) -> dict[str, tuple[str
 
 
 def _how_to_choose(headings: list[str]) -> str:
-    return f"Name the text column with --text-column (text_column= in Python), one of: {', '.join(headings[:30])}."
+    names = ", ".join(headings[:30])
+    return f"Name the text column with --text-column (text_column= of read), or rename it to text: {names}."

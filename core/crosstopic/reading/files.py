@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import PurePath
 
 from crosstopic.errors import CrosstopicError
@@ -15,6 +16,23 @@ from crosstopic.reading.table import Table
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON, _XML, _TABLES = {".json", ".jsonl", ".ndjson"}, {".xml", ".rss", ".atom"}, {".csv", ".tsv", ".tab"}
 SUFFIXES = sorted(_JSON | _XML | _TABLES | {".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".mat"})
+PASTED = ""  # the name of text that came from no file
+# What programs save today. With rarer ones among the candidates, a few accents are often misread.
+ENCODINGS = (
+    *(
+        "utf-8",
+        "utf-8-sig",
+        "utf-16",
+        "utf-16-le",
+        "utf-16-be",
+        "utf-32",
+        "gb18030",
+        "big5hkscs",
+        "cp932",
+        "cp949",
+    ),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+)
 _LIKE_JSON = re.compile(r'\s*(\[\s*[{"\[]|\{\s*")')
 _LIKE_XML = re.compile(r"\s*<(\?xml|rss\b|feed\b|searchresult\b)")
 
@@ -27,7 +45,15 @@ def read_table(
         from crosstopic.reading.workbooks import read_workbook
 
         return read_workbook(data, sheet, header)
-    text, suffix = decode(data, encoding), PurePath(name).suffix.lower()
+    used = encoding or _encoding_of(data)
+    table = _from_text(decode(data, used), name, header)
+    if encoding or data.isascii() or used.lower().startswith("utf"):
+        return table
+    return replace(table, notices=(f"Read as {used}. If letters look wrong, name the --encoding.", *table.notices))
+
+
+def _from_text(text: str, name: str, header: bool | None) -> Table:
+    suffix = PurePath(name).suffix.lower()
     if suffix in _XML or _LIKE_XML.match(text):
         return read_xml(text)
     if suffix in _JSON or _LIKE_JSON.match(text):
@@ -43,15 +69,21 @@ def read_table(
                 raise CrosstopicError(f"The JSON is damaged{where}: {getattr(error, 'msg', error)}.") from error
     if text.count("\n") > limits.ROWS:
         limits.check(len(re.findall(r"[^\s,;].*", text)), limits.ROWS, "rows")
-    return table_from_grid(grid_from_text(text, suffix in _TABLES or bool(header)), header)
+    is_table = suffix in _TABLES or bool(header) or (name != PASTED and not suffix)
+    return table_from_grid(grid_from_text(text, is_table), header)
+
+
+def _encoding_of(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=ENCODINGS, prefer_superset=True)
+    if not found["encoding"]:
+        raise CrosstopicError(f"This is not text, nor a workbook. Readable formats: {', '.join(SUFFIXES)}.")
+    return found["encoding"]
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    import chardet
-
-    encoding = encoding or chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=True)["encoding"]
-    if not encoding:
-        raise CrosstopicError(f"This is not text, nor a workbook. Readable formats: {', '.join(SUFFIXES)}.")
+    encoding = encoding or _encoding_of(data)
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except (LookupError, UnicodeError) as error:

@@ -6,28 +6,36 @@ from statistics import median
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
 from crosstopic.reading.columns import word_count
-from crosstopic.reading.headings import role_of
-from crosstopic.reading.table import Table
+from crosstopic.reading.headings import PLAINEST_NAMES, role_of
+from crosstopic.reading.table import SETTINGS_COLUMN, Table, as_typed
 
 Grid = list[list[str]]
-_TOP = 30  # rows in which a header is looked for
+_TOP = 40  # rows in which a header is looked for
 
 
 def table_from_grid(grid: Grid, header: bool | None = None) -> Table:
     """`header=None` decides whether there is one. Empty rows, and titles above the header, are left out."""
+    start = None if header is False else named_header(grid)
+    if start is not None:
+        start = sum(map(bool, map(_filled, grid[:start])))
     grid = [row for row in grid if "".join(row).strip()]
     limits.check(len(grid), limits.ROWS, "rows")
     if not grid:
         return Table([], [])
-    start = None if header is False else named_header(grid)
-    notices = []
+    is_known = start is not None or bool(header)
     if start is None and header is not False:
         start = _first_full_row(grid)
         if not header and not _looks_like_header(grid[start], grid[start + 1 : start + 200]):
             start = None
-        elif not header:
-            notices.append(f"The row {', '.join(grid[start])!r} was taken as the header.")
     headings, body = ([], grid) if start is None else (grid[start], grid[start + 1 :])
+    notices = []
+    if start or (headings and not is_known):
+        above = ", and the rows above it were left out" if start else ""
+        notices.append(
+            f"The row {', '.join(headings)[:80]!r} was taken as the header{above}. If not, use --no-header."
+        )
+    if SETTINGS_COLUMN in headings:
+        body = [list(map(as_typed, row)) for row in body]
     if headings and (long := next((row for row in body if "".join(row[len(headings) :]).strip()), None)):
         raise CrosstopicError(
             f"The row {', '.join(long)[:80]!r} has {len(long)} cells, but the header has {len(headings)}. "
@@ -48,16 +56,25 @@ def table_from_grid(grid: Grid, header: bool | None = None) -> Table:
 
 def named_header(grid: Grid) -> int | None:
     """The row near the top that names the most columns, if one names a text or a title."""
-    full = max(map(_filled, grid[:_TOP]), default=0)
     known = []
     for number, row in enumerate(grid[:_TOP]):
         roles = {role_of(cell)[0] for cell in row} - {""}
-        if roles & {"text", "title"} and all(word_count(cell) < 8 for cell in row):
-            above = sum(_filled(other) > 1 and _filled(other) >= _filled(row) for other in grid[:number])
-            # One known word proves little below rows that look like data: a text may be "comment".
-            if len(roles) > 1 or (not above and (full > 1 or number < 4)):
-                known.append((-len(roles), -_filled(row), number))
+        if roles & {"text", "title"} and (len(roles) > 1 or _is_more_than_a_word(grid, number)):
+            known.append((-len(roles), -_filled(row), number))
     return min(known)[2] if known else None
+
+
+def _is_more_than_a_word(grid: Grid, number: int) -> bool:
+    """One known name proves little: "feedback" may as well be a text, or a category beside one."""
+    row, above, below = grid[number], grid[:number], grid[number + 1 : number + 200]
+    place = next(n for n, cell in enumerate(row) if role_of(cell)[0])
+    column = [other[place] for other in below if place < len(other) and other[place].strip()]
+    if _filled(row) == 1 and all(_filled(other) <= 1 for other in below):
+        set_off = not any(map(_filled, above[-1:])) or role_of(row[place])[1] < PLAINEST_NAMES
+        return set_off and sum(map(_filled, above)) < 4
+    beside_a_text = max(map(word_count, row)) > 4 and median([*map(word_count, column), 0]) < 3
+    after_data = any(_filled(other) >= max(_filled(row), 2) for other in above)
+    return not (row[place] in column or beside_a_text or after_data)
 
 
 def _filled(row: list[str]) -> int:

@@ -45,13 +45,16 @@ def _plain(heading: str) -> str:
 
 
 _ROLES = {_plain(name): (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
+PLAINEST_NAMES = 2  # a heading this near the top of its list leaves no doubt
 _TRANSLATED = re.compile(r"(.+?)[_ .(\[-]+([a-z]{2}(?:[-_][a-z]{2,4})?)[)\]]?", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
 def role_of(heading: str) -> tuple[str, int]:
     """The role that a heading names, or "", and how far down that role's list it is."""
-    return _ROLES.get(_plain(heading), ("", 0)) if len(heading) < 40 else ("", 0)
+    plain = _plain(heading) if len(heading) < 40 else ""
+    stem = plain.removesuffix("text").removesuffix("body")  # as in reviewText and message_body
+    return _ROLES.get(plain) or (_ROLES[stem] if _ROLES.get(stem, "-")[0] == "text" else ("", 0))
 
 
 def translation_of(heading: str) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from crosstopic.errors import CrosstopicError
@@ -36,6 +37,9 @@ def table_from_json(value: Any, header: bool | None = None) -> Table:
     for layout in LAYOUTS.values():
         if layout.matches(value):
             return layout.table(value)
+        if isinstance(value, list) and value and layout.rows and all(map(layout.matches, value)):  # saved pages
+            pages = list(map(layout.table, value))
+            return replace(pages[0], rows=[row for page in pages for row in page.rows])
     if isinstance(value, Mapping):
         value = _rows_in(value)
     elif not isinstance(value, list):
@@ -61,7 +65,10 @@ def _rows_in(value: Mapping[str, Any]) -> list[Any]:
     named = [cells for name, cells in value.items() if role_of(name)[0] in ("text", "title")]
     lists = {name: item for name, item in value.items() if isinstance(item, list) and item}
     records = {name: item for name, item in lists.items() if isinstance(item[0], Mapping)}
-    if named and not records:
+    if named and isinstance(named[0], str):  # a row with a list of tags, or a list of rows with a description
+        lists = {name: item for name, item in lists.items() if len(cell_text(item)) > 2 * len(named[0])}
+        records = {name: item for name, item in records.items() if name in lists}
+    if named and not records and not (lists and isinstance(named[0], str)):
         if isinstance(named[0], list):
             columns = {name: cells for name, cells in lists.items() if len(cells) == len(named[0])}
             return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

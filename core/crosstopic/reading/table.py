@@ -1,8 +1,12 @@
 """What every format is read into: named columns and rows."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
+
+FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # how a cell that a spreadsheet would run begins
+SETTINGS_COLUMN = "crosstopic_settings"
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ def cell_text(value: Any) -> str:
     """A value as the text a person would see. Nulls are empty, lists are joined, and 1.0 is 1."""
     if isinstance(value, str):
         return value.strip()
+    if isinstance(value, bytes):
+        return value.decode(errors="replace").strip()
     if value is None:
         return ""
     if isinstance(value, float):
@@ -33,3 +39,8 @@ def cell_text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return " ".join(filter(None, map(cell_text, value)))
     return str(value)
+
+
+def as_typed(cell: str) -> str:
+    """A cell of Crosstopic's own CSV, without the apostrophe that kept it from being a formula."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell

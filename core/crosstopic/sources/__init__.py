@@ -32,8 +32,7 @@ MOST_PER_LANGUAGE = 1000
 _LONGEST_QUERY = 300  # MediaWiki's limit
 _MOST_PAGES = 100
 _MOST_LANGUAGES_AT_ONCE = 8
-# Of a service's own fields, these only repeat the title, snippet and address, or say nothing to a reader.
-_RAW_FIELDS = {"content", "body", "href", "parsed_url", "pretty_url", "template", "positions", "ns"}
+_NOISE = {"parsed_url", "pretty_url", "template", "positions"}  # SearXNG's fields for its own pages
 
 
 def search(
@@ -131,8 +130,11 @@ def _merged(found: list[tuple[int, str, Document]], query: str) -> list[Document
     for rank, language, document in map(found.__getitem__, sorted(best.values())):
         own: dict[str, Any] = {"title": document.title, "snippet": document.snippet, "url": document.url}
         own |= {"query": query, "rank": rank, "source_language": language}
+        repeats = (document.title, document.snippet, document.url)
         rest = {
-            name: value for name, value in document.columns.items() if name not in own and name not in _RAW_FIELDS
+            f"input_{name}" if name in ("rank", "source_language") else name: value
+            for name, value in document.columns.items()
+            if name not in own.keys() - {"rank", "source_language"} and name not in _NOISE and value not in repeats
         }
         merged.append(replace(document, columns=own | rest))
     return merged

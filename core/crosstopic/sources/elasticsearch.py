@@ -1,6 +1,7 @@
 """An index of Elasticsearch or OpenSearch."""
 
 from base64 import b64encode
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
@@ -47,8 +48,8 @@ class Elasticsearch:
         if names and "*" not in "".join(names):
             title, texts = (names[0], names[1:]) if len(names) > 1 else ("", names)
             rows = [
-                {**row, "snippet": [follow(row, name) for name in texts]}
-                | ({"title": follow(row, title)} if title else {})
+                {**row, "snippet": [_value(row, name) for name in texts]}
+                | ({"title": _value(row, title)} if title else {})
                 for row in table.rows
             ]
             table = replace(
@@ -57,3 +58,9 @@ class Elasticsearch:
         total = follow(answer, "hits.total.value") if follow(answer, "hits.total.relation") == "eq" else None
         more = hits and (start + len(hits) < total if isinstance(total, int) else len(hits) == size)
         return Page(documents_of(table), start + len(hits) if more else None, [partial] if partial else [])
+
+
+def _value(row: Mapping[str, Any], field: str) -> Any:
+    """A multi-field, such as body.english, is stored only under its parent."""
+    parent = follow(row, field.rpartition(".")[0])
+    return parent if isinstance(parent, str) else follow(row, field)

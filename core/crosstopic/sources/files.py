@@ -51,4 +51,6 @@ def _bm25(query: str, passages: list[Passage], language: str) -> np.ndarray:
         holding = np.count_nonzero(counts)
         scores += np.log1p((texts - holding + 0.5) / (holding + 0.5)) * counts * (_K1 + 1) / (counts + norms)
         has_all &= counts > 0
+    if has_all.all() and not scores.any():  # a query of stop words, such as "The Who"
+        return np.array([query.casefold() in passage.text.casefold() for passage in passages], float)
     return scores * has_all

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from crosstopic.errors import ServiceError
-from crosstopic.languages import NOT_LATIN, language_name
+from crosstopic.languages import NOT_LATIN, UNDETERMINED, language_name
 from crosstopic.sources.contract import Source
 from crosstopic.text.detection import detect_languages
 from crosstopic.translation import Translator
@@ -13,7 +13,8 @@ def typed_language(query: str, languages: list[str]) -> str:
     """A word or two is too little to detect, so then the first of the languages in its script is taken."""
     [detected] = detect_languages([query], [""])
     same_script = [code for code in languages if (code in NOT_LATIN) == (detected in NOT_LATIN)]
-    if detected in NOT_LATIN or (detected in languages and len(query.split()) > 2):
+    is_clear = detected in NOT_LATIN or not query.isascii() or len(query.split()) > 2
+    if is_clear and detected != UNDETERMINED:
         return detected
     return "en" if "en" in same_script or not same_script else same_script[0]
 

@@ -23,7 +23,7 @@ MIGRATIONS = [
         "CREATE TABLE studies (name TEXT PRIMARY KEY, created TEXT NOT NULL, content BLOB NOT NULL)",
         "CREATE TABLE evaluators (token TEXT PRIMARY KEY, study TEXT NOT NULL REFERENCES studies"
         " ON DELETE CASCADE, number INTEGER NOT NULL, tasks TEXT NOT NULL, UNIQUE (study, number))",
-        "CREATE TABLE ratings (token TEXT NOT NULL REFERENCES evaluators ON DELETE CASCADE,"
+        "CREATE TABLE ratings (token TEXT NOT NULL REFERENCES evaluators ON DELETE CASCADE ON UPDATE CASCADE,"
         " position INTEGER NOT NULL, internal INTEGER NOT NULL, external INTEGER NOT NULL,"
         " comment TEXT NOT NULL, time TEXT NOT NULL, PRIMARY KEY (token, position))",
     ],

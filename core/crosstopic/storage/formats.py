@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.result import Cluster, Result, Settings, TopicModel, Weighted
 
 VERSION = 1
+_NO_VECTORS = "Your own vectors were not saved. Further edits and explanations use the built-in encoder."
 
 
 def pack(content: Mapping[str, Any]) -> bytes:
@@ -30,7 +31,12 @@ def unpack(packed: bytes) -> dict[str, Any]:
     return content
 
 
-def set_to_json(documents: ResultSet) -> dict[str, Any]:
+def set_to_json(documents: Sequence[Document]) -> dict[str, Any]:
+    if not all(isinstance(document, Document) for document in documents):
+        raise CrosstopicError(
+            "A result set holds documents, as crosstopic.read and crosstopic.search return them."
+        )
+    documents = documents if isinstance(documents, ResultSet) else ResultSet(documents)
     return {
         "documents": [
             [d.title, d.snippet, d.url, d.language, d.id, dict(d.translations), dict(d.columns), d.counts]
@@ -70,7 +76,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
         "settings": result.settings.as_json(),
         "clusters": [asdict(cluster) for cluster in result.clusters],
         "topics": vars(result.topics) if result.topics else None,
-        "notices": result.notices,
+        "notices": [*result.notices, *[_NO_VECTORS] * ("vectors" in result.settings.options)],
     }
 
 

@@ -1,5 +1,6 @@
 """Result sets and analyses, kept by name."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -44,6 +45,12 @@ class Shelf(Generic[T]):
         if not row:
             raise self._unknown(name)
         return self._from_json(formats.unpack(row[0]), name)
+
+    def revision(self, name: str) -> str | None:
+        """Changes whenever what is stored under the name does."""
+        with store() as db:
+            row = db.execute(f"SELECT content FROM {self._table} WHERE name = ?", (checked_name(name),)).fetchone()
+        return hashlib.sha256(row[0]).hexdigest() if row else None
 
     def entries(self) -> list[Entry]:
         """The newest first."""

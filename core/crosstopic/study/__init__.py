@@ -7,6 +7,7 @@ from crosstopic.study.records import (
     evaluators_of,
     invitations,
     load_study,
+    revoke,
     study_names,
 )
 from crosstopic.study.results import analyse, analyse_study
@@ -24,5 +25,6 @@ __all__ = [
     "judgements_of",
     "load_study",
     "read_judgements",
+    "revoke",
     "study_names",
 ]

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.exports.spreadsheets import as_typed, csv_bytes
+from crosstopic.exports.spreadsheets import csv_bytes
 from crosstopic.reading import File, blaming, load, name_of
 from crosstopic.reading.files import read_table
-from crosstopic.reading.table import cell_text
+from crosstopic.reading.table import as_typed, cell_text
 from crosstopic.study.plan import HIGHEST, LOWEST, SCALES
 from crosstopic.study.records import evaluators_of, load_study
 
@@ -80,7 +80,7 @@ def _score(cell: str, row: int) -> float | None:
     if cell.lower() in ("", "na", "n/a", "nan", "null"):
         return None
     if (
-        not re.fullmatch(r"\d+([.,]\d+)?", cell)
+        not re.fullmatch(r"\d+([.,]\d+)?([eE][+-]?\d{1,2})?", cell)
         or not LOWEST <= (score := float(cell.replace(",", "."))) <= HIGHEST
     ):
         raise CrosstopicError(

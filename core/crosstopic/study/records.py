@@ -3,7 +3,7 @@
 import json
 import secrets
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -97,6 +97,15 @@ def add_evaluators(name: str, count: int) -> list[Evaluator]:
     return evaluators_of(name)[-count:]
 
 
+def revoke(name: str, number: int) -> Evaluator:
+    """Make an evaluator's link useless. Their scores stay, under a new link that nobody has yet."""
+    evaluators = evaluators_of(name)
+    old = evaluators[whole_number("The evaluator's number", number, 1, len(evaluators)) - 1]
+    with store() as db:
+        db.execute("UPDATE evaluators SET token = ? WHERE token = ?", (token := _new_token(), old.token))
+    return replace(old, token=token)
+
+
 def evaluators_of(name: str) -> list[Evaluator]:
     return _evaluators("study", load_study(name).name)
 
@@ -132,10 +141,14 @@ def rate(evaluator: Evaluator, position: int, internal: int, external: int, comm
         db.execute("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
+def _new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
 def _enrol(db: sqlite3.Connection, study: Study, count: int) -> None:
     (present,) = db.execute("SELECT count(*) FROM evaluators WHERE study = ?", (study.name,)).fetchone()
     for number, tasks in enumerate(assign_tasks(study, present + count)[present:], present + 1):
-        row = secrets.token_urlsafe(18), study.name, number, json.dumps(tasks)
+        row = _new_token(), study.name, number, json.dumps(tasks)
         db.execute("INSERT INTO evaluators VALUES (?, ?, ?, ?)", row)
 
 

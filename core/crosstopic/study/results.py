@@ -1,6 +1,6 @@
 """From judgements to a study's report, as plain values that JSON can hold."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from statistics import fmean
 from typing import Any, TypeVar
@@ -101,6 +101,10 @@ def _tests(
     judgements: list[Judgement], methods: list[str], reference: str, scale: str
 ) -> dict[str, dict[str, Any]]:
     """Only an evaluator's finished queries count: there every method was seen by the same eyes."""
+    counts = Counter(judgement.method for judgement in judgements)
+    methods = [
+        name for name in methods if 2 * counts[name] >= counts[reference]
+    ]  # a stray would spoil every block
     blocks = {}
     for key, block in _grouped(judgements, lambda j: (j.evaluator, j.query)).items():
         if None not in (row := [_mean((j for j in block if j.method == name), scale) for name in methods]):

@@ -44,10 +44,10 @@ def create_study(
     if len(names) < 2 or not sets:
         raise CrosstopicError("A study needs at least two methods and one result set.")
     reference, scale = checked_test(names, reference, scale)
-    whole_number("k", k, 2, 50)
+    k, seed = whole_number("k", k, 2, 50), whole_number("seed", seed, 0, 2**31)
     whole_number("The number of evaluators", evaluators, 1, MOST_EVALUATORS)
     each = default_queries_each(len(sets), evaluators) if queries_each is None else queries_each
-    whole_number("The number of queries for each evaluator", each, 1, len(sets))
+    each = whole_number("The number of queries for each evaluator", each, 1, len(sets))
     require_unused(name)
     service = as_translator(translator)
     queries: list[Query] = []
@@ -90,6 +90,7 @@ def _freeze(
     results = [result for result, _ in runs]
     collection, workspace = results[-1].collection, context_of(results[-1])[0]
     space, _ = common_space(results)
+    richest = max((context_of(result)[1] for result in results), key=lambda own: own.has_meaning)
     random = np.random.default_rng(seed)
     partitions: dict[tuple[int, ...], list[str]] = {}
     for result in results:
@@ -105,7 +106,7 @@ def _freeze(
         assignments = np.array(partition)
         groups = [
             Group(cluster.label, random.permutation(np.flatnonzero(assignments == cluster.id)).tolist())
-            for cluster in describe(assignments, workspace, space)
+            for cluster in describe(assignments, workspace, richest)
         ]
         groups.sort(key=lambda group: -len(group.members))
         clusterings.append(Clustering(owners, groups, *mean_similarities(space, assignments)))

@@ -92,8 +92,12 @@ def _east_asian(probe: str) -> Guesses:
         return [("ko", 1.0)]
     if 8 * kana > han:
         return [("ja", 1.0)]
-    could_be_japanese = han <= 12 and all(sign.encode("cp932", "ignore") for sign in _HAN.findall(probe))
+    could_be_japanese = han <= 12 and all(map(_is_common_kanji, _HAN.findall(probe)))
     return [("zh", 0.7), ("ja", 0.3)] if could_be_japanese else [("zh", 1.0)]  # a headline may have no kana
+
+
+def _is_common_kanji(sign: str) -> bool:
+    return b"" < sign.encode("shift_jis", "ignore") < b"\x98\x73"  # where JIS level 1 ends
 
 
 def _languages_present(guesses: list[Guesses]) -> dict[str, int]:

@@ -41,9 +41,32 @@ _ALSO_STOP = {
 _PARTICLES = set("的了和是在与及或等也都就把被为对从有不这那我你他她它们之其")
 _PARTICLES |= set("而但很还又将让并个吗呢吧啊于以到由着过最更已该每各可能")
 _CONNECTORS = {"of", "the", "and", "for", "in", "on", "by", "from", "to", "an", "at", "with", "across", "vs"}
+_ACRONYMS = {"US", "IT", "WHO"}
+_NOT_STOP = {
+    "fr": {"été", "état"},
+    "de": {"jahr", "zeit", "mann", "welt", "ende", "teil", "tag", "uhr"},
+    "es": {"día", "días"},
+    "ru": {"дом", "мир", "вода", "жена", "свет", "жизнь", "земля", "город", "война", "работа", "деньги", "машина"},
+}
 # Stems that say nothing alone, though they may be part of a name.
-FILLERS = frozenset({"home", "homepag", "welcom", "page", "site", "websit", "offici", "new"})
-_NOT_STOP = {"fr": {"été", "état"}, "de": {"jahr", "zeit", "mann", "welt", "ende", "teil"}, "es": {"día", "días"}}
+FILLERS = frozenset(
+    {
+        "home",
+        "homepag",
+        "welcom",
+        "page",
+        "site",
+        "websit",
+        "offici",
+        "repli",
+        "new",
+        "full",
+        "best",
+        "good",
+        "first",
+    }
+    | {"one", "two", "use", "make", "made", "come", "came", "go", "went", "like", "now", "find", "includ"}
+)
 _stemming = threading.Lock()  # a Snowball stemmer keeps state
 
 
@@ -56,6 +79,8 @@ def analyse(segment: str, language: str) -> tuple[Kind, str]:
         if segment[0].isdigit():
             return Kind.NUMBER, segment
         return (Kind.STOP, segment) if segment == "&" else (Kind.BREAK, "")
+    if segment in _ACRONYMS:
+        return Kind.WORD, segment
     word = fold(segment, language)
     if "." in word and _ADDRESS.search(word):
         return Kind.BREAK, ""

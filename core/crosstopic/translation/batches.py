@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import NamedTuple
@@ -70,11 +71,11 @@ class _Run:
         self.translator, self.done = translator, done
         self.stopped = threading.Event()
         self.error: ServiceError | None = None
-        self.failures_in_a_row = 0
+        self.failures_in_a_row: Counter[tuple[str, str]] = Counter()  # a service may lack just one pair
 
     def send(self, texts: list[str], source: str, target: str, retry: bool = True) -> None:
         """A batch that fails is halved, so that one bad text does not spoil the rest."""
-        if self.stopped.is_set():
+        if self.stopped.is_set() or self.failures_in_a_row[source, target] >= _MOST_FAILURES_IN_A_ROW:
             return
 
         def attempt() -> dict[str, str]:
@@ -84,14 +85,14 @@ class _Run:
             translations = with_retries(attempt, self.stopped) if retry else attempt()
         except ServiceError as error:
             self.error = error
-            self.failures_in_a_row += 1
-            if error.status in _FATAL or self.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
+            self.failures_in_a_row[source, target] += 1
+            if error.status in _FATAL:
                 self.stopped.set()
             elif len(texts) > 1 and error.status != 404:
                 self.send(texts[: len(texts) // 2], source, target, retry=False)
                 self.send(texts[len(texts) // 2 :], source, target, retry=False)
             return
-        self.failures_in_a_row = 0
+        self.failures_in_a_row[source, target] = 0
         keep_translations(self.translator.identity, source, target, translations)
         self.done.update(
             {Request(text, source, target): translation for text, translation in translations.items()}

@@ -36,7 +36,14 @@ with st.form("compare", border=False):
         if st.form_submit_button("Compare", type="primary"):
             st.session_state["comparing"] = (
                 source,
-                {"methods": methods, "gold": gold, "k": k, "seed": seed, "language": current().settings.language},
+                {
+                    "methods": methods,
+                    "gold": gold,
+                    "k": k,
+                    "seed": seed,
+                    "language": current().settings.language,
+                    "query": current().settings.query,
+                },
             )
 translating.reminder()
 asked_for, how = st.session_state.get("comparing", (None, {}))

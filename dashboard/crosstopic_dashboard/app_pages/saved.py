@@ -29,15 +29,9 @@ def listed(shelf: Shelf[Any], entry: Entry) -> bool:
             )
         opened = st.button("Open", key=f"open {key}")
         st.popover("Delete").button(
-            "Delete for good", key=f"delete {key}", on_click=actions.guarded(lambda: delete(shelf, entry.name))
+            "Delete for good", key=f"delete {key}", on_click=actions.guarded(lambda: shelf.delete(entry.name))
         )
     return opened
-
-
-def delete(shelf: Shelf[Any], name: str) -> None:
-    shelf.delete(name)
-    if shelf is analyses:
-        current().detach(name)
 
 
 st.title("Saved", anchor=False)

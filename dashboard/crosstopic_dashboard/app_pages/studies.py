@@ -59,6 +59,10 @@ else:
             ),
             language=None,
         )
+        with st.form("revoke", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+            st.number_input("Evaluator", 1, len(links), key="revoked", width=150)
+            revoke = actions.guarded(lambda: study.revoke(name, actions.value("revoked")))
+            st.form_submit_button("Revoke the link and make a new one", on_click=revoke)
         if any(host in links[0]["link"] for host in ("//127.0.0.1", "//localhost")):
             text.faint(
                 "These links work on this machine only. For other machines, start with: crosstopic serve "

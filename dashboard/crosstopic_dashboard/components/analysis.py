@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from crosstopic import editing
+from crosstopic.documents import ResultSet
 from crosstopic.editing.chat_names import name_with_chat
 from crosstopic.errors import CrosstopicError
 from crosstopic.exports import FORMATS, export
@@ -17,7 +18,7 @@ from crosstopic.storage.shelves import analyses, result_sets
 from crosstopic.translation import Translator
 from crosstopic_dashboard.components import jobs, snippets, text, translating
 from crosstopic_dashboard.components.actions import guarded, value
-from crosstopic_dashboard.state import Step, current
+from crosstopic_dashboard.state import Step, Work, current
 
 
 def reopen_from_address() -> None:
@@ -47,21 +48,29 @@ def update() -> Step | None:
             return result
 
         with status:
+            way_back = st.empty()
+            if state.history:  # stays on the page if the run fails or has to ask something
+                way_back.button("Back to the last result", on_click=guarded(state.undo), type="tertiary")
             if not (
                 result := translating.run("cluster", (source, settings), work, always=bool(settings.translator))
             ):
                 return None
+            way_back.empty()
+            if state.step and state.step.work.is_edited:
+                text.notices(["These are new clusters. Undo brings back the ones you edited."])
         waiting.empty()
-        state.show(result)
+        state.show(result, Work())
         state.selected = None
     if edit := state.editing:
         with status:
             try:
-                state.edit(jobs.run("edit", edit, edit))
+                edited = jobs.run("edit", edit, edit, offer_retry=False)
+                state.editing = None  # before anything can interrupt the script and apply it twice
+                state.edit(edited)
             except CrosstopicError as error:
+                state.editing = None
                 text.error(error)
-        state.editing = None
-    name = state.step.saved_as if state.step else ""
+    name = state.step.work.name if state.step else ""
     if st.query_params.get("analysis", "") != name:
         st.query_params.from_dict({"analysis": name} if name else {})
     return state.step
@@ -71,17 +80,17 @@ def toolbar(step: Step) -> None:
     state, name = current(), step.input.documents.name
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.button("Undo", disabled=len(state.history) < 2, on_click=guarded(state.undo))
-        with st.popover("Save", key=f"save {step.saved_as}", on_change="rerun"), st.form("save", border=False):
-            st.text_input("Name", step.saved_as or name, key=(key := f"save as {id(step.input)}"))
-            st.form_submit_button(
-                "Save the analysis", type="primary", on_click=guarded(lambda: state.save(value(key)))
-            )
+        with st.popover("Save", key=f"save {step.work.name}", on_change="rerun"), st.form("save", border=False):
+            st.text_input("Name", step.work.name or name, key=(key := f"save as {id(step.input)}"))
+            st.checkbox("Replace what is stored under this name", key="replace")
+            save = guarded(lambda: state.save(value(key), value("replace")))
+            st.form_submit_button("Save the analysis", type="primary", on_click=save)
             st.form_submit_button(
                 "Store the input as a result set",
                 on_click=guarded(lambda: _store(step, value(key))),
                 help="For comparisons and studies. A query column gives one set for each query.",
             )
-        stem = re.sub(r"\W+", "-", step.saved_as or name).strip("-")[:60] or "topics"
+        stem = re.sub(r"\W+", "-", step.work.name or name).strip("-")[:60] or "topics"
 
         def download(kind: str) -> None:
             format = FORMATS[kind]
@@ -114,14 +123,15 @@ def toolbar(step: Step) -> None:
                     state, "editing", partial(name_with_chat, step.result, value("chat url"), value("chat model"))
                 ),
             )
-        if step.saved_as:
+        if step.work.name:
             st.caption(
-                f"Saved as {text.literal(step.saved_as)}. Edits are saved as you make them.", width="content"
+                f"Saved as {text.literal(step.work.name)}. Edits are saved as you make them.", width="content"
             )
 
 
 def _store(step: Step, name: str) -> None:
-    parts = split_by_query(step.input.documents)
+    documents = step.input.documents
+    parts = split_by_query(ResultSet(documents, name, step.result.settings.query, documents.query_translations))
     for part in parts:
-        result_sets.save(part, f"{name}: {part.name}" if len(parts) > 1 else name)
+        result_sets.save(part, f"{name}: {part.name}" if len(parts) > 1 else name, value("replace"))
     st.toast("Stored." if len(parts) == 1 else f"Stored {len(parts)} sets.")

@@ -12,7 +12,7 @@ from crosstopic.progress import Progress
 from crosstopic.reading import blaming, combine, from_table
 from crosstopic.reading.cluto import read_matrix
 from crosstopic.reading.columns import NO_COLUMN, Columns, find_columns
-from crosstopic.reading.files import decode, read_table
+from crosstopic.reading.files import ENCODINGS, PASTED, decode, read_table
 from crosstopic.reading.samples import sample
 from crosstopic.reading.table import Table, cell_text
 from crosstopic.storage.shelves import result_sets
@@ -24,17 +24,6 @@ from crosstopic_samples import NOTE, SAMPLES
 _ROLES = {"text": "Text", "title": "Title", "url": "Address", "language": "Language"}
 _HEADERS = {None: "Find out", True: "Has one", False: "Has none"}
 _GOLD_NAMES = ("topic", "label", "class", "gold", "category")
-_ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    "windows-1252",
-    "windows-1250",
-    "windows-1251",
-    "gbk",
-    "big5",
-    "shift_jis",
-    "euc-kr",
-)
 
 
 def choose_input() -> None:
@@ -59,7 +48,7 @@ def choose_input() -> None:
             st.form_submit_button(
                 "Use these texts",
                 on_click=guarded(
-                    lambda: state.open(from_table(read_table("", value("pasted").encode(), encoding="utf-8")))
+                    lambda: state.open(from_table(read_table(PASTED, value("pasted").encode(), encoding="utf-8")))
                 ),
             )
         files = upload.file_uploader(
@@ -127,7 +116,7 @@ def _preview(file: UploadedFile, slot: int) -> tuple[object, Table, dict[str, st
     row, id = st.container(horizontal=True), file.file_id
     header = row.selectbox("Header", list(_HEADERS.values()), key=f"header {id}")
     has_header = next(choice for choice, name in _HEADERS.items() if name == header)
-    encoding = row.selectbox("Encoding", _ENCODINGS, index=None, placeholder="Find out", key=f"encoding {id}")
+    encoding = row.selectbox("Encoding", ENCODINGS, index=None, placeholder="Find out", key=f"encoding {id}")
     sheet = st.session_state.get(f"sheet {id}")
     how = id, sheet, has_header, encoding
     table = jobs.run(

@@ -42,7 +42,7 @@ class _Job(threading.Thread):
         self.status = stage, done, total
 
 
-def run(slot: str, key: object, work: Callable[[Progress], T]) -> T:
+def run(slot: str, key: object, work: Callable[[Progress], T], offer_retry: bool = True) -> T:
     """The work's value. It is kept until `key` changes, which also cancels work still running in this slot."""
     job = st.session_state.get(f"job {slot}")
     if job is None or job.key != key:
@@ -60,7 +60,7 @@ def run(slot: str, key: object, work: Callable[[Progress], T]) -> T:
             bar.progress(min(done / max(total, 1), 1.0), text.literal(stage))
             job.join(0.1)
         place.empty()
-    if job.cancelled or isinstance(job.error, ServiceError):
+    if offer_retry and (job.cancelled or isinstance(job.error, ServiceError)):
         st.button("Try again", key=f"retry {slot}", on_click=forget, args=(slot,))
     if job.cancelled:
         raise CrosstopicError("Cancelled. What was encoded or translated so far is kept.")

@@ -96,6 +96,9 @@ def query_box() -> None:
             asked = st.form_submit_button("Search", type="primary")
         how, where = search_settings()
     text.faint(where)
+    if state.search and any(state.search.get(name) != how[name] for name in how):
+        state.search = None  # a retry must not go anywhere but where the page now says
+        jobs.forget("search")
     if asked:
         state.search = how | {"query": query}
         jobs.forget("search")

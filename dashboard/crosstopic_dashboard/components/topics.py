@@ -85,7 +85,10 @@ def _texts(step: Step, path: tuple[Cluster, ...]) -> None:
     tools = st.container(horizontal=True, gap="xsmall")
     with st.container(horizontal=True, vertical_alignment="center"):
         words = st.text_input(
-            "Filter", placeholder="Filter these texts", label_visibility="collapsed", key="filter"
+            "Filter",
+            placeholder="Filter these texts",
+            label_visibility="collapsed",
+            key=f"filter {id(step.input)}",
         )
         by_meaning = st.toggle("By meaning", help="Find the texts nearest in meaning, in any language.")
     rows = path[-1].members if path else range(len(result.documents))
