@@ -62,6 +62,6 @@ def _actions(page, address, file):
         ("Compare", "Gold column"),
         ("Experiments", "Final step"),
         ("Studies", "minutes"),
-        ("Saved", "Result sets"),
+        ("Saved", "Topics with your edits"),
     ):
         yield f"open {name}", open_page(name, shows)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from tokenizers import Tokenizer
 
 import crosstopic
 from crosstopic.encoder import embed, granite, load_encoder
@@ -63,6 +64,18 @@ def test_the_graphs_for_older_cpus_and_for_gpus_agree_too_from_a_named_folder(
     monkeypatch.setenv("CROSSTOPIC_MODEL", str(folder))
     monkeypatch.setattr(granite, "weight_bits", lambda: bits)
     assert centred_cosines(load_encoder().encode(reference_texts()), np.load(REFERENCE)).mean() >= least
+
+
+def test_the_pruned_tokenizer_cuts_texts_exactly_like_the_original(encoder, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    files = (
+        model_file(granite.MODEL, "tokenizer.json", granite.REVISION, silent),
+        encoder.folder / "tokenizer.json",
+    )
+    texts = [str(row) for name in ("jaguar", "microblog") for row in rows_of(name)]
+    texts += [text.replace(" ", "")[::-1] for text in texts]
+    original, pruned = ([e.ids for e in Tokenizer.from_file(str(file)).encode_batch(texts)] for file in files)
+    assert pruned == original
 
 
 def test_a_vector_does_not_depend_on_its_batch(encoder):

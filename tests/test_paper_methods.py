@@ -80,9 +80,10 @@ def test_the_min_cut_is_the_bridge_between_two_cliques(size):
 
 
 def test_dings_seven_are_different_algorithms_and_take_five_clusters():
-    results = [crosstopic.cluster(sample("jaguar"), method=name) for name in DING]
-    assert {len(result.clusters) for result in results} == {5}
-    assert len({frozenset(groups(result)) for result in results}) == 7
+    collections = [crosstopic.collect(sample(name)) for name in ("jaguar", "apple", "mercury")]
+    outcomes = [tuple(frozenset(groups(crosstopic.cluster(c, method=name))) for c in collections) for name in DING]
+    assert {len(partition) for outcome in outcomes for partition in outcome} == {5}
+    assert len(set(outcomes)) == 7
 
 
 @pytest.mark.parametrize(("method", "options"), [("rb", {"split": "largest"}), ("cltm", {"doc_score": "beta"})])

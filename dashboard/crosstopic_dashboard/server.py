@@ -23,6 +23,7 @@ from crosstopic_dashboard.access import Gate, owner_secret
 
 _PORTS = range(8501, 8600)
 _EVERYWHERE = ("0.0.0.0", "::")
+_NEEDED_SOON = ("crosstopic.methods.communities", "chardet", "plotly.graph_objs.treemap", "sklearn.manifold")
 _CONFIG = {
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "viewer",
@@ -92,4 +93,5 @@ def _warm_up() -> None:
 
     with suppress(CrosstopicError):
         preload()
-    import_module("crosstopic.methods.communities")
+    for module in _NEEDED_SOON:
+        import_module(module)

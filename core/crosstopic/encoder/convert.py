@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import ml_dtypes
@@ -29,7 +30,8 @@ def convert(
             raise CrosstopicError(
                 f"{model} is not a Granite R2 embedding model. Pass other models as the option 'encoder'."
             )
-        weights = load_file(weights_file)
+        weights, tokenizer = load_file(weights_file), json.loads(tokenizer_file.read_bytes())
+        tokenizer["model"]["merges"] = reachable_merges(tokenizer["model"]["merges"])
     except (ValueError, SafetensorError) as error:
         raise CrosstopicError(
             f"The files in {weights_file.parent} are damaged. Delete them and run again."
@@ -41,6 +43,25 @@ def convert(
         {name: value.astype(np.float32) for name, value in weights.items()}, config, max_tokens, bits
     )
     (to / "graph.onnx").write_bytes(graph.SerializeToString())
-    shutil.copyfile(tokenizer_file, to / "tokenizer.json")
+    (to / "tokenizer.json").write_text(json.dumps(tokenizer, ensure_ascii=False, separators=(",", ":")), "utf-8")
     shutil.copyfile(config_file, to / "config.json")
     progress("Preparing the language model (once)", 1, 1)
+
+
+def reachable_merges(merges: list[list[str]]) -> list[list[str]]:
+    """The same tokenizer with under half the merges, which makes it load much faster.
+
+    The file lists every way to join two tokens into a third. But a token is only ever made the way that
+    BPE makes it from its own letters, so the other ways never apply.
+    """
+    rank = {(left, right): number for number, (left, right) in enumerate(merges)}
+    used = set()
+    for token in {left + right for left, right in merges}:
+        parts = list(token)
+        while len(parts) > 1:
+            best, at = min((rank.get(pair, len(merges)), at) for at, pair in enumerate(pairwise(parts)))
+            if best == len(merges):
+                break
+            used.add(best)
+            parts[at : at + 2] = [parts[at] + parts[at + 1]]
+    return [merges[number] for number in sorted(used)]

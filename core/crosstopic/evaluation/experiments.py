@@ -20,7 +20,7 @@ from crosstopic.methods import get_method, nmf
 from crosstopic.methods.cluto import on_term_vectors
 from crosstopic.methods.contract import Task
 from crosstopic.methods.kmeans import lloyd
-from crosstopic.methods.options import LdaOptions, NmfOptions, parse_options
+from crosstopic.methods.options import NmfOptions, parse_options
 from crosstopic.methods.topic_models import best_topics, fit_lda, recurring
 from crosstopic.pipeline import check_size, cluster, collect, prepare
 from crosstopic.pipeline.unifying import is_available
@@ -169,9 +169,7 @@ def _run(setting: Setting, views: list[Terms], task: Task, base: NmfOptions) -> 
         joined = Terms(sparse.hstack([terms.counts for terms in views], format="csr"), str)
         if base.final == "lda":
             counts = recurring(joined).counts
-            assignments[taken] = best_topics(
-                fit_lda(counts, task, LdaOptions().iterations)[1], np.diff(counts.indptr) > 0
-            )
+            assignments[taken] = best_topics(fit_lda(counts, task)[1], np.diff(counts.indptr) > 0)
         else:
             assignments[taken] = on_term_vectors(
                 joined, task.k, lambda vectors, k: lloyd(vectors, k, task.seed), 1

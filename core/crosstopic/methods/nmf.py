@@ -8,7 +8,7 @@ from crosstopic.languages import language_name
 from crosstopic.methods.contract import Features, Partition, Task
 from crosstopic.methods.factorisation import Factors, factorise
 from crosstopic.methods.kmeans import lloyd
-from crosstopic.methods.options import LdaOptions, NmfOptions
+from crosstopic.methods.options import NmfOptions
 from crosstopic.methods.space import Floats, unit
 from crosstopic.methods.topic_models import best_topics, fit_lda
 from crosstopic.text.terms import Terms
@@ -55,7 +55,7 @@ def final_step(vectors: Floats, task: Task, final: str) -> Ints:
     if placed.any() and final == "lda":
         tokens = np.round(_TOKENS_A_TEXT * vectors / vectors.sum(axis=1, keepdims=True).clip(1e-12))
         tokens[placed, vectors[placed].argmax(axis=1)] += 1
-        return best_topics(fit_lda(sparse.csr_array(tokens), task, LdaOptions().iterations)[1], placed)
+        return best_topics(fit_lda(sparse.csr_array(tokens), task)[1], placed)
     if placed.any():
         assignments[placed] = lloyd(vectors[placed], min(task.k, int(placed.sum())), task.seed)
     return assignments

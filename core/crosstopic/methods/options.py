@@ -91,7 +91,7 @@ class SemanticOptions(FastOptions):
 
 @dataclass(frozen=True)
 class LdaOptions:
-    iterations: int = option(1000, "Passes of the sampler", bounds=(10, 10_000))
+    iterations: int = option(0, "Passes of the sampler (0 chooses from the size)", bounds=(0, 10_000))
 
 
 @dataclass(frozen=True)

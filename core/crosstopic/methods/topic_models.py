@@ -13,7 +13,8 @@ from crosstopic.text.terms import Terms
 from crosstopic.text.words import Ints
 
 ALPHA, ETA = 0.1, 0.1
-_PASSES_A_STEP = 10
+_PASSES_A_STEP = 20
+_TOKENS_SAMPLED = 20_000_000  # a small input needs many passes to settle, and a large one few
 
 
 def cltm(features: Features, task: Task, options: CltmOptions) -> Partition:
@@ -41,7 +42,7 @@ def doc_scores(counts: sparse.csr_array, scores: Floats) -> Floats:
     return counts @ scores.T
 
 
-def fit_lda(counts: sparse.csr_array, task: Task, iterations: int) -> tuple[Floats, Floats]:
+def fit_lda(counts: sparse.csr_array, task: Task, iterations: int = 0) -> tuple[Floats, Floats]:
     """Gibbs sampling. Returns beta (topics, terms) and theta (texts, topics); an empty text's theta is 0."""
     model = tomotopy.LDAModel(k=task.k, alpha=ALPHA, eta=ETA, seed=task.seed + 1)
     repeats = np.ceil(counts.data).astype(np.int64)
@@ -50,6 +51,7 @@ def fit_lda(counts: sparse.csr_array, task: Task, iterations: int) -> tuple[Floa
     rows = np.flatnonzero(np.diff(starts))
     for row in rows.tolist():
         model.add_doc(tokens[starts[row] : starts[row + 1]])
+    iterations = iterations or min(max(_TOKENS_SAMPLED // max(len(tokens), 1), 200), 1000)
     for done in range(0, iterations, _PASSES_A_STEP):
         task.progress("Fitting the topic model", done, iterations)
         model.train(min(_PASSES_A_STEP, iterations - done), workers=1)  # with more workers it does not repeat

@@ -139,10 +139,10 @@ def _preview(file: UploadedFile, slot: int) -> tuple[object, Table, dict[str, st
             key=keys[role],
         )
     roles = {getattr(found, role): f" → {label}" for role, label in _ROLES.items()}
-    st.dataframe(
-        [
-            {name + roles.get(name, ""): cell_text(cells.get(name)) for name in table.header}
-            for cells in table.rows[:5]
-        ]
+    text.table(
+        {
+            name + roles.get(name, ""): [cell_text(cells.get(name))[:80] for cells in table.rows[:5]]
+            for name in table.header[:40]
+        }
     )
     return (how, chosen), table, chosen
