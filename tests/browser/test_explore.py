@@ -87,7 +87,7 @@ def test_an_upload_is_enriched_for_nmf_and_runs_an_experiment(page, serve):
     press(page, "Translate")
     expect(page.get_by_text("Enriched with French.")).to_be_visible()
     expect(page.locator(".gtitle")).to_have_text("Convergence")
-    expect(page.locator(".ct-table th")).to_have_text(["", "English", "French"])
+    expect(page.locator(".st-key-result th")).to_have_text(["", "English", "French"])
 
     press(page, "Experiments", "link")
     page.get_by_text("languages", exact=True).click()
@@ -158,5 +158,6 @@ def test_the_preview_lets_the_user_choose_a_column_that_could_not_be_guessed(pag
     upload(page, "odd.csv", as_csv([["x", "y", "z"], *zip(TEXTS[:5], TEXTS[5:10], TEXTS[10:], strict=True)]))
     expect(page.get_by_role("alert")).to_contain_text("Several columns hold text")
     page.get_by_text("How the upload was read", exact=True).click()
+    expect(page.get_by_role("cell", name=TEXTS[14])).to_be_in_viewport()
     choose(page, "Text", "y")
     expect(texts(page).first).to_contain_text(TEXTS[5])

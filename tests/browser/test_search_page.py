@@ -92,4 +92,4 @@ def test_the_results_are_on_screen_while_clustering_runs_and_it_can_be_cancelled
     expect(page.get_by_role("alert")).to_contain_text("Cancelled")
     released.set()
     press(page, "Try again")
-    expect(topics(page).filter(has_text="Jacksonville").first).to_be_visible()
+    expect(page.get_by_text("78 texts in 5 topics")).to_be_visible()
