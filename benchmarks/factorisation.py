@@ -4,12 +4,13 @@ import contextlib
 import time
 import tracemalloc
 import warnings
+from itertools import product
 
 from sklearn.decomposition import NMF
 
 import crosstopic
 from benchmarks.common import groups_of, print_table, seconds, texts_of
-from crosstopic.methods.factorisation import factorise
+from crosstopic.methods.factorisation import SOLVERS, factorise
 from crosstopic.pipeline.workspace import Workspace
 
 DIMENSIONS = 100
@@ -58,9 +59,7 @@ def beside_peer(name, views):
         if model.reconstruction_err_**2 <= target * 1.001:
             break
     yield name, f"scikit-learn, {passes} passes", 1, theirs, float(model.reconstruction_err_**2), "", ""
-    for solver, count in dict.fromkeys(
-        [("stacked", 1), ("stacked", min(2, len(views))), ("stacked", len(views)), ("gradient", 1)]
-    ):
+    for solver, count in product(SOLVERS, sorted({1, min(2, len(views)), len(views)})):
         start = time.perf_counter()
         factors = factorise(views[:count], DIMENSIONS, [1.0] * (count - 1), solver)
         ours = time.perf_counter() - start

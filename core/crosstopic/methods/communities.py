@@ -17,7 +17,7 @@ from crosstopic.progress import Progress, silent
 from crosstopic.text.terms import row_of_entries
 from crosstopic.text.words import Ints
 
-_FEWEST_LANDMARKS, _LANDMARKS_PER_ROOT = 6000, 35
+_FEWEST_LANDMARKS, _LANDMARKS_PER_ROOT = 5000, 35
 _SAME_TOPIC = 0.02
 _STEP = 1.45  # the factor on the number of clusters for one step of granularity
 

@@ -23,12 +23,12 @@ class Recipe(NamedTuple):
 
 
 THOROUGH = Recipe(runs=36, sizes=(1, 2, 3.2), word_factors=(0.6, 2.5), agreement=0.7)
-QUICK = Recipe(runs=5, sizes=(1.2, 2.5), word_factors=(1,), agreement=0.5)
+QUICK = Recipe(runs=4, sizes=(2,), word_factors=(1,), agreement=0.5)
 
 _LOWEST_RESOLUTION, _HIGHEST_RESOLUTION = 0.5, 2.8  # the highest grows with large inputs
 _TEMPERATURE = 0.06  # a run whose quality is this much lower has 1/e of the vote
 _UNRELATED = 0.2  # among a handful of texts even the nearest may be unrelated, so weaker links are dropped
-_MOST_CELLS = 1000
+_MOST_CELLS, _LARGE = 1000, 4000
 _WORTH_THREADS = 2500  # texts times runs
 
 
@@ -44,6 +44,8 @@ class Ensemble:
 def build_ensemble(space: Space, seed: int) -> Ensemble:
     """Run Leiden on modularity over a range of resolutions, taking the graphs in turn."""
     texts, recipe = len(space), THOROUGH if space.has_meaning else QUICK
+    if texts > _LARGE:  # runs on a large graph differ less, and cost more
+        recipe = recipe._replace(runs=min(recipe.runs, 24))
     usual = min(max(round(0.8 * texts**0.5), 8), 20)
     counts = [min(int(usual * size), max(texts // 3, 4)) for size in recipe.sizes]
     neighbours = nearest_neighbours(space, int(max(counts) * (1.3 if space.has_meaning else 1)))
@@ -60,7 +62,7 @@ def build_ensemble(space: Space, seed: int) -> Ensemble:
             list((pool.map if texts * recipe.runs > _WORTH_THREADS else map)(run, range(recipe.runs)))
         )
     quality = np.array([_quality(smooth, partition) for partition in partitions])
-    return Ensemble(neighbours, graphs[1], partitions, quality, recipe.agreement)
+    return Ensemble(neighbours, graphs[len(counts) // 2], partitions, quality, recipe.agreement)
 
 
 def consensus(ensemble: Ensemble, k: int = 0) -> Ints:

@@ -6,8 +6,11 @@ With all other factors fixed, each factor X minimises <X G, X> - 2 <X, B> for a 
 solvers differ only in how they lower that, and neither ever forms the dense product H U^T.
 """
 
+import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -22,6 +25,7 @@ Step = Callable[[Floats, Floats, Floats], None]  # lowers the objective in X, in
 
 _GOLDSTEIN = 0.25
 _SWEEPS = 2
+_CELLS_WORTH_THREADS = 30_000
 
 
 @dataclass(frozen=True)
@@ -50,21 +54,31 @@ def factorise(
     factors = _start(matrices, dimensions, seed)
     H, U = factors.texts, factors.terms
     text_grams = [h.T @ h for h in H]
-    for done in range(passes):
-        progress("Factorising", done, passes)
-        value = total
-        for i, matrix in enumerate(matrices):
-            step(U[i], text_grams[i], transposed[i] @ H[i])
-            gram, products = U[i].T @ U[i], matrix @ U[i]
-            step(H[i], *coupled(i, gram, products, H, gammas))
-            text_grams[i] = H[i].T @ H[i]
-            value += _dot(gram, text_grams[i]) - 2 * _dot(H[i], products)
-        value += sum(gamma * _dot(apart := h - H[0], apart) for gamma, h in zip(gammas, H[1:], strict=True))
-        gain = factors.objective[-1] - value if done else np.inf
-        if gain >= 0:  # at a minimum, rounding can make a pass look like a loss
-            factors.objective.append(max(value, 0.0))
-        if gain <= tolerance * value:
-            break
+
+    def update_terms(i: int) -> tuple[Floats, Floats]:
+        step(U[i], text_grams[i], transposed[i] @ H[i])
+        return U[i].T @ U[i], matrices[i] @ U[i]
+
+    def update_texts(i: int, fit: tuple[Floats, Floats]) -> float:
+        """Returns language i's part of the objective, less |L_i|^2."""
+        step(H[i], *coupled(i, *fit, H, gammas))
+        text_grams[i] = H[i].T @ H[i]
+        disagreement = gammas[i - 1] * _dot(apart := H[i] - H[0], apart) if i else 0.0
+        return _dot(fit[0], text_grams[i]) - 2 * _dot(H[i], fit[1]) + disagreement
+
+    # Languages meet only in H_1, so all else can be updated side by side with the same result.
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        each: Any = pool.map if len(H) > 1 and H[0].size > _CELLS_WORTH_THREADS else map
+        for done in range(passes):
+            progress("Factorising", done, passes)
+            fits = list(each(update_terms, range(len(H))))
+            value = total + update_texts(0, fits[0]) + sum(each(update_texts, range(1, len(H)), fits[1:]))
+            gain = factors.objective[-1] - value if done else np.inf
+            if gain >= 0:  # at a minimum, rounding can make a pass look like a loss
+                factors.objective.append(max(value, 0.0))
+            # Several languages can gain a little for ever by shrinking H and growing U, which changes no cluster.
+            if gain <= tolerance * value * len(H):
+                break
     return factors
 
 

@@ -3,7 +3,6 @@
 import re
 import threading
 import unicodedata
-from enum import IntEnum
 from functools import cache, lru_cache
 
 import Stemmer
@@ -11,7 +10,9 @@ import Stemmer
 from crosstopic.languages import NOT_LATIN
 
 
-class Kind(IntEnum):
+class Kind:
+    """Plain numbers: NumPy and the hot loop are both much slower with an IntEnum."""
+
     BREAK = 0  # punctuation and addresses: no phrase goes across
     JOINER = 1  # a space or a hyphen
     STOP = 2  # may stand inside a phrase only
@@ -71,7 +72,7 @@ _stemming = threading.Lock()  # a Snowball stemmer keeps state
 
 
 @lru_cache(maxsize=1 << 17)
-def analyse(segment: str, language: str) -> tuple[Kind, str]:
+def analyse(segment: str, language: str) -> tuple[int, str]:
     """The kind of a segment, and the stem under which all forms of its word are counted."""
     if segment in _JOINERS:
         return Kind.JOINER, ""
@@ -86,11 +87,12 @@ def analyse(segment: str, language: str) -> tuple[Kind, str]:
         return Kind.BREAK, ""
     if language in NOT_LATIN and word.isascii():
         language = "en"  # Latin words in such a text are names and English, and should match English texts
-    if "'" in word and word not in stop_words(language):
+    stops = stop_words(language)
+    if "'" in word and word not in stops:
         word = _ELISION.sub("", word) if language in ("fr", "it", "ca") else word.partition("'")[0] or word
-    if language == "en" and word in stop_words(language) and word not in _CONNECTORS and len(word) > 1:
-        return Kind.BREAK, ""  # a phrase across "is" or "which" is a piece of a sentence, not a name
-    if word in stop_words(language) or _HIRAGANA.fullmatch(word):
+    if word in stops or (language == "ja" and _HIRAGANA.fullmatch(word)):
+        if language == "en" and word not in _CONNECTORS and len(word) > 1:
+            return Kind.BREAK, ""  # a phrase across "is" or "which" is a piece of a sentence, not a name
         # Chinese is cut by a dictionary, which leaves unknown names in single characters, many of them stop words.
         return (Kind.NUMBER if language == "zh" and len(word) == 1 and word not in _PARTICLES else Kind.STOP), word
     if len(word) == 1 and word < "\u2e80":  # as in "vitamin C"; a single ideograph is a word

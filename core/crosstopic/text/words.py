@@ -23,7 +23,8 @@ _END_OF_TITLE, _END_OF_PASSAGE = "\v", "\f"
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+")
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]+", re.ASCII)
 _SITE_SEPARATOR = re.compile(r"_(?=[^a-z\d_])")  # as in "Title_Site", but not "mod_rewrite"
-_MARKUP = re.compile(r"&(?:amp;)*#?\w{2,6};|</?(?:b|i|p|em|br|a|span|div|strong|img|script)\b[^<>\v\f]{0,200}>")
+_ENTITY = re.compile(r"&(?:amp;)*#?\w{2,6};")
+_MARKUP = re.compile(r"</?(?:b|i|p|em|br|a|span|div|strong|img|script)\b[^<>\v\f]{0,200}>")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def split_words(passages: Sequence[Passage], languages: Sequence[str]) -> Words:
     for row, language in enumerate(languages):
         rows_in[language].append(row)
     spellings: list[str] = []
-    analyses: list[tuple[Kind, str]] = []
+    analyses: list[tuple[int, str]] = []
     chunks, title_ends, passage_ends = [np.empty(0, np.int32)], [], []
     for language, rows in rows_in.items():
         title_ends.append(len(spellings))
@@ -114,7 +115,7 @@ def _clean(passages: list[Passage]) -> str:
         ("://", _ADDRESS),
         ("www.", _ADDRESS),
         ("@", _EMAIL),
-        ("&", _MARKUP),
+        ("&", _ENTITY),
         ("<", _MARKUP),
         ("_", _SITE_SEPARATOR),
     ):
