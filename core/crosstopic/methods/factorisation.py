@@ -76,8 +76,7 @@ def factorise(
             gain = factors.objective[-1] - value if done else np.inf
             if gain >= 0:  # at a minimum, rounding can make a pass look like a loss
                 factors.objective.append(max(value, 0.0))
-            # Several languages can gain a little for ever by shrinking H and growing U, which changes no cluster.
-            if gain <= tolerance * value * len(H):
+            if gain <= tolerance * value:
                 break
     return factors
 

@@ -5,6 +5,7 @@ import warnings
 from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import ThreadpoolController
 
 from crosstopic.methods.cluto import on_term_vectors
 from crosstopic.methods.contract import Features, Partition, Task
@@ -19,6 +20,8 @@ def kmeans(features: Features, task: Task, options: TrialOptions) -> Partition:
     )
 
 
+# With more threads, the order in which they add up varies, and the result with it.
+@ThreadpoolController().wrap(limits=1)
 def lloyd(vectors: Floats | sparse.csr_array, k: int, seed: int, trials: int = 10) -> Ints:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct vectors than k: the pipeline splits

@@ -56,7 +56,10 @@ class Workspace:
         translated = collection.query_translations.values() if query == collection.query else ()
         self.queries = [text for text in dict.fromkeys([query, *translated]) if text]
 
-        self.available = Counter(self.languages)
+        self.available = Counter(self.languages)  # how many texts can be had in each language
+        for document, language in zip(self.documents, self.languages, strict=True):
+            if document.translations:
+                self.available.update(document.translations.keys() - {language})
         self.pivot = self._pivot()
         self.passages = [document.passage for document in self.documents]
         self.passage_languages = list(self.languages)
@@ -83,10 +86,7 @@ class Workspace:
 
     def _pivot(self) -> str:
         """The language that most texts can be had in; the reader's if it does nearly as well."""
-        own = self.available.copy()
-        for document, language in zip(self.documents, self.languages, strict=True):
-            if document.translations:
-                self.available.update(document.translations.keys() - {language})
+        own = Counter(self.languages)
         slack = sum(self.failed) + len(self) // 50
         return max(
             sorted(self.available),
