@@ -54,6 +54,11 @@ class Document:
         return self.columns or {"title": self.title, "snippet": self.snippet, "url": self.url}
 
 
+def column_names(documents: Iterable[Document]) -> list[str]:
+    """In the order in which they first appear."""
+    return list(dict.fromkeys(name for document in documents for name in document.own_columns))
+
+
 class ResultSet(list[Document]):
     """A list of documents that remembers where it came from."""
 

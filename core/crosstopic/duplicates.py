@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from crosstopic.documents import Document
+from crosstopic.languages import LETTER
 
 _ADDRESS = re.compile(r"(?i:https?://(?:www\.)?)([^/?#\s]+)([^?#]*)\??([^#]*)#?(.*)")
 _TRACKING = re.compile(
     r"(utm_\w+|mc_[ce]id|[gd]clid|[gw]braid|fbclid|msclkid|yclid|igshid|srsltid|_ga|_gl|ref_src|spm)(=|$)",
     re.IGNORECASE,
 )
-_LETTER = re.compile(r"[^\W\d_]")
 
 # Search engines cut a few different snippets from one page. More texts than this under one address are
 # reviews of a product, posts of a thread, or rows with a placeholder.
@@ -40,7 +40,7 @@ def find_duplicates(documents: Sequence[Document]) -> tuple[list[int], list[int]
     for row, document in enumerate(documents):
         if document.counts:  # a matrix is clustered as it stands, equal rows included
             rows_of[f"{document.snippet} {sum(document.counts.values())} {row}"].append(row)
-        elif _LETTER.search(key := " ".join(f"{document.title} {document.snippet}".casefold().split())):
+        elif LETTER.search(key := " ".join(f"{document.title} {document.snippet}".casefold().split())):
             rows_of[key].append(row)
     for texts in _texts_of_one_page(documents, rows_of):
         # A text may be on two pages, so the rows it had may have moved already.

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from crosstopic.errors import CrosstopicError
 
 UNDETERMINED = "und"
+LETTER = re.compile(r"[^\W\d_]")  # in any script; a text without one has no language
 NOT_LATIN = {
     *("am", "ar", "be", "bg", "bn", "el", "fa", "gu", "he", "hi", "hy", "ja", "ka", "km", "kn", "ko"),
     *("lo", "mk", "ml", "mr", "my", "ne", "pa", "ru", "si", "ta", "te", "th", "uk", "ur", "zh"),

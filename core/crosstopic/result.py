@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from crosstopic.documents import Collection, Document
+from crosstopic.documents import Collection, Document, column_names
 from crosstopic.errors import CrosstopicError
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class Result:
 
     @cached_property
     def column_names(self) -> list[str]:
-        return list(dict.fromkeys(name for document in self.documents for name in document.own_columns))
+        return column_names(self.documents)
 
     @property
     def groups(self) -> list[Cluster]:

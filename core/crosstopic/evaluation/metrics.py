@@ -8,7 +8,7 @@ from scipy.stats import entropy
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score, normalized_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from crosstopic.documents import Document
+from crosstopic.documents import Document, column_names
 from crosstopic.errors import CrosstopicError
 from crosstopic.methods.space import Floats, Space
 from crosstopic.reading.table import cell_text
@@ -20,7 +20,7 @@ _MOST_CLASSES = 5000
 def gold_labels(documents: Sequence[Document], column: str) -> Ints:
     """A number for each row's class; -1 where the cell is empty."""
     column = str(column)[:300]
-    names = list(dict.fromkeys(name for document in documents for name in document.own_columns))
+    names = column_names(documents)
     matches = [column] if column in names else [name for name in names if name.casefold() == column.casefold()]
     if not matches:
         problem = f"There is no gold column {column!r}" if column else "Choose the gold column"

@@ -8,7 +8,7 @@ from typing import Any
 
 from crosstopic.documents import Document, Passage
 from crosstopic.errors import CrosstopicError
-from crosstopic.languages import language_code
+from crosstopic.languages import LETTER, language_code
 from crosstopic.reading.headings import PLAINEST_NAMES, role_of, translation_of
 from crosstopic.reading.table import Table, cell_text
 
@@ -16,7 +16,6 @@ NO_COLUMN = "-"
 NO_WORDS = "No row holds any words, so there is nothing to cluster."
 _SAMPLE = 300
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-_LETTER = re.compile(r"[^\W\d_]")
 _DAMAGED = re.compile("[\x00\ud800-\udfff]")
 _HIDDEN = re.compile(r"<(script|style)\b[^<>]*>[^<]*</\1>", re.IGNORECASE)
 _ATTRIBUTES = r"(\s+[\w-]+\s*=[^<>]*)?\s*/?>"  # so that "a<b and c>d" holds no tag
@@ -104,9 +103,7 @@ def word_count(text: str) -> float:
     """Roughly, in any script. An address or a number has none."""
     if text.startswith(("http://", "https://")) and " " not in text:
         return 0
-    return (
-        sum(bool(_LETTER.search(word)) for word in text[:1000].split()) + len(_UNSPACED.findall(text[:1000])) / 2
-    )
+    return sum(bool(LETTER.search(word)) for word in text[:1000].split()) + len(_UNSPACED.findall(text[:1000])) / 2
 
 
 def _heading(table: Table, name: str) -> str:
@@ -126,7 +123,7 @@ def _cells(table: Table, heading: str) -> list[str]:
 def _named_texts(table: Table, roles: Mapping[str, str]) -> list[str]:
     """The columns with a text's name that do hold words, the one that says most first."""
     named = [h for h in table.header if role_of(h)[0] == "text" and h not in roles.values()]
-    named = [h for h in named if any(_LETTER.search(cell_text(row.get(h))) for row in table.rows)]
+    named = [h for h in named if any(LETTER.search(cell_text(row.get(h))) for row in table.rows)]
     if len(named) < 2 or role_of(plainest := min(named, key=role_of))[1] < PLAINEST_NAMES:
         return [plainest] if len(named) > 1 else named
     return sorted(named, key=lambda heading: -sum(map(word_count, set(_cells(table, heading)))))

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from crosstopic.documents import Document
-from crosstopic.languages import UNDETERMINED
+from crosstopic.languages import LETTER, UNDETERMINED
 
 _PROBE_LENGTH = 90
 _SURE = 0.8
@@ -23,7 +23,6 @@ _ADDRESS = re.compile(r"https?://\S+")
 _KANA = re.compile("[\u3041-\u30fa]")
 _HANGUL = re.compile("[\uac00-\ud7a3]")
 _HAN = re.compile("[\u3400-\u9fff]")
-_LETTER = re.compile(r"[^\W\d_]")
 
 Guesses = list[tuple[str, float]]
 
@@ -61,7 +60,7 @@ def script_of(text: str) -> str:
     """The writing system of most of a text's letters, by its Unicode name."""
     if text.isascii():
         return "LATIN"
-    scripts = Counter(unicodedata.name(letter, "?").split()[0] for letter in _LETTER.findall(text[:_PROBE_LENGTH]))
+    scripts = Counter(unicodedata.name(letter, "?").split()[0] for letter in LETTER.findall(text[:_PROBE_LENGTH]))
     if ideographs := scripts.pop("CJK", 0) + scripts.pop("HIRAGANA", 0) + scripts.pop("KATAKANA", 0):
         scripts["CJK"] = 4 * ideographs  # one of them says as much as several letters
     return max(sorted(scripts), key=scripts.__getitem__, default="LATIN")
@@ -74,7 +73,7 @@ def _probe(text: str) -> str:
 
 
 def _guess(probe: str) -> Guesses:
-    if not _LETTER.search(probe):
+    if not LETTER.search(probe):
         return [(UNDETERMINED, 0.0)]
     if not probe.isascii() and (east_asian := _east_asian(probe)):
         return east_asian
@@ -86,7 +85,7 @@ def _guess(probe: str) -> Guesses:
 def _east_asian(probe: str) -> Guesses:
     """The script tells these apart better than the model, which Latin product names also lead astray."""
     han, kana, hangul = (len(pattern.findall(probe)) for pattern in (_HAN, _KANA, _HANGUL))
-    if not han + kana + hangul or 6 * (han + kana + hangul) < len(_LETTER.findall(probe)):
+    if not han + kana + hangul or 6 * (han + kana + hangul) < len(LETTER.findall(probe)):
         return []
     if hangul > kana:
         return [("ko", 1.0)]

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 import Stemmer
 
-from crosstopic.languages import NOT_LATIN
+from crosstopic.languages import LETTER, NOT_LATIN
 
 
 class Kind:
@@ -21,7 +21,6 @@ class Kind:
 
 
 _JOINERS = {" ", "-", "‐", "·", "・"}
-_LETTER = re.compile(r"[^\W\d_]")
 _ADDRESS = re.compile(r"(?<!\basp)(?<!\bvb)(?<!\bado)\.(com|org|net|edu|gov|info|html?|php|cn|de|fr|uk|ru|io)\b")
 _ELISION = re.compile(r"(?:[cdjlmnst]|qu|un|dell|all|nell|sull|dall)'(?=\w)")
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
@@ -76,7 +75,7 @@ def analyse(segment: str, language: str) -> tuple[int, str]:
     """The kind of a segment, and the stem under which all forms of its word are counted."""
     if segment in _JOINERS:
         return Kind.JOINER, ""
-    if not segment.isalpha() and not _LETTER.search(segment):
+    if not segment.isalpha() and not LETTER.search(segment):
         if segment[0].isdigit():
             return Kind.NUMBER, segment
         return (Kind.STOP, segment) if segment == "&" else (Kind.BREAK, "")

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from crosstopic.errors import ServiceError
 from crosstopic.http import with_retries
+from crosstopic.languages import LETTER
 from crosstopic.progress import Progress, silent
 from crosstopic.storage.caches import keep_translations, known_translations
 from crosstopic.text.sentences import pieces
 from crosstopic.translation import Translator
 
-_LETTER = re.compile(r"[^\W\d_]")
 _PAGE = re.compile(r"<(!doctype|html|head|body)\b", re.IGNORECASE)
 _FATAL = {401, 402, 403, 408, 429}  # no smaller or later batch of this run would fare better
 _MOST_FAILURES_IN_A_ROW = 12
@@ -35,7 +35,7 @@ def translate_all(
     done: dict[Request, str] = {}
     for (_, source, target), texts in parts.items():
         for text in texts:
-            if source == target or not _LETTER.search(text):
+            if source == target or not LETTER.search(text):
                 done[Request(text, source, target)] = text
             else:
                 wanted.setdefault((source, target), {})[text] = None

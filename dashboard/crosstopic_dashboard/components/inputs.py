@@ -6,7 +6,7 @@ from pathlib import PurePath
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from crosstopic.documents import Document, ResultSet
+from crosstopic.documents import Document, ResultSet, column_names
 from crosstopic.errors import CrosstopicError
 from crosstopic.progress import Progress
 from crosstopic.reading import blaming, combine, from_table
@@ -77,7 +77,7 @@ def _read_matrix(file: UploadedFile, beside: dict[str, UploadedFile], progress: 
 
 
 def gold_column(documents: ResultSet, label: str) -> str | None:
-    names = list(dict.fromkeys(name for document in documents[:1000] for name in document.columns))
+    names = column_names(documents[:1000])
     likely = next((n for n, name in enumerate(names) if name.lower() in _GOLD_NAMES), None)
     return st.selectbox(label, names, likely, width=220)
 
