@@ -26,8 +26,8 @@ def setup_form() -> str | None:
         stored[:6] or list(samples),
         help="Store your own on the Explore and Saved pages.",
     )
-    design = declared(StudyDesign)
-    methods = st.multiselect(design["methods"].label, list(METHODS), StudyDesign.methods)
+    design, started = declared(StudyDesign), st.session_state.get("study start", [StudyDesign.methods])
+    methods = st.multiselect(design["methods"].label, list(METHODS), started[0])
     if not sets or not methods:
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"):
