@@ -13,7 +13,7 @@ _UNTIL = """([act, isDone]) => new Promise(resolve => {
     const topics = () => all('nav .ct-topic'), start = performance.now();
     eval(act);
     const check = () => eval(isDone) ? resolve((performance.now() - start) / 1000) : requestAnimationFrame(check);
-    check();
+    requestAnimationFrame(() => setTimeout(check));  // not before a frame has been painted
 })"""
 _ENTER = """document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true}))"""
 
@@ -46,6 +46,10 @@ def _actions(page, address, file):
         is_done = f"all('.ct-heading')[0].textContent == {label!r} && all('.ct-text')[0].textContent != {first!r}"
         return until(f"topics()[{number}].click()", is_done)
 
+    def click_for_the_map(number):
+        dots = "all('.js-plotly-plot')[0]?.data?.[0].marker.opacity.join()"
+        return until(f"window.dots = {dots}; topics()[{number}].click()", f"({dots} ?? dots) != dots")
+
     def set_k(k):
         page.get_by_label("Clusters (k)", exact=True).fill(str(k))
         return until(_ENTER, f"all('.st-key-status')[0].textContent.includes(' {k} topics')")
@@ -62,6 +66,7 @@ def _actions(page, address, file):
     yield "upload to topics", page.evaluate(_UNTIL, ["", f"({go_on}, topics().length)"])
     yield "from then to the map", page.evaluate(_UNTIL, ["", "all('.scatterlayer .point').length"])
     yield "click a topic", median(map(click_topic, (0, 1, 2, 0, 1, 2, 0, 1, 2)))
+    yield "click a topic, until the map follows", median(map(click_for_the_map, (0, 1, 2, 0, 1)))
     page.get_by_role("button", name="Settings").click()
     yield "change k", median(map(set_k, (15, 6, 12, 9, 4)))
     page.keyboard.press("Escape")

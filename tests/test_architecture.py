@@ -35,8 +35,8 @@ LAYERS = [
     {"methods"},
     {"naming"},
     {"workbench", "result", "insights", "answers", "display", "pipeline"},
-    {"saving", "evaluation", "study", "editing", "exports", "wording"},
-    {"plots", "estimator"},
+    {"saving", "evaluation", "study", "editing", "plots", "exports", "wording"},
+    {"estimator"},
     {"cli", "__init__", "__main__"},
 ]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names}

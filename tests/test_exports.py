@@ -270,3 +270,14 @@ def test_each_tile_of_the_report_has_its_topics_share_of_the_area(sizes):
     result = result_of(sizes)
     areas = [tile.width * tile.height for tile in tiles(result, result.groups)]
     assert areas == pytest.approx([10_000 * size / sum(sizes) for size in sizes])
+
+
+def test_the_reports_map_has_a_dot_for_each_text_and_each_name_as_text(jaguar):
+    result = crosstopic.editing.rename(jaguar, jaguar.clusters[0].id, "<b>Cats</b>")
+    [drawing] = re.findall("<svg.*</svg>", crosstopic.export(result, "html").decode(), re.DOTALL)
+    drawing = ElementTree.fromstring(drawing)
+    dots = {group.findtext("title"): len(group.findall("circle")) for group in drawing.iter("g")}
+    assert dots == {topic.label: len(result.once_each(topic.members)) for topic in result.groups}
+    names = ["".join(text.itertext()) for text in drawing.iter("text")]
+    assert len(names) == len(result.clusters)
+    assert "■ <b>Cats</b>" in names

@@ -9,6 +9,7 @@ import crosstopic
 from crosstopic import Cluster, CrosstopicError, plots
 from crosstopic.clusters import TopicModel
 from crosstopic.evaluation.experiments import Experiment
+from crosstopic.insights.geometry import rows_at
 from crosstopic.insights.ordering import in_order
 from crosstopic.palette import GREY, colour_of
 from crosstopic.plots.topic_models import terms_side_by_side
@@ -103,6 +104,26 @@ def test_keywords_say_how_many_topics_they_show():
     result = result_of([2] * 30)
     assert note(plots.keywords(result)) == "Shown: the first 24 of 30 topics."
     assert note(plots.keywords(result, most=30)) == ""
+
+
+def test_narrowed_keywords_count_the_texts_that_have_them():
+    result = result_of([4, 3, 2], text="{} word")  # and no text has "Topic n", the other keyword
+    drawn = plots.keywords(result, rows=[0, 1, 2, 4]).data[::2]
+    assert [(bars.meta["heading"], bars.meta["words"], bars.x) for bars in drawn] == [
+        ("Topic 0", ["word"], (3,)),
+        ("Topic 1", ["word"], (1,)),
+    ]
+    with pytest.raises(CrosstopicError, match="None of these texts"):
+        plots.keywords(result, 2, rows=[0])
+
+
+def test_dots_on_a_sampled_map_stand_for_the_texts_that_are_like_them(monkeypatch):
+    monkeypatch.setattr("crosstopic.features.layout.MOST_POINTS", 9)
+    result = crosstopic.cluster([*TEXTS, TEXTS[0], ""], k=3)
+    drawn = {row for row, _, _ in crosstopic.insights.map_points(result)}
+    first_topic = [0, 1, 2, 3, 4, 15]
+    assert 0 < len(circled := drawn.intersection(first_topic)) < 5
+    assert rows_at(result, circled) == first_topic
 
 
 def test_the_map_names_the_chosen_topics_subtopics_and_fades_the_rest():

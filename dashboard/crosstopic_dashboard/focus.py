@@ -26,6 +26,7 @@ class Focus:
     topic: int | None = None  # None is the overview
     part: Part | None = None
     words: str = ""  # of the filter
+    keyword: str = ""  # the last that was clicked in its chart
     by_meaning: bool = False
     ticked: set[int] = field(default_factory=set)  # rows, to be moved
     shown: int = PAGE

@@ -61,6 +61,7 @@ class Columns:
 class View:
     result: Result
     columns: Columns
+    previews: dict[int | None, str] = field(default_factory=dict, init=False)  # HTML, by topic
     _filtered: tuple[object, frozenset[int] | None] = field(default=(None, None), init=False)
 
     @cached_property

@@ -1,6 +1,7 @@
 """What is in view, and how the three panes steer each other."""
 
 import re
+import signal
 import threading
 from dataclasses import replace
 
@@ -94,6 +95,19 @@ def test_the_last_of_a_hundred_topics_opens_in_view_by_keyboard_and_on_a_phone(p
         expect(shown).to_be_in_viewport(**WHOLLY)
 
 
+def test_a_chosen_topic_shows_before_the_server_answers(page, dashboard):
+    analyses.save(result_of([30, 2, 2]), "work")
+    page = open_page(page.context, f"{dashboard.url}/?analysis=work")
+    dashboard.process.send_signal(signal.SIGSTOP)
+    for number, first in ((1, "Text 30"), (2, "Text 32"), (0, "Text 0")):
+        topics(page).nth(number).click()
+        expect(heading(page)).to_have_text(f"Topic {number}")
+        expect(texts(page).first.locator("p")).to_have_text(first)
+    dashboard.process.send_signal(signal.SIGCONT)
+    expect(texts(page)).to_have_count(20)
+    expect(page.locator("nav [aria-current] bdi")).to_have_text("Topic 0")
+
+
 def test_a_choice_in_a_chart_narrows_the_topics_and_the_texts(page):
     upload(page, "reviews.csv", reviews())
     press(page, "Breakdown", "tab")
@@ -117,8 +131,15 @@ def test_a_choice_in_a_chart_narrows_the_topics_and_the_texts(page):
     assert started.value.suggested_filename == "reviews-topics-by-month.png"
 
     press(page, "Keywords", "tab")
-    page.locator(".barlayer .point:visible").first.click(force=True)
+    expect(page.get_by_text("Counts only the 9 texts").filter(visible=True)).to_be_visible()
+    bars = page.locator(".barlayer .point:visible")
+    expect(page.locator(".gtitle:visible")).to_contain_text("Keywords of")
+    before = bars.count()
+    bars.first.click(force=True)
     expect(texts(page).locator("mark").first).to_be_visible()
+    expect(page.locator(".ct-narrowed")).to_contain_text("Mar 2025")
+    settle(page)
+    expect(bars).to_have_count(before)
     press(page, "Show all")
     expect(texts(page)).to_have_count(5)
 

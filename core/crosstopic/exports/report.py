@@ -16,6 +16,7 @@ from crosstopic.display.rendering import render
 from crosstopic.exports import report_charts
 from crosstopic.exports.data import json_bytes
 from crosstopic.exports.private import shown_notices, shown_settings, without_secrets
+from crosstopic.exports.report_map import text_map
 from crosstopic.languages import language_name
 from crosstopic.methods import METHODS
 from crosstopic.palette import colour_of, ink_on
@@ -39,6 +40,7 @@ def result_html(result: Result, title: str = "") -> bytes:
         outline=outline(result, _LIMITS),
         digest=digest(result),
         tiles=list(report_charts.tiles(result, result.groups)),
+        map=text_map(result),
         trends=list(report_charts.trends(result)),
         breakdowns=list(report_charts.breakdowns(result)),
         ink_on=ink_on,

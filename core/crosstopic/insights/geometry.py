@@ -1,5 +1,6 @@
 """Where texts lie: why one is in its cluster, and all of them on a map."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from crosstopic.clusters import OTHER, Cluster
 from crosstopic.errors import CrosstopicError, whole_number
 from crosstopic.result import Result
+
+_NOWHERE = -1  # the place of a text that is like none on the map
 
 
 @dataclass(frozen=True)
@@ -59,3 +62,16 @@ def map_points(result: Result) -> list[tuple[int, float, float]]:
     features = result.features()
     texts, points = features.layout
     return [(features.corpus.rows[text], x, y) for text, (x, y) in zip(texts, points.tolist(), strict=True)]
+
+
+def rows_at(result: Result, drawn: Iterable[int]) -> list[int]:
+    """All the rows that these rows of the map stand for. A text that is not drawn lies at the most similar one."""
+    features = result.features()
+    space, position, on_map = features.space, np.array(features.corpus.position), features.layout.texts
+    dots, place = space.take(on_map), np.empty(len(space), np.int64)
+    for texts, meaning, words in space.blocks(len(dots)):
+        similarity = meaning @ dots.meaning.T + (words @ dots.words.T).toarray()
+        place[texts] = np.where(similarity.max(axis=1) > 0, on_map[similarity.argmax(axis=1)], _NOWHERE)
+    place[on_map] = on_map
+    is_chosen = np.isin(place, position[list(drawn)])
+    return np.flatnonzero((position >= 0) & is_chosen[position]).tolist()

@@ -93,11 +93,11 @@ def topic_map(
     plane = Plane(
         padded_range(xs), padded_range(ys), width - 2 * EDGE, height or _height_for(len(result.clusters))
     )
-    names, unnamed = _names(result, chosen, points, plane)
+    names, unnamed = map_names(result, chosen, points, plane)
     return figure(
         [trace],
         plane.height,
-        note=_map_note(result, len(drawn), len(names), len(names) + unnamed),
+        note=map_note(result, len(drawn), len(names), len(names) + unnamed),
         below=0,
         xaxis={"visible": False, "range": plane.x_range},
         yaxis={"visible": False, "range": plane.y_range},
@@ -124,7 +124,7 @@ def _height_for(topics: int) -> int:
     return min(max(_LEAST_HEIGHT, _HEIGHT_FOR_A_TOPIC * topics), _MOST_HEIGHT)
 
 
-def _names(result: Result, chosen: Cluster | None, points: Points, plane: Plane) -> tuple[list[Any], int]:
+def map_names(result: Result, chosen: Cluster | None, points: Points, plane: Plane) -> tuple[list[Any], int]:
     """The annotations, and how many topics have none. Names stay in place, unless the chosen one needs room."""
     topics = result.clusters
     dots = tuple(Named("", x, y) for _, x, y in points) if len(points) < _MANY_POINTS else ()
@@ -152,7 +152,7 @@ def _middles(result: Result, topics: list[Cluster], points: Points) -> tuple[Nam
     return tuple(middles)
 
 
-def _map_note(result: Result, drawn: int, named: int, topics: int) -> str:
+def map_note(result: Result, drawn: int, named: int, topics: int) -> str:
     is_split = result.collection.is_split
     notes = ["Each dot is one point of a text."] * is_split + ["Similar texts lie close together (t-SNE)."]
     if result.other.members:

@@ -87,8 +87,12 @@ def place_names(
     return annotations
 
 
+def name_lines(name: str) -> list[str]:
+    return lines_of(name, _NAME_WIDTH, _NAME_LINES) or [""]
+
+
 def _places(name: str, mark: _Box, rings: int, font_size: int) -> Iterator[tuple[int, _Box]]:
-    lines = lines_of(name, _NAME_WIDTH, _NAME_LINES) or [""]
+    lines = name_lines(name)
     width = max(pixel_width(line, font_size) for line in lines) + 2 * _GAP
     height = len(lines) * LINE_HEIGHT * font_size / FONT_SIZE + 2 * _GAP
     if not mark.width:

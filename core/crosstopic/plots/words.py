@@ -1,16 +1,17 @@
 """Words with their weights, in a panel for each topic or language."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from plotly import graph_objects as go
 
 from crosstopic.clusters import Cluster, Weighted
 from crosstopic.errors import CrosstopicError, whole_number
+from crosstopic.insights.finding import filter_rows
 from crosstopic.languages import language_name
 from crosstopic.palette import colour_of
-from crosstopic.plots.figures import USUAL_WIDTH, figure, require_result
+from crosstopic.plots.figures import USUAL_WIDTH, count_axis, figure, require_result
 from crosstopic.plots.text import safe, wrapped
 from crosstopic.result import Result
 from crosstopic.settings import MOST_CLUSTERS
@@ -31,28 +32,49 @@ class Panel(NamedTuple):
 
 
 def keywords(
-    result: Result, topic: int | None = None, *, most: int = MOST_PANELS, width: int = USUAL_WIDTH
+    result: Result,
+    topic: int | None = None,
+    *,
+    rows: Collection[int] | None = None,
+    most: int = MOST_PANELS,
+    width: int = USUAL_WIDTH,
 ) -> go.Figure:
-    """The keywords of the `most` largest topics, or those of the `topic` with that id in each of its languages."""
+    """The keywords of the `most` largest topics, or those of the `topic` with that id in each of its languages.
+
+    With `rows`, a bar is the number of those in the topic that have the word, and other words are left out.
+    """
     require_result(result)
+    counted = None if rows is None else set(rows)
+
+    def weighted(cluster: Cluster, words: Weighted) -> Weighted:
+        return words if counted is None else _by_use(result, counted.intersection(cluster.members), words)
+
     if topic is None:
         if not result.clusters:
             raise CrosstopicError("There are no keywords to draw, since every text is in Other.")
+        kind, title = "topics", "Keywords"
         panels = [
-            Panel(cluster.label, _main_keywords(cluster)[:_WORDS_OF_EACH], colour_of(cluster.id))
+            Panel(
+                cluster.label, weighted(cluster, _main_keywords(cluster))[:_WORDS_OF_EACH], colour_of(cluster.id)
+            )
             for cluster in result.clusters
         ]
-        return word_panels(panels, "topics", most, "Keywords", width=width)
-    chosen = result.find(topic)
-    top = next((path[0] for path in result.walk() if path[-1].id == topic), chosen)
-    panels = [
-        Panel(language_name(code), words, colour_of(top.id))
-        for code, words in chosen.keywords_by_language.items()
-        if words
-    ]
-    if not panels:
-        raise CrosstopicError(f"“{chosen.label}” has no keywords: its texts have no words that set them apart.")
-    return word_panels(panels, "languages", most, f"Keywords of {safe(chosen.label, 30)}", width=width)
+    else:
+        chosen = result.find(topic)
+        top = next((path[0] for path in result.walk() if path[-1].id == topic), chosen)
+        kind, title = "languages", f"Keywords of {safe(chosen.label, 30)}"
+        panels = [
+            Panel(language_name(code), weighted(chosen, words), colour_of(top.id))
+            for code, words in chosen.keywords_by_language.items()
+            if words
+        ]
+        if not panels:
+            raise CrosstopicError(
+                f"“{chosen.label}” has no keywords: its texts have no words that set them apart."
+            )
+    if rows is not None and not (panels := [panel for panel in panels if panel.words]):
+        raise CrosstopicError("None of these texts has a keyword of its topic.")
+    return word_panels(panels, kind, most, title, scale=rows is not None, width=width)
 
 
 def word_panels(
@@ -78,6 +100,7 @@ def word_panels(
             "anchor": f"y{suffix}",
             "visible": scale,
             "nticks": 4,
+            **({"dtick": count_axis("", heaviest)["dtick"]} if isinstance(heaviest, int) else {}),
             "tickangle": 0,
             "tickfont": {"size": 10},
             "automargin": False,
@@ -100,6 +123,11 @@ def _main_keywords(cluster: Cluster) -> Weighted:
     return next(filter(None, cluster.keywords_by_language.values()), [])
 
 
+def _by_use(result: Result, rows: Collection[int], words: Weighted) -> Weighted:
+    uses = [(word, result.count(filter_rows(result, rows, word))) for word, _ in words]
+    return sorted(((word, count) for word, count in uses if count), key=lambda use: -use[1])
+
+
 def _bars_and_words(panel: Panel, **axes: str) -> list[Any]:
     lines = list(range(len(panel.words)))
     bars = go.Bar(
@@ -107,7 +135,9 @@ def _bars_and_words(panel: Panel, **axes: str) -> list[Any]:
         y=lines,
         orientation="h",
         marker={"color": panel.colour, "opacity": 0.45, "line_width": 0},
-        hovertext=[f"<b>{safe(panel.heading)}</b><br>{safe(word)}: {weight:.3g}" for word, weight in panel.words],
+        hovertext=[
+            f"<b>{safe(panel.heading)}</b><br>{safe(word)}: {_figure(weight)}" for word, weight in panel.words
+        ],
         hoverinfo="text",
         meta={"heading": panel.heading, "words": [word for word, _ in panel.words]},
         **axes,
@@ -115,6 +145,10 @@ def _bars_and_words(panel: Panel, **axes: str) -> list[Any]:
     words = [safe(word, _PANEL_WIDTH) for word, _ in panel.words]
     at_the_start = {"x": [0] * len(lines), "y": lines, "textposition": "middle right"}
     return [bars, go.Scatter(mode="text", text=words, hoverinfo="skip", **at_the_start, **axes)]
+
+
+def _figure(weight: float) -> str:
+    return f"{weight:,}" if isinstance(weight, int) else f"{weight:.3g}"
 
 
 def _heading(text: str, left: float, top: float) -> dict[str, Any]:

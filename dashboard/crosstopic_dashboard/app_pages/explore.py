@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from crosstopic_dashboard.components import actions, jobs
-from crosstopic_dashboard.explore import addresses, analysis, bar, charts, next_period, panes, start
+from crosstopic_dashboard.explore import addresses, analysis, bar, charts, next_period, panes, previews, start
 from crosstopic_dashboard.state import current
 
 _STYLES = Path(start.__file__).parent
@@ -48,6 +48,7 @@ def explore() -> None:
             charts_pane = panes.topics_and_texts(step)  # first, since it is what a click waits for
         bar.show(top, status, step)
         with charts_pane:
+            previews.send(step)
             charts.show(step)  # last, since it may take long
 
 

@@ -1,20 +1,25 @@
 // The HTML comes from templates that escape all that goes into them.
+const HOLD = 1000;  // milliseconds after a choice, in which answers to earlier ones are not shown
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".ct-root") ?? parentElement.appendChild(newRoot());
-  if (root.place !== data.place) root.scrollTop = 0;
-  if (root.html !== data.html) redraw(root, data.html);
-  root.place = data.place;
+  const follow = () => {
+    if (root.place !== data.place) root.scrollTop = 0;
+    if (root.html !== data.html) redraw(root, data.html);
+    root.place = data.place;
+    root.chosen = undefined;
+  };
+  clearTimeout(root.timer);
+  if (root.chosen && root.chosen.topic !== data.topic) root.timer = setTimeout(follow, root.chosen.at + HOLD - Date.now());
+  else follow();
 
   root.onclick = event => {
     const target = event.target.closest("[data-act]");
     if (!target) return;
-    if (target.closest("nav")) {  // at once, before the server answers
-      root.querySelector("[aria-current]")?.removeAttribute("aria-current");
-      target.setAttribute("aria-current", "true");
-    }
     // Quick clicks may reach the server as one, so a tick reports every box.
     const boxes = () => [...root.querySelectorAll("input")].map(box => [+box.dataset.value, box.checked]);
     const value = target.matches("input") ? boxes() : JSON.parse(target.dataset.value ?? "null");
+    if (target.dataset.act === "choose") anticipate(value);
     setTriggerValue("act", { name: target.dataset.act, value });
   };
 
@@ -26,6 +31,25 @@ export default function ({ data, parentElement, setTriggerValue }) {
     next.focus();
     next.click();
   };
+}
+
+// Shows a chosen topic before the server answers, from what explore/previews.py has sent ahead.
+function anticipate(topic) {
+  const rootOf = key => document.querySelector(`.st-key-${key} .ct-root`);
+  const hold = root => { clearTimeout(root.timer); root.chosen = { topic, at: Date.now() }; };
+  const list = rootOf("topic_list"), entry = list?.querySelector(`[data-value="${topic}"]`);
+  if (!entry || entry.hasAttribute("aria-current")) return;
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  entry.setAttribute("aria-current", "true");
+  reveal(list);
+  list.html = undefined;
+  hold(list);
+  for (const preview of document.querySelectorAll(`template[data-topic="${topic}"]`)) {
+    const root = rootOf(preview.dataset.for);
+    redraw(root, preview.innerHTML);
+    root.scrollTop = 0;
+    hold(root);
+  }
 }
 
 function newRoot() {

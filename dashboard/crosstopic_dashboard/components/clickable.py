@@ -12,6 +12,8 @@ import streamlit as st
 
 from crosstopic.display import rendering
 from crosstopic_dashboard.components.actions import guarded, value
+from crosstopic_dashboard.focus import new_key
+from crosstopic_dashboard.state import current
 
 Actions = Mapping[str, Callable[[Any], object]]
 
@@ -27,7 +29,10 @@ def show(key: str, html: str, actions: Actions, place: object = None) -> None:
         if (event := value(key).get("act")) and event["name"] in actions:
             actions[event["name"]](event["value"])
 
-    _component("clickable")(key=key, data={"html": html, "place": repr(place)}, on_act_change=guarded(act))
+    data: dict[str, Any] = {"html": html, "place": repr(place)}
+    if actions:  # the browser may have changed it ahead of the answer, and passes over data that it has seen
+        data |= {"topic": current().focus.topic, "answer": new_key()}
+    _component("clickable")(key=key, data=data, on_act_change=guarded(act))
 
 
 def measure(key: str, assumed: tuple[int, int], change: Callable[[tuple[int, int]], object]) -> None:

@@ -1,6 +1,7 @@
 """The charts of a result. Only the open tab is computed, and what is chosen in one narrows the other panes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from plotly.graph_objects import Figure
 
 from crosstopic import insights, plots
 from crosstopic.insights.breakdowns import PERIOD_FORMATS, row_dates, rows_with
+from crosstopic.insights.geometry import rows_at
 from crosstopic.phrasing import counted
 from crosstopic.plots.topic_models import terms_side_by_side
 from crosstopic.progress import Progress
@@ -19,7 +21,7 @@ from crosstopic_dashboard.components.actions import mirror, value
 from crosstopic_dashboard.components.charting import plot
 from crosstopic_dashboard.explore import questions, refining
 from crosstopic_dashboard.explore.questions import DATE_ORDERS
-from crosstopic_dashboard.focus import Part, new_key
+from crosstopic_dashboard.focus import Focus, Part, new_key
 from crosstopic_dashboard.state import Step, current
 
 Points = list[dict[str, Any]]  # as Plotly reports them
@@ -88,9 +90,9 @@ def _choosable(
     plot(figure, f"{step.input.name} {name}", key=key, on_select=select, selection_mode=mode)
 
 
-def _rows_for(step: Step, chart: str) -> frozenset[int] | None:
+def _rows_for(step: Step, chart: str, focus: Focus | None = None) -> frozenset[int] | None:
     """What the filter and the other charts have left. The chart says so if that is not everything."""
-    focus = current().focus
+    focus = focus or current().focus
     rows = None if focus.part and focus.part.chart == chart else step.view.rows_in(focus)
     with st.container():
         if rows is not None:
@@ -150,13 +152,11 @@ def _map(step: Step) -> None:
         focus.choose(ids[min(ids.index(focus.topic) + 1, len(ids) - 1)] if focus.topic in ids else ids[0])
 
     def circle(chosen: Points) -> None:
-        rows, position = {points[point["point_index"]][0] for point in chosen}, result.collection.position
-        places = {position[row] for row in rows}
+        rows = rows_at(result, (points[point["point_index"]][0] for point in chosen))
+        is_sample = len(points) < len(result.features().space)
         focus.choose(None)
-        is_sample = len(points) < len(result.collection.distinct)
-        label = "circled on the map" + ", which shows a sample" * is_sample
-        focus.narrow(Part(label, frozenset(row for row, at in enumerate(position) if at in places)))
-        focus.ticked = rows
+        focus.narrow(Part("circled on the map" + ", or most like one of those" * is_sample, frozenset(rows)))
+        focus.ticked = set(result.once_each(rows))
 
     _choosable(step, "map", figure, circle if is_lasso else open_topic, "lasso" if is_lasso else "points")
 
@@ -175,16 +175,24 @@ def _treemap(step: Step) -> None:
 
 
 def _keywords(step: Step) -> None:
-    focus = current().focus
-    topic = focus.topic if focus.topic is not None and step.result.find(focus.topic).keywords else None
-    figure = plots.keywords(step.result, topic, width=_size()[0])
+    focus, result = current().focus, step.result
+    topic = focus.topic if focus.topic is not None and result.find(focus.topic).keywords else None
+    # A word that was clicked here must leave the others in place.
+    rows = _rows_for(step, "keywords", replace(focus, words="") if focus.words == focus.keyword else focus)
+    width = _size()[0]
+    figure = jobs.run(
+        "keywords",
+        (step.version, topic, rows, width),
+        lambda _: plots.keywords(result, topic, rows=rows, width=width),
+    )
 
     def choose(points: Points) -> None:
         # Each panel is two traces: its bars, and the words on them.
         panel = figure.data[points[0]["curve_number"] // 2 * 2].meta
         if topic is None:
-            focus.choose(next(c.id for c in step.result.clusters if c.label == panel["heading"]))
-        focus.narrow(words=panel["words"][points[0]["point_index"]])
+            focus.choose(next(c.id for c in result.clusters if c.label == panel["heading"]))
+        focus.keyword = panel["words"][points[0]["point_index"]]
+        focus.narrow(focus.part, focus.keyword)
 
     _choosable(step, "keywords", figure, choose)
 

@@ -25,11 +25,19 @@ def topics_and_texts(step: Step) -> Any:
     return right
 
 
+def listed(step: Step) -> list[tuple[Cluster, ...]]:
+    """The topics, and the sub-topics on the way to the chosen one."""
+    opened = {cluster.id for cluster in _path(step)}
+    return [path for path in step.view.paths.values() if len(path) == 1 or path[-2].id in opened]
+
+
+def heading(step: Step, path: tuple[Cluster, ...]) -> str:
+    return clickable.render("heading.html", path=path, result=step.result, pulls=step.view.digest.pulls)
+
+
 def _topic_list(step: Step) -> None:
     view, focus = step.view, current().focus
-    left = view.rows_in(focus)
-    opened = {cluster.id for cluster in _path(step)}
-    paths = [path for path in view.paths.values() if len(path) == 1 or path[-2].id in opened]
+    left, paths = view.rows_in(focus), listed(step)
     members = (path[-1].members if left is None else left.intersection(path[-1].members) for path in paths)
     counts = list(map(step.result.count, members))
     html = clickable.render(
@@ -39,7 +47,7 @@ def _topic_list(step: Step) -> None:
         most=max(counts),
         result=step.result,
         chosen=focus.topic,
-        opened=opened,
+        opened={cluster.id for cluster in _path(step)},
         lone=view.lone_languages,
     )
     clickable.show("topic_list", html, {"choose": focus.choose}, place=step.result.settings)
@@ -48,8 +56,7 @@ def _topic_list(step: Step) -> None:
 def _middle(step: Step) -> None:
     focus, path = current().focus, _path(step)
     with st.container(key="head", horizontal=True, wrap=False, gap="xsmall"):
-        html = clickable.render("heading.html", path=path, result=step.result, pulls=step.view.digest.pulls)
-        clickable.show("heading", html, {"choose": focus.choose})
+        clickable.show("heading", heading(step, path), {"choose": focus.choose})
         refining.menu(step, path)
     with st.container(key="tools", gap="xsmall"):
         refining.tool(step, path)

@@ -57,10 +57,21 @@ def ticked(step: Step) -> None:
 
     with st.container(border=True, key="ticked", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         places = {"A new topic": None} | {view.title(id): id for id in (*view.paths, OTHER)}
-        label = f"Move {counted(len(rows), 'text')} to" if rows else "Tick the texts below, and move them to"
+        label = (
+            f"Move {counted(_with_copies(step.result, rows), 'text')} to"
+            if rows
+            else "Tick the texts below, and move them to"
+        )
         to = places[st.selectbox(label, list(places), key=key)]
         st.button("Move", type="primary", disabled=not rows, on_click=_requested(step, move))
         st.button("Cancel", key="cancel move", type="tertiary", on_click=cancel)
+
+
+def _with_copies(result: Result, rows: list[int]) -> int:
+    """How many texts a move of these rows takes along."""
+    position = result.collection.position
+    places = {position[row] for row in rows} - {-1}
+    return result.count([*rows, *(row for row, place in enumerate(position) if place in places)])
 
 
 def _rename(step: Step, path: Path) -> None:

@@ -34,7 +34,7 @@ def show(step: Step, path: tuple[Cluster, ...]) -> None:
     _filter(step, focus, "Filter this topic's texts" if path else "Filter all texts")
     html = ""
     with st.container(key="finding"), text.errors_shown():
-        html = _texts(step, path) if path or focus.part or focus.words.strip() else _overview(step)
+        html = listing(step, path, focus)
     actions: clickable.Actions = {
         "choose": focus.choose,
         "more": lambda _: setattr(focus, "shown", focus.shown + 2 * PAGE),
@@ -44,6 +44,10 @@ def show(step: Step, path: tuple[Cluster, ...]) -> None:
         "clear": lambda _: focus.narrow(),
     }
     clickable.show("text_list", html, actions, place=(focus.topic, focus.words, focus.key))
+
+
+def listing(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
+    return _texts(step, path, focus) if path or focus.part or focus.words.strip() else _overview(step)
 
 
 def marked(passage: str, words: str) -> Markup:
@@ -110,8 +114,8 @@ def _translated(step: Step, rows: Collection[int]) -> dict[int, dict[str, Any]]:
     }
 
 
-def _texts(step: Step, path: tuple[Cluster, ...]) -> str:
-    result, focus = step.result, current().focus
+def _texts(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
+    result = step.result
     rows = everything = path[-1].members if path else range(len(result.documents))
     if (left := step.view.rows_in(focus)) is not None:
         rows = [row for row in rows if row in left]
