@@ -29,6 +29,7 @@ MOST_ROWS = 100
 _LEGEND_WIDTH, _LEGEND_LINE, _SWATCH_WIDTH = 360, 20, 45  # pixels
 _VALUE_WIDTH = 24  # letters
 _DATES_HEIGHT = 36
+_HOUR_TICKS = 3
 _TALL = 12  # rows, beyond which the scale is repeated at the top
 _BAR_ROOM = 0.85  # of a row of the timeline
 
@@ -124,6 +125,9 @@ def timeline(
     rows, dates = row_axis(list(table.index)), {"type": "date", "showgrid": True, "tickangle": 0}
     if len(starts) == 1:
         dates |= {"tickvals": starts.to_pydatetime(), "tickformat": "%d %b %Y"}
+    elif period == "hour":  # Plotly's own ticks run into each other on a phone
+        ticks = starts[:: math.ceil(len(starts) / _HOUR_TICKS)]
+        dates |= {"tickvals": ticks.to_pydatetime(), "tickformat": "%H:%M<br>%d %b"}
     baselines = {"tickvals": [row + 0.5 for row in range(len(table))], "showgrid": True, "gridcolor": FAINT_LINE}
     is_tall = len(table) > _TALL
     return figure(

@@ -16,6 +16,7 @@ _NEAR_RINGS, _DOT_SIZE = 3, 4
 _GAP = 3  # pixels around a name
 _DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _STEP = 16  # pixels from one ring of places to the next
+_MOST_COVER = 0.35  # of the plot: more names would hide the points that they name
 _PADDING = 0.08  # of an axis, at each end
 
 
@@ -77,6 +78,8 @@ def place_names(
     spots = [plane.box(dot, _DOT_SIZE) for dot in dots]
     font_size = FONT_SIZE if len(points) <= _MANY_NAMES else _SMALL_FONT
     for point, mark in zip(points, marks, strict=True):
+        if sum(box.width * box.height for box in taken) > _MOST_COVER * plane.width * plane.height:
+            break
         near = _places(point.name, mark, _NEAR_RINGS, font_size) if dots else ()
         clear = ((ring, box) for ring, box in near if not any(map(box.overlaps, spots)))
         for ring, box in chain(clear, _places(point.name, mark, rings, font_size)):
