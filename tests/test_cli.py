@@ -85,7 +85,7 @@ def test_search_sets_and_compare_work_together():
 
 
 def test_experiment_prints_means_and_deviations():
-    assert output_of("experiment", "gamma", "sample:microblog", "--gold", "topic", "--runs", 2).count("±") == 18
+    assert output_of("experiment", "gamma", "sample:microblog", "--gold", "topic", "--runs", 2).count(" ± ") == 19
 
 
 def test_a_study_is_created_and_a_file_of_judgements_analysed(tmp_path):

@@ -91,5 +91,5 @@ def test_a_comparison_and_an_experiment_show_their_tables():
     rows = [{"text": text, "gold": row // 5, "text_fr": text} for row, text in enumerate(TEXTS)]
     assert "semantic 3 0 100.0 1.000" in words_of(crosstopic.compare(rows, ["semantic", "rb"], "gold"))
     words = words_of(crosstopic.experiment("languages", rows, "gold", runs=1))
-    assert "semantic 100.0 ± 0.0" in words
+    assert "semantic 100.0 1.000" in words
     assert "None" not in words

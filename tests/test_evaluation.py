@@ -1,11 +1,16 @@
+import io
+import json
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
 import crosstopic
+from crosstopic import plots
 from crosstopic.evaluation import knowledge
+from crosstopic.evaluation.measures import columns_of, printed_rows, starred, verdict
 from crosstopic.evaluation.metrics import agreement, language_mixing, similarities
 from crosstopic.features.space import Space
 from crosstopic.features.terms import terms_from_counts
@@ -96,12 +101,12 @@ def test_an_experiment_scores_what_the_method_itself_gives():
 
 def test_wikipedia_is_asked_only_when_allowed(serve):
     wiki = serve(lambda request: {"query": {"search": [{"title": "Some article", "snippet": "text"}]}})
-    for allowed, note in ((False, "not run: needs `wikipedia`"), (wiki.url, "")):
+    for allowed, note in ((False, "not run: Wikipedia was not asked"), (wiki.url, "")):
         rows = crosstopic.experiment(
             "knowledge", LABELLED, "topic", runs=1, options={"final": "lda"}, wikipedia=allowed
         ).rows
         row = next(row for row in rows if row["setting"] == "plain en+wikipedia")
-        assert row["note"].partition(",")[0] == note
+        assert row["note"] == note
         assert (row["acc"] is None) == (not wiki.requests) == (not allowed)
     assert " OR " in wiki.requests[0].query["srsearch"]
 
@@ -139,3 +144,55 @@ def test_a_methods_clusters_do_not_depend_on_what_it_is_compared_with(serve):
     alone = crosstopic.compare(untranslated(), ["semantic"]).results["semantic"]
     beside = crosstopic.compare(untranslated(), ["cltm", "semantic", "nmf"], translator=translator)
     assert beside.results["semantic"].clusters == alone.clusters
+
+
+def test_nmf_is_enriched_with_the_translations_that_came_with_the_texts():
+    assert list(crosstopic.compare(sample("microblog"), "nmf").results["nmf"].topics.words) == ["en", "de", "fr"]
+
+
+def test_an_experiment_without_a_further_language_asks_for_one_and_not_for_a_translator():
+    with pytest.raises(crosstopic.CrosstopicError, match="a language besides English") as raised:
+        crosstopic.experiment("languages", LABELLED, "topic")
+    assert raised.value.settings == ("enrich",)
+    assert not isinstance(raised.value, crosstopic.TranslationNeeded)
+
+
+def test_the_best_of_each_column_is_marked_and_values_that_print_alike_are_level():
+    rows = [
+        {"clusters": 3, "acc": 0.70001, "entropy": 0.2, "nmi": 0.5, "language_mixing": None},
+        {"clusters": 4, "acc": 0.7, "entropy": 0.1, "nmi": 0.5, "language_mixing": None},
+        {"clusters": 5, "acc": 0.6, "entropy": 0.3, "nmi": 0.5, "language_mixing": None},
+        {"clusters": 6, "acc": 0.9, "entropy": None, "nmi": 0.9, "language_mixing": None},  # for reference only
+    ]
+    assert printed_rows(columns_of(rows, 1, rivals=range(3)), starred) == [
+        {"Clusters": "3", "ACC %": "70.0*", "NMI": "0.500", "Entropy": "0.200"},
+        {"Clusters": "4", "ACC %": "70.0*", "NMI": "0.500", "Entropy": "0.100*"},
+        {"Clusters": "5", "ACC %": "60.0", "NMI": "0.500", "Entropy": "0.300"},
+        {"Clusters": "6", "ACC %": "90.0", "NMI": "0.900", "Entropy": ""},
+    ]
+
+
+def test_the_verdict_names_those_that_are_too_close_to_tell_from_the_best():
+    rows = [{"acc": acc, "acc_sd": 0.05} for acc in (0.76, 0.8, 0.7, 0.99)]
+    said = verdict(["a", "b", "c", ""], rows, columns_of(rows, 5, range(3)))
+    assert said == "Best by ACC: b, with 80.0%. Within one standard deviation of that: a."
+
+
+def test_every_download_and_plot_records_the_settings():
+    posts, how = (
+        sample("microblog"),
+        {"k": 4, "seed": 11, "runs": 2, "ignore": ["$5 <b>"], "options": {"gamma": 3}},
+    )
+    comparison = crosstopic.compare(posts, "nmf,rb", "topic", **how)
+    outcome = crosstopic.experiment("controls", posts, "topic", **how)
+    files = [comparison.export("csv"), comparison.export("clusters"), outcome.export("csv")]
+    recorded = [json.loads(pd.read_csv(io.BytesIO(file))["crosstopic_settings"][0]) for file in files]
+    for settings in (*recorded, *(json.loads(made.export("json"))["settings"] for made in (comparison, outcome))):
+        wanted = {"input": "microblog", "gold": "topic", "k": 4, "seed": 11, "runs": 2, "ignore": ["$5 <b>"]}
+        assert settings.items() >= wanted.items()
+        assert settings["options"]["gamma"] == 3
+    assert (recorded[0]["methods"], recorded[2]["options"]["enrich"]) == (["nmf", "rb"], ["de", "fr"])
+    for chart in (plots.scores(comparison), plots.similarities(comparison), plots.experiment(outcome)):
+        caption = chart.layout.title.subtitle.text
+        assert all(part in caption for part in ("microblog", "“topic”", "k = 4", "11 to 12", "&#36;5 &lt;b&gt;"))
+    assert plots.scores(comparison).data[0].x == tuple(100 * comparison.to_frame()["acc"])

@@ -7,12 +7,15 @@ from hypothesis import strategies as st
 
 import crosstopic
 from crosstopic import Cluster, CrosstopicError, plots
+from crosstopic.choices import Reading
 from crosstopic.clusters import TopicModel
-from crosstopic.evaluation.experiments import Experiment
+from crosstopic.evaluation.experiment_result import Experiment
+from crosstopic.evaluation.record import Record
 from crosstopic.insights.geometry import rows_at
 from crosstopic.insights.ordering import in_order
 from crosstopic.palette import GREY, colour_of
 from crosstopic.plots.topic_models import terms_side_by_side
+from crosstopic.settings import Settings
 from support.data import TEXTS
 from support.results import result_of
 
@@ -165,11 +168,13 @@ def test_an_experiment_is_drawn_in_per_cent_at_its_own_steps_and_names_what_was_
             ("semantic", "", None, 0.875),
         ]
     ]
-    figure = plots.experiment(Experiment("scaling", rows, 3, 2, []))
+    figure = plots.experiment(
+        Experiment("scaling", rows, 3, 2, [], Record("", 9, Reading(), "topic", Settings(k=3), 2))
+    )
     assert (figure.data[0].y, figure.data[0].error_y.array) == ((50, 75), (12.5, 12.5))
     assert figure.layout.xaxis.tickvals == (1, 2)
     assert figure.layout.shapes[0].y0 == 87.5
-    assert "Not measured: en+fr+de." in note(figure)
+    assert "Not run: en+fr+de." in figure.layout.title.subtitle.text
 
 
 def test_ratings_on_one_scale_only_are_drawn_with_a_word_about_the_other():

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from support.dashboard import (
     choose,
-    download,
     edit,
     export,
     fill,
@@ -98,7 +97,7 @@ def test_untranslated_text_reaches_cltms_plots_and_the_comparison_through_a_priv
     press(page, "Compare")
     press(page, re.compile("Translate as last time"))
     expect(page.locator(".sankey-link").first).to_be_attached()
-    assert download(page, "Download CSV").read_text("utf-8-sig").count("\n") == 9
+    assert export(page, "The table, as CSV").read_text("utf-8-sig").count("\n") == 9
     assert len(server.requests) == asked
 
 
@@ -117,13 +116,11 @@ def test_an_upload_is_enriched_for_nmf_and_runs_an_experiment(page, serve):
     expect(page.locator(".st-key-charts th")).to_have_text(["topic", "English", "French"])
 
     press(page, "Experiments", "link")
-    page.get_by_text("languages", exact=True).click()
-    settle(page)
     fill(page, "Further languages", "fr")
     press(page, "Run")
     press(page, re.compile("Translate as last time"))
-    expect(page.locator(".annotation-text").last).to_have_text("semantic")
-    assert "NMF en+fr" in download(page, "Download CSV").read_text("utf-8-sig")
+    expect(page.locator(".annotation-text").last).to_contain_text("semantic")
+    assert "NMF en+fr" in export(page, "The table, as CSV").read_text("utf-8-sig")
 
 
 def test_a_workbook_is_refined_survives_a_restart_and_its_report_works_offline(page, dashboard, browser):

@@ -49,8 +49,9 @@ def further_languages(corpus: Corpus) -> list[str]:
 
 
 def enriching_languages(corpus: Corpus, asked: list[str] | None) -> list[str]:
-    """Those that were asked for, or else the input's further languages that nearly every text can be had in."""
-    return [code for code in further_languages(corpus) if is_available(corpus, code)] if asked is None else asked
+    """Those that were asked for, or else every further language that nearly all the texts can be had in."""
+    further = (code for code in sorted(corpus.available) if code not in (corpus.pivot, UNDETERMINED))
+    return [code for code in further if is_available(corpus, code)] if asked is None else asked
 
 
 def is_available(corpus: Corpus, language: str) -> bool:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from crosstopic.display.digest import digest
 from crosstopic.display.outline import Limits, earlier_share, marks, outline
@@ -24,6 +25,10 @@ def render(template: str, package: str = "crosstopic.display", **values: Any) ->
 
 def result_html(result: Result) -> str:
     return render("result.html", outline=outline(result, Limits()), digest=digest(result))
+
+
+def bold(text: str) -> str:
+    return Markup("<b>{}</b>").format(text)
 
 
 def table_html(title: str, rows: Sequence[Mapping[str, Any]], notes: Iterable[str]) -> str:

@@ -2,69 +2,35 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from statistics import median
+from typing import Any
 
 import numpy as np
 
 from crosstopic.documents import Document
 from crosstopic.errors import CrosstopicError
+from crosstopic.evaluation.comparison_result import Comparison, Run
+from crosstopic.evaluation.measures import mean_and_deviation
 from crosstopic.evaluation.metrics import agreement, gold_labels, language_mixing, mean_similarities, similarities
+from crosstopic.evaluation.record import Record
+from crosstopic.evaluation.settings import ComparisonSettings
+from crosstopic.features.features import Features
 from crosstopic.features.space import Space
 from crosstopic.languages import language_name
 from crosstopic.methods import DING, Method, get_methods
 from crosstopic.methods.running import check_size
+from crosstopic.options import declared, parsed
 from crosstopic.pipeline import run, set_up, unified
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading.cluto import GOLD_COLUMN
 from crosstopic.result import Result
 from crosstopic.settings import Settings
+from crosstopic.text.words import Ints
 from crosstopic.translation import Translator, take_translator
 from crosstopic.workbench import Workbench
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-_HEADINGS = {"acc": "ACC %", "nmi": "NMI", "ari": "ARI", "isim": "ISim", "esim": "ESim"}
-
-
-@dataclass(frozen=True)
-class Comparison:
-    results: dict[str, Result]
-    measures: list[dict[str, Any]]  # one per method
-    space: str  # in which ISim and ESim were measured, for all methods alike
-    cluster_similarities: dict[str, list[tuple[float, float]]]  # by method: each cluster's ISim and ESim
-
-    @property
-    def notices(self) -> list[str]:
-        return list(dict.fromkeys(notice for result in self.results.values() for notice in result.notices))
-
-    @property
-    def about_space(self) -> str:
-        return (
-            f"ISim and ESim are measured in one space for all methods: {self.space}. The space depends on which "
-            "methods are compared, so those two figures do too."
-        )
-
-    def summary(self) -> list[dict[str, Any]]:
-        """The measures as a person reads them. ACC is in per cent, as in the experiments and in Tang et al."""
-        return [
-            {
-                _HEADINGS.get(name, name.replace("_", " ")): f"{100 * value:.1f}" if name == "acc" else value
-                for name, value in measure.items()
-            }
-            for measure in self.measures
-        ]
-
-    def to_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self.measures)
-
-    def _repr_html_(self) -> str:
-        from crosstopic.display.rendering import table_html
-
-        return table_html("Comparison of methods", self.summary(), [*self.notices, self.about_space])
+Plan = list[tuple[Workbench, Settings]]  # for each method: the texts as it needs them, and its settings
 
 
 def compare(
@@ -78,11 +44,14 @@ def compare(
 ) -> Comparison:
     """Run methods (by default `semantic` and Ding's seven) and measure them, against the column `gold` if given.
 
-    Each option goes to the methods that have it. The other keywords are those of `cluster`.
+    With `runs`, each measure is the mean over that many seeds, from `seed` on. Each option goes to the methods
+    that have it. The other keywords are those of `cluster`.
     """
     progress = checked_progress(progress)
     service, keywords = take_translator(translator, keywords)
-    bench, settings = set_up(documents, keywords, progress)
+    asked = parsed(ComparisonSettings, keywords)
+    rest = {name: value for name, value in keywords.items() if name not in declared(ComparisonSettings)}
+    bench, settings = set_up(documents, rest, progress)
     collection = bench.collection
     chosen = get_methods(default_methods(collection.documents) if methods is None else methods)
     if unknown := [name for name in settings.options if not any(name in method.all_options for method in chosen)]:
@@ -90,19 +59,28 @@ def compare(
     if gold is None and collection.is_matrix and GOLD_COLUMN in collection.documents[0].columns:
         gold = GOLD_COLUMN
     classes = None if gold is None else gold_labels(collection.documents, gold)
-    runs = run_methods(bench, chosen, settings, service, progress)
-    results = {result.settings.method: result for result, _ in runs}
+    plan = _plan(bench, chosen, settings, service, progress)
+    options = {name: value for _, own in plan for name, value in own.options.items()}
+    used = replace(settings, options=options, translator=next(filter(None, (s.translator for _, s in plan)), None))
+    record = Record.of(documents, collection, gold, used, asked.runs, methods=[method.name for method in chosen])
+
+    first = [_timed(ready, own, progress) for ready, own in plan]
+    results = {result.settings.method: result for result, _ in first}
     space, description = common_space(list(results.values()))
-    measures, points = [], {}
-    for (name, result), (_, seconds) in zip(results.items(), runs, strict=True):
-        texts, rows = result.text_assignments(), np.array(result.assignments)
-        inside, outside = mean_similarities(space, texts)
-        points[name] = [(float(i), float(e)) for i, e in zip(*similarities(space, texts), strict=True)]
-        mixing = language_mixing(texts, result.features().corpus.languages)
-        measure = {"method": name, "clusters": len(result.clusters), "other": result.other.size}
-        measure |= {} if classes is None else agreement(rows, classes)
-        measures.append(measure | {"isim": inside, "esim": outside, "language_mixing": mixing, "seconds": seconds})
-    return Comparison(results, measures, description, points)
+    runs = [_measured(result, seconds, space, classes) for result, seconds in first]
+    for number, seed in enumerate(record.seeds[1:], 2):
+        counting = _prefixed(f"Run {number} of {asked.runs}", progress)
+        runs += [
+            _measured(*_timed(ready, replace(own, seed=seed), counting), space, classes) for ready, own in plan
+        ]
+    measures = [_averaged([run for run in runs if run.method == name]) for name in results]
+    points = {
+        name: [(float(i), float(e)) for i, e in zip(*similarities(space, result.text_assignments()), strict=True)]
+        for name, result in results.items()
+    }
+    return Comparison(
+        results, measures, runs, record, description, _common_features(list(results.values())), points
+    )
 
 
 def default_methods(documents: Sequence[Document]) -> tuple[str, ...]:
@@ -113,7 +91,28 @@ def default_methods(documents: Sequence[Document]) -> tuple[str, ...]:
 def run_methods(
     bench: Workbench, methods: list[Method], settings: Settings, translator: Translator | None, progress: Progress
 ) -> list[tuple[Result, float]]:
-    """Each result with its seconds. Whatever would stop a later method does so before the first one runs.
+    """Each result with its seconds."""
+    return [_timed(ready, own, progress) for ready, own in _plan(bench, methods, settings, translator, progress)]
+
+
+def common_space(results: list[Result]) -> tuple[Space, str]:
+    features = _common_features(results)
+    if features.meaning:
+        return features.space, "the semantic method's space of meaning and words"
+    name = "" if results[0].collection.is_matrix else f" of the words in {language_name(features.corpus.pivot)}"
+    return Space.of_words(features.terms.tf_idf()), f"tf-idf cosine{name}"
+
+
+def _common_features(results: list[Result]) -> Features:
+    """Those of a method on terms if there is one, since the texts are then in one language."""
+    features = [result.features() for result in results]
+    return next((own for own in features if not own.meaning), features[-1])
+
+
+def _plan(
+    bench: Workbench, methods: list[Method], settings: Settings, translator: Translator | None, progress: Progress
+) -> Plan:
+    """Whatever would stop a later method does so here, before the first one runs.
 
     No result depends on which other methods run. So a method that needs meaning gets the texts as they came,
     whether or not a translator is there for the others.
@@ -125,32 +124,47 @@ def run_methods(
         planned.append((method, replace(settings, method=method.name, options=method.checked(options))))
     if any(method.needs != "meaning" for method in methods):  # once, so that no method retries what failed
         translated = bench.translated([settings.language], translator, progress)
-    benches = [
-        bench
-        if method.needs == "meaning"
-        else unified(translated, own, translator if method.needs == "languages" else None, progress)[0]
-        for method, own in planned
-    ]
-    runs = []
-    for ready, (method, own) in zip(benches, planned, strict=True):
-        start = time.perf_counter()
-        result = run(ready, own, None, _prefixed(method.name, progress))
-        if translator and ready is not bench:
-            result = replace(result, settings=replace(result.settings, translator=translator.name))
-        runs.append((result, time.perf_counter() - start))
-    return runs
+    plan = []
+    for method, own in planned:
+        enricher = translator if method.needs == "languages" else None
+        ready = bench if method.needs == "meaning" else unified(translated, own, enricher, progress)[0]
+        plan.append(
+            (ready, replace(own, translator=translator.name) if translator and ready is not bench else own)
+        )
+    return plan
 
 
-def common_space(results: list[Result]) -> tuple[Space, str]:
-    """CLUTO's tf-idf space if any method worked on terms, since the texts are then in one language."""
-    for result in results:
-        features = result.features()
-        if not features.meaning:
-            name = (
-                "" if result.collection.is_matrix else f" of the words in {language_name(features.corpus.pivot)}"
-            )
-            return Space.of_words(features.terms.tf_idf()), f"tf-idf cosine{name}"
-    return features.space, "the semantic method's space of meaning and words"
+def _timed(bench: Workbench, settings: Settings, progress: Progress) -> tuple[Result, float]:
+    start = time.perf_counter()
+    result = run(bench, settings, None, _prefixed(settings.method, progress))
+    seconds = time.perf_counter() - start
+    return replace(result, settings=replace(result.settings, translator=settings.translator)), seconds
+
+
+def _measured(result: Result, seconds: float, space: Space, classes: Ints | None) -> Run:
+    rows = np.array(result.assignments)
+    inside, outside = mean_similarities(space, result.text_assignments())
+    measures = {
+        "clusters": len(result.clusters),
+        "other": result.other.size,
+        **({} if classes is None else agreement(rows, classes)),
+        "isim": inside,
+        "esim": outside,
+        "language_mixing": language_mixing(rows, result.languages),
+        "seconds": seconds,
+    }
+    labels = {cluster.id: cluster.label for cluster in result.clusters}
+    return Run(result.settings.method, result.settings.seed, result.assignments, labels, measures)
+
+
+def _averaged(runs: list[Run]) -> dict[str, Any]:
+    row: dict[str, Any] = {"method": runs[0].method}
+    if not runs[1:]:
+        return row | runs[0].measures
+    for name in runs[0].measures:
+        values = [run.measures[name] for run in runs if run.measures[name] is not None]
+        row |= {name: median(values)} if name == "seconds" else mean_and_deviation(name, values)
+    return row
 
 
 def _prefixed(name: str, progress: Progress) -> Progress:

@@ -25,9 +25,11 @@ class Setting:
 @dataclass(frozen=True)
 class Design:
     question: str
+    about: str  # what it runs
     settings: Callable[[str, list[str], int], list[Setting]]  # from the first language, the others, and the texts
     needs_translations: bool = True
     is_tuning: bool = False
+    has_a_best: bool = True  # its settings are rivals on the same texts
 
 
 def _dimensions(first: str, others: list[str], texts: int) -> list[Setting]:
@@ -88,14 +90,41 @@ def _joint(*views: str) -> Setting:
 
 
 DESIGNS = {
-    "dimensions": Design(
-        "How many latent dimensions are best?", _dimensions, needs_translations=False, is_tuning=True
+    "languages": Design(
+        "Which languages help, and do more help more?",
+        "Each language on its own (plain), then every combination with the first, factorised together (NMF).",
+        _languages,
     ),
-    "gamma": Design("How closely should the languages be made to agree?", _gamma, is_tuning=True),
-    "languages": Design("Which languages help, and do more help more?", _languages),
+    "controls": Design(
+        "Is the gain from the translation, or from the factorisation?",
+        "A real translation beside a copy of the texts (the dummy translator), beside the two languages merely "
+        "joined (concatenated), and beside a translation word by word.",
+        _controls,
+    ),
     "knowledge": Design(
-        "Does a translation help more than WordNet or Wikipedia?", _knowledge, needs_translations=False
+        "Does a translation help more than WordNet or Wikipedia?",
+        "The texts with a translation, beside the texts with WordNet's synonyms or Wikipedia's titles added.",
+        _knowledge,
+        needs_translations=False,
     ),
-    "controls": Design("Is the gain from the translation, or from the factorisation?", _controls),
-    "scaling": Design("How does time grow with texts and with languages?", _scaling, needs_translations=False),
+    "dimensions": Design(
+        "How many latent dimensions are best?",
+        "The factorisation with ever more dimensions, and the number that cross-validation chooses.",
+        _dimensions,
+        needs_translations=False,
+        is_tuning=True,
+    ),
+    "gamma": Design(
+        "How closely should the languages be made to agree?",
+        "Gamma weighs the languages' agreement. It runs from 0.01 to 100, and cross-validation chooses one.",
+        _gamma,
+        is_tuning=True,
+    ),
+    "scaling": Design(
+        "How does time grow with texts and with languages?",
+        "The factorisation on ever more of the texts, and then in ever more languages.",
+        _scaling,
+        needs_translations=False,
+        has_a_best=False,
+    ),
 }

@@ -1,24 +1,29 @@
 """The one runner for all of Tang et al.'s experiments."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from itertools import count
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from crosstopic import pipeline
-from crosstopic.corpus.unifying import is_available, ways_to_translate
-from crosstopic.errors import CrosstopicError, TranslationNeeded, whole_number
+from crosstopic.corpus.corpus import Corpus
+from crosstopic.corpus.unifying import enriching_languages
+from crosstopic.errors import CrosstopicError, whole_number
 from crosstopic.evaluation.designs import DESIGNS, Setting
+from crosstopic.evaluation.experiment_result import CROSS_VALIDATED, REFERENCE, Experiment
 from crosstopic.evaluation.knowledge import wordnet_folder
+from crosstopic.evaluation.measures import mean_and_deviation
 from crosstopic.evaluation.metrics import agreement, gold_labels
+from crosstopic.evaluation.record import Record
 from crosstopic.evaluation.settings import ExperimentSettings
 from crosstopic.evaluation.views import Views
 from crosstopic.features.terms import Terms
 from crosstopic.http import service_url
+from crosstopic.languages import language_name
 from crosstopic.methods import get_method
 from crosstopic.methods.cltm.topic_models import best_topics, fit_lda, recurring
 from crosstopic.methods.cluto.kmeans import lloyd
@@ -33,49 +38,8 @@ from crosstopic.settings import MOST_CLUSTERS
 from crosstopic.text.words import Ints
 from crosstopic.translation import Translator, take_translator
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-REFERENCE = "semantic"
 _FOLDS = 5
 _MOST_LANGUAGES = 6  # beside the first; `languages` runs every combination
-
-
-@dataclass(frozen=True)
-class Experiment:
-    name: str
-    rows: list[dict[str, Any]]  # one per setting; the last is the reference
-    k: int
-    runs: int
-    notices: list[str]
-
-    def worded_rows(self, word: Callable[[str], str]) -> list[dict[str, Any]]:
-        """With the settings that the notes name in an interface's own terms."""
-        return [row | {"note": word(row["note"])} for row in self.rows]
-
-    def summary(self, word: Callable[[str], str] = str) -> list[dict[str, Any]]:
-        """The rows as a person reads them."""
-        return [
-            {
-                "setting": row["setting"],
-                "ACC %": "" if row["acc"] is None else f"{100 * row['acc']:.1f} ± {100 * row['acc_sd']:.1f}",
-                "NMI": "" if row["nmi"] is None else f"{row['nmi']:.3f} ± {row['nmi_sd']:.3f}",
-                "seconds": row["seconds"],
-                "note": row["note"],
-            }
-            for row in self.worded_rows(word)
-        ]
-
-    def to_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self.rows)
-
-    def _repr_html_(self) -> str:
-        from crosstopic.display.rendering import table_html
-
-        about = f"Mean ± deviation over {self.runs} runs, k = {self.k}."
-        return table_html(f"Experiment: {self.name}", self.summary(), [about, *self.notices])
 
 
 def experiment(
@@ -95,63 +59,69 @@ def experiment(
     """
     if name not in DESIGNS:
         raise CrosstopicError(f"There is no experiment {name!r}. The experiments are: {', '.join(DESIGNS)}.")
-    design, progress = DESIGNS[name], checked_progress(progress)
+    progress = checked_progress(progress)
     service, keywords = take_translator(translator, keywords)
     asked = parsed(ExperimentSettings, keywords)
     if isinstance(asked.wiki, str) and asked.wiki:
         service_url(asked.wiki, "A MediaWiki", "`wikipedia_url`")
     rest = {name: value for name, value in keywords.items() if name not in declared(ExperimentSettings)}
     bench, settings = pipeline.set_up(documents, rest | {"method": "nmf"}, progress)
-    seed, runs, method = whole_number("`seed`", settings.seed, 0, 2**31), asked.runs, get_method("nmf")
-    seeds = range(seed, seed + runs)
+    method = get_method("nmf")
     options = method.checked(settings.options)
-    base, enrich = parsed(NmfOptions, options), options.get("enrich")
     classes = gold_labels(bench.collection.documents, gold)
     k = settings.k or whole_number("The number of gold classes", int(classes.max()) + 1, 1, MOST_CLUSTERS)
     check_size(bench.corpus(settings), method, k)
     bench, notices = pipeline.unified(bench, settings, service, progress)
     vocabulary = bench.features(settings, progress).vocabulary
     corpus = vocabulary.corpus
-    supplied = [code for code in sorted(corpus.available) if is_available(corpus, code)]
-    others = [code for code in (supplied if enrich is None else enrich) if code != corpus.pivot]
-    if design.needs_translations and not others:
-        raise TranslationNeeded(
-            f"The experiment {name} needs further languages.",
-            f"Name them with `enrich`, such as fr,de. {ways_to_translate('fr')}",
+    others = _further_languages(name, corpus, options.get("enrich"))
+    views = Views(vocabulary, service, wordnet_folder(asked.wordnet), asked.wiki, progress)
+    base, plan = parsed(NmfOptions, options), DESIGNS[name].settings(corpus.pivot, others, len(corpus))
+    options |= {"enrich": others, "final": base.final}
+    used = replace(settings, k=k, options=options, translator=service.name if service else None)
+    record = Record.of(documents, bench.collection, gold, used, asked.runs, experiment=name)
+
+    terms_of, rows, outcomes = cache(views.terms), [], {}
+    steps, all_steps = count(), (len(plan) + 1) * asked.runs
+    for setting in plan:
+        row = {"setting": setting.name, "series": setting.series, "x": setting.x}
+        if obstacle := next(filter(None, map(views.obstacle, setting.views)), None):
+            rows.append(row | _summary([], classes) | {"note": f"not run: {obstacle.reason}"})
+            notices, all_steps = [*notices, *filter(None, [obstacle.advice])], all_steps - asked.runs
+            continue
+        trials = []
+        for seed in record.seeds:
+            progress(f"Running {setting.name}", next(steps), all_steps)
+            by_text, seconds = _run(setting, list(map(terms_of, setting.views)), Task(k, seed), base)
+            trials.append((corpus.by_row(by_text, -1), seconds))
+        outcomes[setting.name] = trials
+        rows.append(row | _summary(trials, classes))
+    if DESIGNS[name].is_tuning:
+        rows.append(_cross_validated(outcomes, classes, settings.seed))
+    if not bench.collection.is_matrix:
+        trials = []
+        for seed in record.seeds:
+            progress(f"Running {REFERENCE}", next(steps), all_steps)
+            reference = replace(settings, method=REFERENCE, k=k, seed=seed, options={})
+            result = pipeline.run(bench, reference, None, silent if trials else progress)
+            trials.append((np.array(result.assignments), np.nan))
+        row = {"setting": REFERENCE, "series": "", "x": None}
+        rows.append(row | _summary(trials, classes) | {"note": "the default method, for reference"})
+    return Experiment(name, rows, k, asked.runs, list(dict.fromkeys(notices)), record)
+
+
+def _further_languages(name: str, corpus: Corpus, asked: list[str] | None) -> list[str]:
+    others = [code for code in enriching_languages(corpus, asked) if code != corpus.pivot]
+    if DESIGNS[name].needs_translations and not others:  # no translator can help until a language is named
+        raise CrosstopicError(
+            f"This experiment needs a language besides {language_name(corpus.pivot)}. Name one or more with "
+            "`enrich`, such as fr,de. Translations can also come with the texts, in columns such as snippet_fr."
         )
     if len(others) > _MOST_LANGUAGES:
         raise CrosstopicError(
             f"An experiment takes at most {_MOST_LANGUAGES} further languages. Choose with `enrich`."
         )
-
-    views = Views(vocabulary, service, wordnet_folder(asked.wordnet), asked.wiki, progress)
-    plan = design.settings(corpus.pivot, others, len(corpus))
-    terms_of, rows, outcomes = cache(views.terms), [], {}
-    for number, setting in enumerate(plan):
-        row = {"setting": setting.name, "series": setting.series, "x": setting.x}
-        if obstacle := next(filter(None, map(views.obstacle, setting.views)), ""):
-            rows.append(row | _summary([], classes) | {"note": f"not run: {obstacle}"})
-            continue
-        trials = []
-        for run in seeds:
-            progress(f"Running {setting.name}", number * runs + run - seed, (len(plan) + 1) * runs)
-            by_text, seconds = _run(setting, list(map(terms_of, setting.views)), Task(k, run), base)
-            trials.append((corpus.by_row(by_text, -1), seconds))
-        outcomes[setting.name] = trials
-        rows.append(row | _summary(trials, classes))
-    if design.is_tuning:
-        rows.append(_cross_validated(outcomes, classes, seed))
-    if not bench.collection.is_matrix:
-        trials = []
-        for run in seeds:
-            progress(f"Running {REFERENCE}", len(plan) * runs + run - seed, (len(plan) + 1) * runs)
-            reference = replace(settings, method=REFERENCE, k=k, seed=run, options={})
-            result = pipeline.run(bench, reference, None, progress if run == seed else silent)
-            trials.append((np.array(result.assignments), np.nan))
-        rows.append(
-            {"setting": REFERENCE, "series": "", "x": None} | _summary(trials, classes) | {"note": "reference"}
-        )
-    return Experiment(name, rows, k, runs, notices)
+    return others
 
 
 _LEFT_OUT = -2
@@ -194,12 +164,8 @@ def _scores(assignments: Ints, classes: Ints) -> dict[str, float]:
 
 
 def _means(scores: list[dict[str, float]]) -> dict[str, float | None]:
-    means: dict[str, float | None] = {}
-    for measure in ("acc", "nmi"):
-        values = [score[measure] for score in scores if score]
-        means[measure] = float(np.mean(values)) if values else None
-        means[f"{measure}_sd"] = float(np.std(values, ddof=len(values) > 1)) if values else None
-    return means
+    acc, nmi = ([score[measure] for score in scores if score] for measure in ("acc", "nmi"))
+    return mean_and_deviation("acc", acc) | mean_and_deviation("nmi", nmi)
 
 
 def _cross_validated(outcomes: dict[str, list[Trial]], classes: Ints, seed: int) -> dict[str, Any]:
@@ -213,6 +179,4 @@ def _cross_validated(outcomes: dict[str, list[Trial]], classes: Ints, seed: int)
         choices.append(max(outcomes, key=lambda name: _summary(outcomes[name], known)["acc"] or 0))
         scores += [_scores(assignments, held_out) for assignments, _ in outcomes[choices[-1]]]
     note = f"chose {max(choices, key=choices.count)}; scored on held-out fifths, where NMI runs higher"
-    return (
-        {"setting": "cross-validated", "series": "", "x": None} | _means(scores) | {"seconds": None, "note": note}
-    )
+    return {"setting": CROSS_VALIDATED, "series": "", "x": None} | _means(scores) | {"seconds": None, "note": note}

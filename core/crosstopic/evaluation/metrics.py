@@ -11,10 +11,13 @@ from sklearn.metrics.cluster import contingency_matrix
 from crosstopic.documents import Document, column_names
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.space import Floats, Space
+from crosstopic.languages import UNDETERMINED
+from crosstopic.phrasing import listed
 from crosstopic.reading.table import cell_text
 from crosstopic.text.words import Ints
 
 _MOST_CLASSES = 5000
+_LISTED = 30  # columns in a message
 
 
 def gold_labels(documents: Sequence[Document], column: str) -> Ints:
@@ -23,8 +26,8 @@ def gold_labels(documents: Sequence[Document], column: str) -> Ints:
     names = column_names(documents)
     matches = [column] if column in names else [name for name in names if name.casefold() == column.casefold()]
     if not matches:
-        problem = f"There is no gold column {column!r}" if column else "Choose the gold column"
-        raise CrosstopicError(f"{problem}. The columns are: {', '.join(names[:30])}.")
+        problem = f"There is no gold column {column!r}" if column else "Choose the gold column, of true topics"
+        raise CrosstopicError(f"{problem}. The columns are: {listed(names, _LISTED)}.")
     cells = [cell_text(document.own_columns.get(matches[0])) for document in documents]
     number = {name: index for index, name in enumerate(sorted(set(cells) - {""}))}
     if not 2 <= len(number) <= _MOST_CLASSES:
@@ -53,10 +56,15 @@ def agreement(assignments: Ints, gold: Ints) -> dict[str, float]:
 
 
 def language_mixing(assignments: Ints, languages: Sequence[str]) -> float | None:
-    """1 minus the adjusted mutual information with the languages: 1 ignores them, 0 is clustering by them."""
-    if len(set(languages)) < 2:
+    """1 minus the adjusted mutual information with the languages: 1 ignores them, 0 is clustering by them.
+
+    On the rows whose language is known.
+    """
+    codes = np.array(languages)
+    known = codes != UNDETERMINED
+    if len(set(codes[known])) < 2:
         return None
-    return 1 - max(0.0, float(adjusted_mutual_info_score(languages, assignments)))
+    return 1 - max(0.0, float(adjusted_mutual_info_score(codes[known], assignments[known])))
 
 
 def similarities(space: Space, assignments: Ints) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""What an experiment is asked for, beside the settings of a clustering."""
+"""What a comparison or an experiment is asked for, beside the settings of a clustering."""
 
 import os
 from dataclasses import dataclass
@@ -11,9 +11,18 @@ def _consent_or_address(value: Any) -> bool | str:
     return value if isinstance(value, str) else bool(value)
 
 
+def _runs(default: int) -> Any:
+    return option(default, "Runs", bounds=(1, 100), help="How many seeds to average over, one after another.")
+
+
+@dataclass(frozen=True)
+class ComparisonSettings:
+    runs: int = _runs(1)
+
+
 @dataclass(frozen=True)
 class ExperimentSettings:
-    runs: int = option(10, "Runs", bounds=(1, 100), help="Seeds for each setting.")
+    runs: int = _runs(10)
     wordnet: str = option(
         "",
         "WordNet's folder",

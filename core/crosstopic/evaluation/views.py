@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from crosstopic.documents import Passage
 from crosstopic.evaluation import knowledge
@@ -14,6 +15,13 @@ from crosstopic.translation import Translator
 from crosstopic.translation.batches import Request, translate_all
 
 
+class Obstacle(NamedTuple):
+    """Why a view cannot be made."""
+
+    reason: str  # for the table, which others will read
+    advice: str = ""
+
+
 @dataclass
 class Views:
     vocabulary: Vocabulary
@@ -23,15 +31,15 @@ class Views:
     progress: Progress
     _additions: dict[str, list[str]] = field(default_factory=dict)
 
-    def obstacle(self, view: str) -> str:
-        """Why the view cannot be made, or ""."""
+    def obstacle(self, view: str) -> Obstacle | None:
         if WORDNET in view and self.vocabulary.corpus.pivot != "en":
-            return "WordNet is English only"
+            return Obstacle("WordNet is English only")
         if WORDNET in view and not self.wordnet:
-            return "needs a WordNet folder, given as `wordnet`"
+            return Obstacle("WordNet was not found", "WordNet was not found. Say where it is with `wordnet`.")
         if WIKIPEDIA in view and not self.wikipedia:
-            return "needs `wikipedia`, which sends each text's main words to Wikipedia"
-        return "needs a translator" if WORD_BY_WORD in view and not self.translator else ""
+            advice = "Wikipedia was not asked. `wikipedia` allows that, and sends each text's main words there."
+            return Obstacle("Wikipedia was not asked", advice)
+        return Obstacle("needs a translator") if WORD_BY_WORD in view and not self.translator else None
 
     def terms(self, view: str) -> Terms:
         corpus = self.vocabulary.corpus

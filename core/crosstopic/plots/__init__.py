@@ -2,7 +2,7 @@
 
 from crosstopic.plots.answers import changes, rating_pull
 from crosstopic.plots.breakdowns import breakdown, timeline
-from crosstopic.plots.evaluation import experiment, sankey, similarities
+from crosstopic.plots.evaluation import experiment, sankey, scores, similarities
 from crosstopic.plots.overview import topic_map, treemap
 from crosstopic.plots.studies import rating_bars, rating_scatter
 from crosstopic.plots.topic_models import convergence, doc_scores, word_scores
@@ -19,6 +19,7 @@ __all__ = [
     "rating_pull",
     "rating_scatter",
     "sankey",
+    "scores",
     "similarities",
     "timeline",
     "topic_map",

@@ -11,7 +11,7 @@ from crosstopic.plots.text import lines_of, wrapped
 from crosstopic.result import Result
 
 USUAL_WIDTH = 700  # pixels, in a notebook
-FONT_SIZE = 12
+FONT, FONT_SIZE = "system-ui, sans-serif", 12
 LINE_HEIGHT = 16
 ROW_HEIGHT = 34  # room for a name of two lines
 EDGE = 10
@@ -27,7 +27,7 @@ _MOST_TICKS = 5
 _AXIS = {"automargin": True, "gridcolor": FAINT_LINE, "zerolinecolor": FAINT_LINE, "title": {"standoff": 8}}
 _TEMPLATE = {
     "layout": {
-        "font": {"family": "system-ui, sans-serif", "color": INK, "size": FONT_SIZE},
+        "font": {"family": FONT, "color": INK, "size": FONT_SIZE},
         "paper_bgcolor": "#FFFFFF",
         "plot_bgcolor": "#FFFFFF",
         "hoverlabel": {"align": "left"},

@@ -10,7 +10,7 @@ from crosstopic.clusters import OTHER, TopicModel
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import language_name, require_language
 from crosstopic.palette import GREY, colour_of
-from crosstopic.plots.figures import ROW_HEIGHT, USUAL_WIDTH, count_axis, figure, require_result, row_axis
+from crosstopic.plots.figures import FONT, ROW_HEIGHT, USUAL_WIDTH, count_axis, figure, require_result, row_axis
 from crosstopic.plots.text import safe
 from crosstopic.plots.words import MOST_PANELS, Panel, word_panels
 from crosstopic.result import Result
@@ -70,7 +70,8 @@ def doc_scores(result: Result) -> go.Figure:
         note=f"{len(order):,} of {len(distinct):,} different texts are drawn." * (len(order) < len(distinct)),
         below=28,
         xaxis=columns | {"title": "texts, sorted by cluster", "zeroline": False},
-        yaxis=rows | {"ticks": ""},
+        # A saved picture lacks a page's own font, and a wider one would push the names over its edge.
+        yaxis=rows | {"ticks": "", "tickfont": {"family": FONT}},
     )
 
 

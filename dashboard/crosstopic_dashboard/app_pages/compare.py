@@ -1,72 +1,41 @@
 """Compare: several methods on one input."""
 
-from html import escape
-
-import pandas as pd
 import streamlit as st
 
-from crosstopic import plots
-from crosstopic.evaluation.comparison import compare, default_methods
-from crosstopic.exports.spreadsheets import records_csv
-from crosstopic.methods import METHODS
+from crosstopic.evaluation.comparison import compare
+from crosstopic.evaluation.settings import ComparisonSettings
 from crosstopic.options import declared
 from crosstopic.settings import Settings
-from crosstopic_dashboard.components import actions, controls, fields, inputs, jobs, text, translating
-from crosstopic_dashboard.components.charting import plot
+from crosstopic_dashboard.components import text, translating
+from crosstopic_dashboard.evaluating import comparing, frame
+from crosstopic_dashboard.evaluating.form import Form
+from crosstopic_samples import SEARCHES
 
-st.title("Compare methods", anchor=False)
-inputs.choose_input()
-actions.show_messages()
-source = inputs.required()
-with st.form("compare", border=False):
-    default = default_methods(source.documents)
-    methods = st.multiselect("Methods", list(METHODS), default)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        gold = inputs.gold_column(source.documents, f"{text.GOLD} (optional)")
-        k = fields.field(declared(Settings)["k"], placeholder="each method's own", width=220, help=None)
-        shared = controls.more_settings()
-        if st.form_submit_button("Compare", type="primary"):
-            jobs.allow_retry("compare")
-            st.session_state["comparing"] = source, {"methods": methods, "gold": gold, "k": k, **shared}
-translating.reminder(translating.Consent("compare", source))
-asked_for, how = st.session_state.get("comparing", (None, {}))
-if asked_for is not source:
-    st.stop()
-comparison = translating.run(
-    "compare",
-    (source, how),
+source = frame.begin(
+    "Compare methods", "Run several methods on the same texts, and see which does best.", (*SEARCHES, "microblog")
+)
+form = Form.of("compare", source)
+with st.container(key="asking", horizontal=True, vertical_alignment="bottom"):
+    methods = comparing.methods_menu(form)
+    request = {
+        "methods": methods,
+        "gold": form.gold("Optional"),
+        "k": form.setting("k", declared(Settings)["k"], placeholder="Their own", width=170),
+        "runs": form.setting("runs", declared(ComparisonSettings)["runs"], width=130),
+    }
+    request |= form.shared() | {"options": form.own("Methods' options", comparing.option_groups(methods))}
+    form.button(comparing.BUTTON, request, disabled=not methods)
+translating.reminder(translating.Consent(form.slot, source))
+asked = form.asked
+if not asked:
+    names = ", ".join(methods)
+    text.nothing(f"Press “{comparing.BUTTON}” to run {names}." if methods else "Choose at least one method.")
+elif comparison := translating.run(
+    form.slot,
+    (source, asked),
     lambda translator, progress: compare(
-        source.workbench(progress), **how, translator=translator, progress=progress
+        source.workbench(progress), **asked, translator=translator, progress=progress
     ),
     subject=source,
-)
-if not comparison:
-    st.stop()
-
-text.notices(comparison.notices)
-table = pd.DataFrame(comparison.summary()).dropna(axis="columns", how="all")
-st.dataframe(table.round(3), hide_index=True, placeholder="")
-text.faint(
-    f"{comparison.about_space} Language mixing is 1 if the "
-    "clusters ignore the languages, and 0 if they follow them. A method's first run includes loading it."
-)
-actions.download_csv("Download CSV", records_csv(comparison.measures), "comparison")
-
-st.subheader("Clusters side by side", anchor=False)
-with st.container(horizontal=True):
-    for name, result in comparison.results.items():
-        lines = "<br>".join(f"{text.dot(g.id)}{escape(g.label)} ({result.size_of(g)})" for g in result.groups)
-        st.container(border=True, width=250).html(f'<b>{escape(name)}</b><div class="ct-list">{lines}</div>')
-
-flows, similarities = st.columns(2, gap="medium")
-with flows:
-    st.subheader("Where the texts go", anchor=False)
-    names = list(comparison.results)
-    with st.container(horizontal=True):
-        left, right = st.selectbox("From", names), st.selectbox("To", names, min(1, len(names) - 1))
-    plot(
-        plots.sankey(comparison.results[left], comparison.results[right]), f"{source.name} from {left} to {right}"
-    )
-with similarities:
-    st.subheader("ISim against ESim", anchor=False)
-    plot(plots.similarities(comparison), f"{source.name} ISim against ESim")
+):
+    comparing.show(comparison, form, is_outdated=asked != request)

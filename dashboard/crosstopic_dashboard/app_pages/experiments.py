@@ -2,65 +2,64 @@
 
 import streamlit as st
 
-from crosstopic import plots
 from crosstopic.evaluation.designs import DESIGNS
 from crosstopic.evaluation.experiments import experiment
 from crosstopic.evaluation.settings import ExperimentSettings
-from crosstopic.exports.spreadsheets import records_csv
 from crosstopic.methods import METHODS
 from crosstopic.options import declared
-from crosstopic_dashboard.components import actions, controls, fields, inputs, jobs, text, translating
-from crosstopic_dashboard.components.charting import plot
+from crosstopic.settings import Settings
+from crosstopic_dashboard.components import text, translating
+from crosstopic_dashboard.evaluating import experimenting, frame
+from crosstopic_dashboard.evaluating.form import Form
 
-st.title("Experiments", anchor=False)
-st.write(
-    "Does translating short texts into more languages improve their clusters? Try it on the microblog "
-    "sample, or on any file with a column of true topics."
+source = frame.begin(
+    "Experiments",
+    "Does translating short texts improve their clusters? Repeat Tang et al.'s experiments on texts whose true "
+    "topics you know.",
+    ("microblog", "jaguar"),
 )
-inputs.choose_input()
-actions.show_messages()
-source = inputs.required()
-name = st.radio("Experiment", list(DESIGNS), horizontal=True)
-st.caption(DESIGNS[name].question)
-with st.form("experiment", border=False):
+form, own, nmf = Form.of("experiment", source), declared(ExperimentSettings), METHODS["nmf"].all_options
+with st.container(key="asking"):
+    with st.container(gap="xsmall"):
+        name = st.pills(
+            "Experiment",
+            list(DESIGNS),
+            format_func=str.capitalize,
+            required=True,
+            **form.bound("name", next(iter(DESIGNS))),
+        )
+        text.faint(f"{DESIGNS[name].question} {DESIGNS[name].about}")
+    request = {"name": name}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        gold = inputs.gold_column(source.documents, text.GOLD)
-        own, nmf = declared(ExperimentSettings), METHODS["nmf"].all_options
-        options = {
-            "enrich": fields.field(nmf["enrich"], placeholder="those in the file", width=180),
-            "final": fields.field(nmf["final"], label="Final step", width=130),
-        }
-        how = {"name": name, "gold": gold or "", "runs": fields.field(own["runs"], width=130), "options": options}
-        how |= controls.more_settings()
+        request["gold"] = form.gold("Choose one") or ""
+        options = form.method_options({"enrich": nmf.pop("enrich")}, placeholder="Those in the input", width=170)
+        options |= form.method_options({"final": nmf.pop("final")}, width=130)
+        request["k"] = form.setting("k", declared(Settings)["k"], placeholder="As in gold", help=None, width=160)
+        request["runs"] = form.setting("runs", own["runs"], width=130)
+        request |= form.shared(without=["categories"])
+        request["options"] = options | form.own("NMF", {"For the factorisation": nmf})
+        last = st.container(width="content")
     if name == "knowledge":
-        how["wordnet"] = fields.field(own["wordnet"])
-        how["wikipedia"] = st.checkbox(f"{own['wikipedia'].label}. {own['wikipedia'].help}")
-    word_by_word = name == "controls" and st.checkbox("Also translate word by word, which needs a translator")
-    if st.form_submit_button("Run", type="primary"):
-        jobs.allow_retry("experiment")
-        st.session_state["experimenting"] = source, how, word_by_word
-translating.reminder(translating.Consent("experiment", source))
-asked_for, asked, always = st.session_state.get("experimenting", (None, {}, False))
-if asked_for is not source:
+        request["wordnet"] = form.setting("wordnet", own["wordnet"], width=376) or None
+        label = f"{own['wikipedia'].label}. {own['wikipedia'].help}"
+        request["wikipedia"] = form.setting("wikipedia", own["wikipedia"], label=label, help=None, wrap=True)
+    label = "Also translate word by word, which needs a translator"
+    request["by word"] = name == "controls" and st.toggle(label, wrap=True, **form.bound("by word", False))
+    with last:
+        form.button(experimenting.BUTTON, request)
+translating.reminder(translating.Consent(form.slot, source))
+if not form.asked:
+    text.nothing(f"Press “{experimenting.BUTTON}” to see the answer for {source.name}.")
     st.stop()
-outcome = translating.run(
-    "experiment",
+asked = dict(form.asked)
+by_word = asked.pop("by word")
+if outcome := translating.run(
+    form.slot,
     (source, asked),
     lambda translator, progress: experiment(
         documents=source.workbench(progress), **asked, translator=translator, progress=progress
     ),
-    always,
+    by_word,
     subject=source,
-)
-if not outcome:
-    st.stop()
-
-st.subheader(f"{outcome.name}: mean ± deviation over {outcome.runs} runs, k = {outcome.k}", anchor=False)
-text.notices(outcome.notices)
-for series in dict.fromkeys(row["series"] for row in outcome.rows if row["series"]) or [""]:
-    measures = ("seconds", "acc") if outcome.name == "scaling" else ("acc", "nmi")
-    for column, measure in zip(st.columns(2), measures, strict=True):
-        with column:
-            plot(plots.experiment(outcome, measure, series), f"{source.name} {outcome.name} {measure} {series}")
-st.dataframe(outcome.summary(text.in_controls), hide_index=True, placeholder="")
-actions.download_csv("Download CSV", records_csv(outcome.worded_rows(text.in_controls)), outcome.name)
+):
+    experimenting.show(outcome, source.name, is_outdated=form.asked != request)

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable
-from hashlib import sha256
 from typing import Any
 
 import streamlit as st
@@ -58,7 +57,3 @@ def mirror(name: str, wanted: Any, change: Callable[[Any], object]) -> dict[str,
             change(chosen)
 
     return {"key": key, "on_change": guarded(report)}
-
-
-def download_csv(label: str, data: bytes, name: str) -> None:
-    st.download_button(label, data, f"{name}-{sha256(data).hexdigest()[:6]}.csv", "text/csv", on_click="ignore")

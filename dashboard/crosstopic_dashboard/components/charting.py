@@ -1,6 +1,7 @@
 """Showing a Plotly figure."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -13,8 +14,11 @@ def file_stem(name: str) -> str:
     return re.sub(r"\W+", "-", name).strip("-")[:80] or "topics"
 
 
-def plot(figure: Figure, name: str, **how: Any) -> None:
-    """`name` says what it shows: to a screen reader, and in the name of its downloaded picture."""
-    picture = {"filename": file_stem(name), "scale": 2}
-    config = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": picture}
-    st.plotly_chart(figure, config=config, alt=name, **how)
+def plot(figure: Figure, name: str, picture: Mapping[str, Any] | None = None, **how: Any) -> None:
+    """`name` says what it shows: to a screen reader, and in the name of its downloaded picture.
+
+    A chart that is there to be printed gives that `picture` its format and size, and always shows its button.
+    """
+    options = {"filename": file_stem(name), "scale": 2, **(picture or {})}
+    config = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": options}
+    st.plotly_chart(figure, config=config | {"displayModeBar": bool(picture) or "hover"}, alt=name, **how)

@@ -9,7 +9,6 @@ from typing import Literal
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.palette import colour_of
 from crosstopic.wording import all_options, worded
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -73,7 +72,3 @@ def table(columns: Mapping[str, Sequence[str]]) -> None:
     st.html(
         f'<div class="ct-table"><table><tr>{head}</tr>{"".join(f"<tr>{row}</tr>" for row in rows)}</table></div>'
     )
-
-
-def dot(id: int) -> str:
-    return f'<span class="ct-dot" style="background:{colour_of(id)}"></span>'

@@ -30,4 +30,6 @@ class NmfOptions:
         1.0, "How closely languages must agree: 1, or fr=2,de=0.5", convert=_gamma
     )
     solver: str = option("stacked", "Solver", choices=("stacked", "gradient"))
-    final: str = option("kmeans", "What clusters the latent vectors", choices=("kmeans", "lda"))
+    final: str = option(
+        "kmeans", "Final step", choices=("kmeans", "lda"), help="What clusters the latent vectors."
+    )

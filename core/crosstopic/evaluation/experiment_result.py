@@ -1,0 +1,72 @@
+"""What `experiment` returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from crosstopic.evaluation import downloads
+from crosstopic.evaluation.designs import DESIGNS
+from crosstopic.evaluation.measures import Columns, columns_of, printed_rows, starred, verdict
+from crosstopic.evaluation.record import Record
+from crosstopic.exports.data import json_bytes
+from crosstopic.wording import for_readers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+REFERENCE, CROSS_VALIDATED = "semantic", "cross-validated"  # the rows that are no setting of the design
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    rows: list[dict[str, Any]]  # one per setting; the last is the reference
+    k: int
+    runs: int
+    notices: list[str]
+    record: Record
+
+    @property
+    def series(self) -> list[str]:
+        """What varies along each of its curves."""
+        return list(dict.fromkeys(row["series"] for row in self.rows if row["series"]))
+
+    @property
+    def columns(self) -> Columns:
+        return columns_of(self.rows, self.runs, [n for n, name in enumerate(self._rivals) if name])
+
+    @property
+    def verdict(self) -> str:
+        """A sentence on the best setting, if there is one."""
+        return verdict(self._rivals, self.rows, self.columns)
+
+    @property
+    def _rivals(self) -> list[str]:
+        """For each row its name, if it competes."""
+        names = [row["setting"] if DESIGNS[self.name].has_a_best else "" for row in self.rows]
+        return ["" if name in (REFERENCE, CROSS_VALIDATED) else name for name in names]
+
+    def summary(self, mark: Callable[[str], str] = starred) -> list[dict[str, str]]:
+        """The rows as a person reads them, with the best setting by each measure marked. ACC is in per cent."""
+        printed = printed_rows(self.columns, mark)
+        return [
+            {"Setting": row["setting"], **cells, "Note": row["note"]}
+            for row, cells in zip(self.rows, printed, strict=True)
+        ]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows)
+
+    def export(self, format: str, path: downloads.Path = None) -> bytes:
+        """The rows and the settings, as "csv" or "json"."""
+        whole = {"name": self.name, "rows": self.rows, "k": self.k, "runs": self.runs}
+        whole |= {"notices": list(map(for_readers, self.notices)), "settings": self.record.as_json()}
+        writers = {"csv": lambda: downloads.table_csv(self.rows, self.record), "json": lambda: json_bytes(whole)}
+        return downloads.written(writers, format, path)
+
+    def _repr_html_(self) -> str:
+        from crosstopic.display.rendering import bold, table_html
+
+        return table_html(f"Experiment: {self.name}", self.summary(bold), [f"{self.record}.", *self.notices])
