@@ -31,8 +31,10 @@ def test_rows_that_failed_wait_in_other_until_a_retry_places_them(flaky, method,
 
 
 def test_a_study_shows_no_text_that_its_methods_could_not_read(flaky):
-    [query] = study.create_study("s", [as_documents(ROWS)], ["semantic", "rb"], translator=flaky[0]).queries
+    created = study.create_study("s", [as_documents(ROWS)], ["semantic", "rb"], translator=flaky[0])
+    [query], [notice] = created.queries, study.notices(created)
     for clustering in query.clusterings:
         shown = {query.texts[n].title for group in clustering.groups for n in group.members}
         assert len(shown) > 40
         assert not shown & flaky[1]
+        assert f"leaves out {len(query.texts) - sum(len(g.members) for g in clustering.groups)} texts" in notice

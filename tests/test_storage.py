@@ -50,6 +50,17 @@ def test_a_store_of_version_2_opens_whole():
     assert len(draft.settings.options["vectors"]) == 15
 
 
+def test_a_store_of_version_3_opens_whole():
+    shutil.copy(FIRST_RELEASE.with_name("store_version_3.sqlite"), data_folder() / "crosstopic.sqlite")
+    assert [(e.number, e.note, len(e.ratings)) for e in study.evaluators_of("pilot")] == [
+        (1, "Desk 4", 1),
+        (3, "", 0),
+    ]
+    settings = study.settings_of("pilot")
+    assert (settings["Removed"], settings["Words and phrases to ignore"]) == ("evaluator 2 with 1 rating", "Acme")
+    assert study.notices(study.load_study("pilot")) == ["“apple” has 1 translation marked as doubtful."]
+
+
 def test_saving_and_reopening_changes_no_export():
     result = crosstopic.cluster(sample("microblog"), method="nmf", options={"enrich": "fr", "gamma": "fr=2"})
     reopened = analyses.load(analyses.save(result, "a'; DROP TABLE analyses; --"))

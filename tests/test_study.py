@@ -123,7 +123,7 @@ def test_a_whole_study_names_the_better_method_flags_the_careless_and_survives_e
             score = {"semantic": 8, plan.CONTROL: 8 if evaluator.number == 2 else 1}.get(method, 4)
             records.rate(evaluator, position, score + position % 2, 5, "=cmd()")
     report = study.analyse_study("s")
-    assert "rated semantic higher than cltm (" in report["verdict"]
+    assert "rated “By meaning” (semantic) higher than “Cross-lingual topic model” (cltm)" in report["verdict"]
     assert [row["evaluator"] for row in report["careless"]] == ["evaluator 2"]
     assert list(report["methods"]) == ["cltm", "rb", "semantic"]
     exported = study.export_judgements(study.judgements_of("s"))

@@ -66,6 +66,8 @@ def serve(
     @asynccontextmanager
     async def lifespan(app: Any) -> AsyncIterator[None]:
         print(f"Crosstopic is running. Open {address}", flush=True)
+        if public_url:
+            print(f"Through the proxy, your own address is {for_others}/?token={secret}", flush=True)
         threading.Thread(target=_warm_up, daemon=True).start()
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -112,7 +112,7 @@ def test_a_chosen_translator_gets_nothing_further_unasked(page, translator, sour
         press(page, button)
         only_offered()
     press(page, AS_LAST_TIME)
-    expect(page.get_by_text("too few ratings")).to_be_visible()
+    expect(page.get_by_text("0 of 7 finished")).to_be_visible()
     assert translator.requests
 
 

@@ -1,6 +1,10 @@
 import re
+import shutil
+import signal
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
 import pytest
@@ -9,7 +13,8 @@ from websockets.sync.client import connect
 
 from crosstopic import study
 from crosstopic.reading.samples import sample
-from support.dashboard import press
+from crosstopic.storage.folders import data_folder
+from support.dashboard import PATIENCE, press
 
 
 def create(evaluators):
@@ -36,6 +41,7 @@ def test_without_the_secret_nothing_but_ones_own_rating_pages_can_be_reached(das
             "/_stcore/host-config",
             f"/?token={token}",
             "/rate",
+            "/preview/any",
         ):
             assert evaluator.get(path).status_code == 403, path
         for path in ("/rate/wrong", f"/rate/%2e%2e{media}", "/rate/x/_stcore/metrics", f"{link}/99"):
@@ -54,36 +60,61 @@ def test_the_server_listens_on_loopback_and_answers_only_to_its_own_names(dashbo
         socket.create_connection(("127.0.0.2", int(dashboard.port)), timeout=2)
 
 
-def test_fifty_evaluators_at_once_lose_no_score_even_if_the_server_is_killed(dashboard):
-    links, acknowledged = create(50), set()
+def test_fifty_evaluators_at_once_lose_no_confirmed_score_when_the_server_is_killed_and_restarted(dashboard):
+    links, confirmed, unanswered = create(50), set(), []
+    midway, is_back = threading.Event(), threading.Event()
 
-    def rate(position, kill_at=None):
-        def send(number):
+    def rate(number):
+        """As a person does: on to the next after a confirmation, and once more after a failure."""
+        for position in (1, 2, 3, 4):
+            form = {"internal": number % 10 + 1, "external": position, "comment": f"{number}/{position}"}
             try:
-                answer = client.post(
-                    f"{links[number]}/{position}", data={"internal": number % 10 + 1, "external": position}
-                )
+                answer = client.post(f"{links[number]}/{position}", data=form)
             except httpx.TransportError:
-                return
+                unanswered.append(number)
+                assert is_back.wait(PATIENCE)
+                answer = client.post(f"{links[number]}/{position}", data=form)
             assert answer.status_code == 303
-            acknowledged.add((number + 1, position, number % 10 + 1))
-            if kill_at and len(acknowledged) >= kill_at:
-                dashboard.process.kill()
+            confirmed.add((number + 1, position, *form.values()))
+            if len(confirmed) >= 100:
+                midway.set()
 
-        with httpx.Client(timeout=60) as client, ThreadPoolExecutor(50) as pool:
-            list(pool.map(send, [*range(50), *range(50)]))  # everyone clicks twice
+    def stored():
+        return {
+            (e.number, position, *r[:3]) for e in study.evaluators_of("s") for position, r in e.ratings.items()
+        }
 
-    rate(1)
-    rate(2)
-    assert len(acknowledged) == 100
-    rate(3, kill_at=115)
-    dashboard.restart()
-    stored = {
-        (e.number, position, r.internal) for e in study.evaluators_of("s") for position, r in e.ratings.items()
-    }
-    assert acknowledged <= stored
-    assert len(stored) <= 150
-    assert re.search("[23] of 4 rated", httpx.get(links[0]).text)
+    limits = httpx.Limits(max_keepalive_connections=0)
+    with httpx.Client(timeout=PATIENCE, limits=limits) as client, ThreadPoolExecutor(50) as pool:
+        everyone = pool.map(rate, range(50))
+        assert midway.wait(PATIENCE)
+        dashboard.kill()
+        assert dashboard.process.returncode == -signal.SIGKILL
+        dashboard.start(dashboard.port)
+        before_any_retry = confirmed.copy(), stored()
+        is_back.set()
+        list(everyone)
+    assert unanswered
+    assert before_any_retry[0] <= before_any_retry[1]
+    assert len(confirmed) == 200
+    assert stored() == confirmed
+    assert "4 of 4 rated" in httpx.get(links[0]).text
+
+
+@pytest.mark.parametrize(
+    ("store", "token"),
+    [("store_version_1", "sUbfJqVsGNoUJcv0Lk377noC"), ("store_version_2_study", "-7q2D5qGMb_Hqu5wdfC--rjP")],
+)
+def test_the_links_of_a_study_that_was_stored_before_go_on_working(store, token, request):
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / f"{store}.sqlite", data_folder() / "crosstopic.sqlite")
+    link = f"{request.getfixturevalue('dashboard').url}/rate/{token}"
+    assert [httpx.get(link + end).status_code for end in ("", "/", ".", "/1", "/1/", "/2?saved=1")] == [200] * 6
+    assert re.search(r'value="7" required checked.*made up for the test<', httpx.get(f"{link}/1").text, re.DOTALL)
+    assert httpx.post(f"{link}/3", data={"internal": 2, "external": 3}).status_code == 303
+    ratings = study.evaluators_of("pilot")[0].ratings
+    assert (ratings[1][:2], ratings[3][:2]) == ((7, 4), (2, 3))
+    assert study.load_study("pilot").shown == 5  # as many as its evaluators have seen so far
+    assert b"Not recorded when this study was made" in study.study_report("pilot")
 
 
 def test_an_incomplete_or_impossible_score_is_not_stored(dashboard):

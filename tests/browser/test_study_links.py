@@ -1,12 +1,25 @@
 """The owner's page of a running study."""
 
+import re
+
 import httpx
 import pytest
 from playwright.sync_api import expect
 
 from crosstopic import study
 from crosstopic.reading.samples import sample
-from support.dashboard import Dashboard, control, download, open_page, outcome, press, press_twice, reload
+from support.dashboard import (
+    Dashboard,
+    choose,
+    control,
+    download,
+    fill,
+    open_page,
+    outcome,
+    press,
+    press_twice,
+    reload,
+)
 from support.data import run_cli
 
 
@@ -43,9 +56,38 @@ def test_a_double_click_revokes_one_link_once_and_deletes_one_study(page, pause)
     assert study.study_names() == ["second"]
 
 
+def test_an_evaluator_is_noted_removed_and_replaced_and_the_address_keeps_the_place(page):
+    create("second")
+    create("first")
+    rate(gone := study.invitations("second")[1]["link"])
+    press(page, "Studies", "link")
+    choose(page, "Study", "second")
+    fill(page, "Note on evaluator 2", "<b>Desk</b> *4*")
+    dialog, rows = page.get_by_role("dialog"), page.locator("[class*=st-key-evaluator_]")
+    press_twice(page, control(rows.nth(1), "Remove"))
+    expect(dialog).to_contain_text("evaluator 2 (<b>Desk</b> *4*) in “second” stops working, and their 1 rating")
+    press_twice(page, control(dialog, "Remove them and their scores"), 250)
+    press_twice(page, control(page, re.compile("Add an evaluator")), 100)
+    expect(rows).to_contain_text(["Evaluator 1", "Evaluator 3", "Evaluator 4"])
+    assert [evaluator.number for evaluator in study.evaluators_of("second")] == [1, 3, 4]
+    assert httpx.get(gone).status_code == 404
+
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    rows.nth(1).get_by_role("button", name="Copy").click()
+    assert page.evaluate("navigator.clipboard.readText()") == study.invitations("second")[1]["link"]
+
+    press(page, "Settings", "tab")
+    reload(page)
+    expect(page.get_by_role("combobox", name="Study")).to_have_value("second")
+    expect(page.get_by_text("evaluator 2 with 1 rating")).to_be_visible()
+    page.go_back()
+    expect(rows).to_have_count(3)
+
+
 def test_the_download_holds_the_scores_given_while_the_page_was_open(page):
     links = create("pilot")
     press(page, "Studies", "link")
+    press(page, "Export")
     for number, link in enumerate(links, 1):
         rate(link)
         rows = download(page, "Download the judgements").read_text("utf-8-sig").splitlines()[1:]

@@ -1,64 +1,76 @@
+"""Setting a study up."""
+
 import re
-from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from crosstopic import study
-from crosstopic.methods import METHODS
+from crosstopic import Document, ResultSet, result_sets, study
 from crosstopic.reading.samples import sample
-from support.dashboard import download, fill, press
+from crosstopic.storage.database import store
+from support.dashboard import choose, control, fill, press, press_twice, reload
+from support.rating import give
 
 
-def test_a_study_is_set_up_on_its_page(page):
+def dump():
+    with store() as db:
+        return list(db.iterdump())
+
+
+def test_the_form_keeps_each_choice_refuses_wrong_ones_and_stores_what_it_shows(page):
+    study.create_study("Earlier", [sample("jaguar")], ["semantic", "rb"], evaluators=1)
     press(page, "Studies", "link")
-    expect(page.get_by_text(re.compile(r"about \d+ minutes"))).to_be_visible()
-    fill(page, "Evaluators", "1")
+    press(page, re.compile("New study"))
+    expect(page.locator(".st-key-study-load")).to_contain_text(re.compile(r"About 2\d.* minutes.*18 groupings"))
+    page.get_by_role("combobox", name="Reference method").click()
+    choose(page, "Reference method", "Repeated bisection (rb)")
+    fill(page, "Queries for each", "1")
+    fill(page, "Evaluators", "2")
     expect(page.get_by_text("too little overlap")).to_be_visible()
-    fill(page, "Name of the study", "Pilot")
+    for method in ("graph", "bagglo", "agglo", "direct", "rbr"):
+        press(page, re.compile(rf"^Remove .*\({method}\)"))
     press(page, "Create the study")
-    expect(page.get_by_text("too few ratings")).to_be_visible()
-    expect(page.locator("code").first).to_contain_text(study.invitations("Pilot")[0]["link"])
+    expect(page.get_by_role("alert")).to_have_text("Give the study a name first.")
+
+    fill(page, "Name of the study", "Pilot")
+    fill(page, "Clusters (k)", "99")
+    press(page, "Create the study")
+    expect(page.get_by_role("alert")).to_contain_text("“Clusters (k)” must be a whole number from 2 to 50, not 99")
+    fill(page, "Clusters (k)", "4")
+    press(page, "Back to the studies")
+    press(page, "Results", "tab")
+    press(page, re.compile("New study"))
+    reload(page)
+    expect(page.get_by_role("spinbutton", name="Queries for each")).to_have_value("1")
+    assert study.study_names() == ["Earlier"]
+
+    press_twice(page, control(page, "Create the study"))
+    expect(page.locator("code").first).to_have_text(study.invitations("Pilot")[0]["link"])
+    made = study.load_study("Pilot")
+    assert (made.methods, made.reference, made.queries_each) == (["semantic", "cltm", "rb"], "rb", 1)
+    assert (made.k, len(study.evaluators_of("Pilot"))) == (4, 2)
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_two_evaluators_rate_a_whole_study_without_meeting_a_methods_name(page, dashboard, browser, monkeypatch):
-    sentinels = {"SENTINEL_ONE": "semantic", "SENTINEL_TWO": "rb"}
-    for name, real in sentinels.items():
-        monkeypatch.setitem(METHODS, name, replace(METHODS[real], name=name))
-    study.create_study("SENTINEL_STUDY", [sample("jaguar"), sample("apple")], list(sentinels), evaluators=2)
-
-    received = []
-    for invitation in study.invitations("SENTINEL_STUDY"):
-        phone = browser.new_context(viewport={"width": 360, "height": 700}).new_page()
-        phone.on("requestfinished", lambda request: received.append(f"{request.url} {request.response().headers}"))
-        phone.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(str(frame))))
-        phone.goto(invitation["link"])
-        phone.get_by_role("link", name="Start").click()
-        for position in range(1, 7):
-            expect(phone.get_by_role("heading", level=1)).to_contain_text(f"Grouping {position} of 6")
-            expect(phone.locator("section")).to_have_count(5)
-            expect(phone.locator("section").first.locator("> p")).to_have_count(5)
-            expect(phone.locator("input:checked")).to_have_count(0)
-            assert phone.evaluate("document.documentElement.scrollWidth") <= 360
-            received.append(phone.content())
-            phone.locator(f'[name=internal][value="{position}"]').check()
-            phone.locator('[name=external][value="5"]').check()
-            phone.get_by_role("button", name="Save and continue").dblclick()
-            expect(phone.get_by_role("status")).to_contain_text(f"Your scores are saved. {position} of 6")
-            if position == 2:
-                phone.goto(invitation["link"])
-                phone.get_by_role("link", name="Continue").click()
-        expect(phone.get_by_text("Thank you")).to_be_visible()
-        phone.get_by_role("link", name="Grouping 1").click()
-        expect(phone.locator('[name=internal][value="1"]')).to_be_checked()
-        phone.locator('[name=internal][value="9"]').check()
-        phone.get_by_role("button", name="Save and continue").click()
-        received.append(phone.content())
-        phone.context.close()
-
-    assert not re.search(r"SENTINEL|\(control\)", "".join(received))
-    for evaluator in study.evaluators_of("SENTINEL_STUDY"):
-        assert [rating.internal for rating in evaluator.ratings.values()] == [9, 2, 3, 4, 5, 6]
+def test_a_preview_stores_nothing_and_an_untranslated_text_is_announced_first(page):
+    texts = [document for document in sample("jaguar") if document.text.isascii()]
+    stray = "Der Jaguar ist die größte Katze Amerikas und lebt im Regenwald."
+    result_sets.save(ResultSet([*texts, Document(stray)], query="jaguar"), "mine")
     press(page, "Studies", "link")
-    expect(page.get_by_text("Finished: 2 of 2 evaluators.")).to_be_visible()
-    expect(page.locator(".gtitle")).to_have_text(["Internal Similarity", "External Distinctness"])
-    assert download(page, "Download the judgements").read_text("utf-8-sig").count("SENTINEL_ONE") == 4
+    fill(page, "Name of the study", "Pilot")
+    before = dump()
+    press(page, "Preview")
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Open the evaluator's pages").click()
+    preview = opened.value
+    preview.get_by_role("link", name="Start").click()
+    give(preview, 3, 4)
+    expect(preview.get_by_role("heading", level=1)).to_contain_text("Grouping 2 of")
+    expect(preview.get_by_text("Preview: no score is stored.")).to_be_visible()
+    preview.close()
+
+    press(page, "Create the study")
+    expect(page.get_by_text("shows 1 text in German without a translation into English")).to_be_visible()
+    assert dump() == before
+    press(page, "Create it as it is")
+    expect(page.get_by_text("0 of 7 finished")).to_be_visible()
+    assert study.judgements_of("Pilot") == []

@@ -16,6 +16,8 @@ from crosstopic.study.design import NOT_SHARED, StudyDesign
 app = Typer(help="Blind rating studies.", no_args_is_help=True)
 Reference = Annotated[str | None, Option(help=declared(StudyDesign)["reference"].help)]
 Scale = Annotated[str | None, Option(help=declared(StudyDesign)["scale"].help)]
+Number = Annotated[int, Argument(help="The evaluator's number.")]
+Yes = Annotated[bool, Option("--yes", help="Do not ask.")]
 Server = Annotated[
     str | None,
     Option(help="The address at which evaluators reach the dashboard; by default that of the running one."),
@@ -31,19 +33,35 @@ def create(
     settings: Annotated[a.Keywords, a.flags_of(Settings, without=NOT_SHARED)],
     translator: a.ChosenTranslator,
     server: Server = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Print each evaluator's load, and store no study.")] = False,
 ) -> None:
     """Cluster each input with each method, freeze the clusterings, and print the links.
 
     A file with a query column gives one query for each of its values.
     """
     from crosstopic.reading import split_by_query
-    from crosstopic.study import create_study, evaluators_of, plan
+    from crosstopic.study import create_study, notices, plan, planned_loads, prepare_study
 
     sets = [part for documents in inputs.each() for part in split_by_query(documents)]
-    study = create_study(name, sets, **design, **settings, translator=translator, progress=ProgressLine())
-    assigned = plan.assign_queries(len(sets), len(evaluators_of(study.name)), study.queries_each)
-    say(*plan.overlap_warnings(assigned, len(sets)))
-    invite(study.name, server=server)
+    make = prepare_study if dry_run else create_study
+    study = make(name, sets, **design, **settings, translator=translator, progress=ProgressLine())
+    assigned = plan.assign_queries(len(sets), study.evaluators, study.queries_each)
+    say(*notices(study), *plan.overlap_warnings(assigned, len(sets)))
+    if dry_run:
+        loads = enumerate(planned_loads(study), 1)
+        emit(table([{"evaluator": n, **load._asdict(), "minutes": load.minutes} for n, load in loads]))
+    else:
+        invite(study.name, server=server)
+
+
+@app.command()
+def show(name: str) -> None:
+    """Print what a study was set up with."""
+    from crosstopic.study import load_study, notices, settings_of
+
+    rows = [(label, line) for label, value in settings_of(name).items() for line in value.splitlines()]
+    emit(table([{"setting": label, "value": line} for label, line in rows]))
+    say(*notices(load_study(name)))
 
 
 @app.command()
@@ -64,9 +82,29 @@ def invite(
 
 
 @app.command()
-def revoke(
-    name: str, evaluator: Annotated[int, Argument(help="The evaluator's number.")], server: Server = None
-) -> None:
+def note(name: str, evaluator: Number, text: str) -> None:
+    """Keep a note on an evaluator, such as their name. Only 'invite' and the dashboard show it."""
+    from crosstopic.study import set_note
+
+    say(f"Changed the note on {set_note(name, evaluator, text).name}.")
+
+
+@app.command()
+def remove(name: str, evaluator: Number, yes: Yes = False) -> None:
+    """Remove an evaluator with their link and scores. The next one to be added takes over their tasks."""
+    from crosstopic.phrasing import counted
+    from crosstopic.study.records import evaluator_of, remove_evaluator
+
+    found = evaluator_of(name, evaluator)
+    who = f"{found.name} from {name!r}, with {counted(len(found.ratings), 'rating')}"
+    if found.ratings and not yes:
+        confirm(printable(f"Remove {who}?"), abort=True, err=True)
+    remove_evaluator(name, evaluator)
+    say(f"Removed {who}.")
+
+
+@app.command()
+def revoke(name: str, evaluator: Number, server: Server = None) -> None:
     """Make an evaluator's link useless, and print their new one. Their scores stay."""
     from crosstopic.study import records, servers
 
@@ -99,15 +137,15 @@ def results(
     study: Annotated[str, Argument(metavar="NAME_OR_FILE", help="A stored study, or a file of judgements.")],
     reference: Reference = None,
     scale: Scale = None,
-    format: a.TableFormat = None,
+    format: Annotated[str | None, Option(help="table, json, csv, or html for a report to send on.")] = None,
     output: a.Output = None,
 ) -> None:
     """Means, agreement and the test against the reference."""
-    from crosstopic.study import analyse, analyse_study, read_judgements
-    from crosstopic.study.results import method_rows, remarks
+    from crosstopic.study import analyse, analyse_study, read_judgements, study_report
+    from crosstopic.study.results import method_rows
 
-    format = choose_format(format, output, ("json", "csv"), [study])
-    if Path(study).is_file():
+    format = choose_format(format, output, ("json", "csv", "html"), [study])
+    if is_file := Path(study).is_file():
         report: dict[str, Any] = analyse(read_judgements(study), reference, scale or "internal")
     elif reference or scale:
         raise CrosstopicError(
@@ -115,13 +153,33 @@ def results(
         )
     else:
         report = analyse_study(study)
-    if format == "table":
-        emit(
-            "\n".join([table(method_rows(report)), "", *map(printable, [report["verdict"], *remarks(report)])]),
-            output,
-        )
+    if format == "html":
+        emit(study_report(report if is_file else study), output)
+    elif format == "table":
+        emit(_in_words(report), output)
     else:
         emit_records(method_rows(report), format, output, report)
+
+
+def _in_words(report: dict[str, Any]) -> str:
+    from crosstopic.study import explaining
+    from crosstopic.study.results import method_rows
+
+    def lines(*texts: str) -> str:
+        return "\n".join(map(printable, filter(None, texts)))
+
+    rows = [row | {"p": None if row["p"] is None else explaining.p_value(row["p"])} for row in method_rows(report)]
+    comments = [
+        f"{one['evaluator']} on {', '.join(one['methods'])} for {one['query']}: {one['comment']}"
+        for one in report["comments"]
+    ]
+    parts = [
+        lines(explaining.finished(report), report["verdict"], *explaining.caveats(report)),
+        table(rows),
+        lines(explaining.about_the_test(report), *explaining.checks(report)) if rows else "",
+        lines(*comments),
+    ]
+    return "\n\n".join(filter(None, parts))
 
 
 @app.command("list")
@@ -133,7 +191,7 @@ def list_studies() -> None:
 
 
 @app.command()
-def delete(name: str, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False) -> None:
+def delete(name: str, yes: Yes = False) -> None:
     """Delete a study with its links and scores."""
     from crosstopic.study.judgements import judgements_of
     from crosstopic.study.records import contents_of, delete_study

@@ -1,12 +1,12 @@
 """The ratings of a study."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from plotly import graph_objects as go
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.palette import GREY, colour_of
+from crosstopic.palette import GREY, colour_of, translucent
 from crosstopic.plots.figures import AXIS_HEIGHT, EDGE, ROW_HEIGHT, USUAL_WIDTH, figure, require, row_axis
 from crosstopic.plots.placing import Named, Plane, padded_range, place_names
 from crosstopic.plots.text import safe
@@ -26,11 +26,7 @@ def rating_bars(report: Mapping[str, Any], scale: str | None = None) -> go.Figur
     trace = go.Bar(
         x=[estimate["mean"] for estimate in estimates],
         y=list(range(len(estimates))),
-        error_x={
-            "array": [_distance(estimate["mean"], estimate["high"]) for estimate in estimates],
-            "arrayminus": [_distance(estimate["low"], estimate["mean"]) for estimate in estimates],
-            "color": GREY,
-        },
+        error_x=_interval(estimates, GREY),
         orientation="h",
         marker_color=list(map(colour_of, range(len(estimates)))),
         hovertemplate="%{y}: %{x:.2f}<extra></extra>",
@@ -48,30 +44,41 @@ def rating_bars(report: Mapping[str, Any], scale: str | None = None) -> go.Figur
 
 
 def rating_scatter(report: Mapping[str, Any], *, width: int = USUAL_WIDTH) -> go.Figure:
-    """Each method's two mean ratings against each other. Names are spaced for a chart `width` pixels wide."""
-    from crosstopic.study.plan import SCALES
+    """Each method's two mean ratings against each other, with their 95% intervals, and the control's.
 
-    methods, (up, across) = _methods(report), SCALES
+    Names are spaced for a chart `width` pixels wide.
+    """
+    from crosstopic.study.plan import CONTROL, SCALES
+
+    methods, (up, across) = dict(_methods(report)), SCALES
+    colours = {name: colour_of(number) for number, name in enumerate(methods)} | {CONTROL: GREY}
+    methods |= {CONTROL: report["control"]} if report.get("control") else {}
     everyone = [Named(name, scales[across]["mean"], scales[up]["mean"]) for name, scales in methods.items()]
     if not (points := [point for point in everyone if None not in point]):
         hidden = {"visible": False}
         return figure([], ROW_HEIGHT, note="No method has been rated on both scales.", xaxis=hidden, yaxis=hidden)
-    names, xs, ys, _ = zip(*points, strict=True)
-    trace = go.Scatter(
-        x=xs,
-        y=ys,
-        hovertext=list(map(safe, names)),
-        hovertemplate="%{hovertext}: %{x:.2f}, %{y:.2f}<extra></extra>",
-        mode="markers",
-        marker={"color": [colour_of(everyone.index(point)) for point in points], "size": _MARK_SIZE},
-    )
-    plane = Plane(padded_range(xs, 0.5), padded_range(ys, 0.5), width - AXIS_HEIGHT - 2 * EDGE, _HEIGHT)
+    names = [point.name for point in points]
+    traces = [
+        go.Scatter(
+            x=[x],
+            y=[y],
+            error_x=_interval([methods[name][across]], translucent(colours[name], 0.55)),
+            error_y=_interval([methods[name][up]], translucent(colours[name], 0.55)),
+            hovertext=[safe(name)],
+            hovertemplate="%{hovertext}: %{x:.2f}, %{y:.2f}<extra></extra>",
+            mode="markers",
+            marker={"color": colours[name], "size": _MARK_SIZE},
+        )
+        for name, x, y, _ in points
+    ]
+    ranges = [_range([methods[name][scale] for name in names]) for scale in (across, up)]
+    plane = Plane(ranges[0], ranges[1], width - AXIS_HEIGHT - 2 * EDGE, _HEIGHT)
     placed = place_names(tuple(points), plane, _MARK_SIZE, rings=8)
     notes = ["Point at a mark that has no name."] if len(placed) < len(points) else []
     if unrated := [name for name in methods if name not in names]:
         notes.append(f"Not rated on both scales: {', '.join(unrated)}.")
     return figure(
-        [trace],
+        traces,
         plane.height,
         note=" ".join(notes),
         annotations=placed,
@@ -87,5 +94,16 @@ def _methods(report: Mapping[str, Any]) -> Mapping[str, Any]:
     return report["methods"]
 
 
-def _distance(low: float | None, high: float | None) -> float | None:
-    return None if low is None or high is None else high - low
+def _interval(estimates: Sequence[Mapping[str, Any]], colour: str) -> dict[str, Any]:
+    def distances(low: str, high: str) -> list[float | None]:
+        return [None if None in (of.get(low), of.get(high)) else of[high] - of[low] for of in estimates]
+
+    return {"array": distances("mean", "high"), "arrayminus": distances("low", "mean"), "color": colour}
+
+
+def _range(estimates: Sequence[Mapping[str, Any]]) -> tuple[float, float]:
+    """Room for the intervals, as far as they are on the scale."""
+    from crosstopic.study.plan import HIGHEST, LOWEST
+
+    ends = [end for of in estimates for part in ("low", "mean", "high") if (end := of.get(part)) is not None]
+    return padded_range([min(max(end, LOWEST), HIGHEST) for end in ends], 0.5)

@@ -36,6 +36,10 @@ MIGRATIONS = [
         "UPDATE translations SET expires = strftime('%s', 'now', '+30 days')",
         "CREATE INDEX translations_by_expiry ON translations (expires)",
     ],
+    [
+        "ALTER TABLE evaluators ADD COLUMN note TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE evaluators ADD COLUMN deleted_ratings INTEGER",  # NULL unless the evaluator was removed
+    ],
 ]
 EXPIRING_TABLES = ("translations", "searches")
 _CREATING = threading.Lock()

@@ -5,18 +5,24 @@ from typing import TYPE_CHECKING
 from crosstopic.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from crosstopic.study.describing import notices, settings_of
     from crosstopic.study.judgements import export_judgements, judgements_of, read_judgements
+    from crosstopic.study.load import planned_loads
     from crosstopic.study.records import (
         add_evaluators,
         delete_study,
         evaluators_of,
         invitations,
         load_study,
+        remove_evaluator,
         revoke,
+        save_study,
+        set_note,
         study_names,
     )
+    from crosstopic.study.report import study_report
     from crosstopic.study.results import analyse, analyse_study
-    from crosstopic.study.setup import create_study
+    from crosstopic.study.setup import create_study, prepare_study
 
 __all__ = [
     "add_evaluators",
@@ -29,9 +35,17 @@ __all__ = [
     "invitations",
     "judgements_of",
     "load_study",
+    "notices",
+    "planned_loads",
+    "prepare_study",
     "read_judgements",
+    "remove_evaluator",
     "revoke",
+    "save_study",
+    "set_note",
+    "settings_of",
     "study_names",
+    "study_report",
 ]
 
 # So that the command line can read `design` without loading anything heavy.
@@ -49,8 +63,16 @@ __getattr__, __dir__ = on_first_use(
         "invitations": "records:invitations",
         "judgements_of": "judgements:judgements_of",
         "load_study": "records:load_study",
+        "notices": "describing:notices",
+        "planned_loads": "load:planned_loads",
+        "prepare_study": "setup:prepare_study",
         "read_judgements": "judgements:read_judgements",
+        "remove_evaluator": "records:remove_evaluator",
         "revoke": "records:revoke",
+        "save_study": "records:save_study",
+        "set_note": "records:set_note",
+        "settings_of": "describing:settings_of",
         "study_names": "records:study_names",
+        "study_report": "report:study_report",
     },
 )

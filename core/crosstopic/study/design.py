@@ -18,6 +18,9 @@ class StudyDesign:
         DEFAULT_METHODS, "Methods", convert=names_in, metavar="NAME,...", help="The methods to rate."
     )
     k: int = option(PAPERS_K, "Clusters (k)", bounds=(2, 50), help="Clusters in every clustering.")
+    shown: int = option(
+        3, "Texts shown of each group", bounds=(1, 20), help="Texts of each group that are shown before a tap."
+    )
     evaluators: int = option(7, "Evaluators", bounds=(1, MOST_EVALUATORS), help="Each gets a link.")
     queries_each: int | None = option(
         None, "Queries for each", placeholder="2 or 3", help="Queries for each evaluator; by default 2 or 3."

@@ -3,14 +3,16 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from crosstopic.documents import Passage
+from crosstopic.errors import whole_number
+from crosstopic.study.design import StudyDesign
 
 CONTROL = "(control)"
 SCALES = {"internal_similarity": "Internal Similarity", "external_distinctness": "External Distinctness"}
 LOWEST, HIGHEST = 1, 10
-SHOWN_MEMBERS = 5
-_SECONDS_A_TEXT, _SECONDS_TO_SCORE, _MINUTES_TO_START = 3, 15, 2
 
 
 class Text(NamedTuple):
@@ -19,6 +21,19 @@ class Text(NamedTuple):
     language: str
     translated_title: str
     translated_snippet: str
+    doubt: str = ""  # why the translation may be wrong
+
+    @property
+    def original(self) -> Passage:
+        return Passage(self.title, self.snippet)
+
+    @property
+    def is_translated(self) -> bool:
+        return bool(self.translated_title or self.translated_snippet)
+
+    @property
+    def readable(self) -> Passage:
+        return Passage(self.translated_title, self.translated_snippet) if self.is_translated else self.original
 
 
 class Group(NamedTuple):
@@ -39,6 +54,11 @@ class Query(NamedTuple):
     texts: list[Text]
     clusterings: list[Clustering]
 
+    @property
+    def placed(self) -> list[Text]:
+        """The texts that evaluators can meet. One whose translation failed is in no group."""
+        return [self.texts[n] for group in self.clusterings[0].groups for n in group.members]
+
 
 class Task(NamedTuple):
     query: int
@@ -56,11 +76,27 @@ class Study:
     scale: str
     queries_each: int
     queries: list[Query]
+    # The defaults are for studies that were stored without these fields.
+    shown: int = 5  # texts of each group, before a tap
+    evaluators: int = 0  # as planned; more may be added
+    settings: dict[str, Any] = field(default_factory=dict)  # whatever else made the clusterings
+    created: str = ""  # empty until it is stored
+
+
+def default_reference(methods: Sequence[str]) -> str:
+    """Ding's own method, if it takes part."""
+    return "cltm" if "cltm" in methods else methods[0]
 
 
 def default_queries_each(queries: int, evaluators: int) -> int:
     """Two if that gives each query three evaluators, or else three."""
     return min(queries, 2 if 2 * evaluators >= 3 * queries else 3)
+
+
+def queries_for_each(design: StudyDesign, queries: int) -> int:
+    if design.queries_each is None:
+        return default_queries_each(queries, design.evaluators)
+    return whole_number("`queries_each`", design.queries_each, 1, queries)
 
 
 def assign_queries(queries: int, evaluators: int, each: int) -> list[list[int]]:
@@ -110,11 +146,6 @@ def assign_tasks(study: Study, evaluators: int) -> list[list[Task]]:
             row += 1
         assigned.append(tasks)
     return assigned
-
-
-def minutes(clusterings: int, k: int) -> int:
-    """A guess from reading time, not a measurement."""
-    return round(_MINUTES_TO_START + clusterings * (k * SHOWN_MEMBERS * _SECONDS_A_TEXT + _SECONDS_TO_SCORE) / 60)
 
 
 def overlap_warnings(assigned: Sequence[Sequence[int]], queries: int) -> list[str]:

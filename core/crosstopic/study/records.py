@@ -3,14 +3,18 @@
 import json
 import secrets
 import sqlite3
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from crosstopic.errors import CrosstopicError, whole_number
+from crosstopic.options import one_line
+from crosstopic.phrasing import counted
 from crosstopic.storage.database import checked_name, now, store
 from crosstopic.storage.formats import pack, unpack
 from crosstopic.study.design import MOST_EVALUATORS
+from crosstopic.study.load import load_of
 from crosstopic.study.plan import (
     HIGHEST,
     LOWEST,
@@ -22,11 +26,10 @@ from crosstopic.study.plan import (
     Task,
     Text,
     assign_tasks,
-    minutes,
 )
 from crosstopic.study.servers import server_for_links
 
-LONGEST_COMMENT = 2000
+LONGEST_COMMENT, LONGEST_NOTE = 2000, 200
 RATING_PATH = "/rate"
 
 
@@ -44,6 +47,15 @@ class Evaluator:
     number: int
     tasks: list[Task]
     ratings: dict[int, Rating]  # by position in `tasks`, from 1
+    note: str = ""  # the researcher's own: no evaluator's page, export or report holds it
+
+    @property
+    def waiting(self) -> list[int]:
+        """The positions that have no rating yet."""
+        return [position for position in range(1, len(self.tasks) + 1) if position not in self.ratings]
+
+    def minutes_left(self, study: Study) -> int:
+        return load_of(study, (self.tasks[n - 1] for n in self.waiting), from_the_start=not self.ratings).minutes
 
     @property
     def name(self) -> str:
@@ -63,28 +75,30 @@ def require_unused(name: str) -> None:
         raise CrosstopicError(f"The study {name!r} exists already. Choose another name.")
 
 
-def save_study(study: Study, evaluators: int) -> None:
+def save_study(study: Study) -> Study:
+    """Store a prepared study, and make its evaluators' links."""
+    study = replace(study, name=checked_name(study.name), created=now())
     with store() as db:
-        if not db.execute(
-            "INSERT OR IGNORE INTO studies VALUES (?, ?, ?)", (study.name, now(), pack(vars(study)))
-        ).rowcount:
+        row = study.name, study.created, pack(vars(study))
+        if not db.execute("INSERT OR IGNORE INTO studies VALUES (?, ?, ?)", row).rowcount:
             require_unused(study.name)
-        _enrol(db, study, evaluators)
+        _enrol(db, study, study.evaluators)
+    return study
 
 
 def load_study(name: str) -> Study:
     with store() as db:
-        row = db.execute("SELECT content FROM studies WHERE name = ?", (checked_name(name),)).fetchone()
+        row = db.execute("SELECT content, created FROM studies WHERE name = ?", (checked_name(name),)).fetchone()
     if not row:
         raise CrosstopicError(f"There is no study {name!r}. Stored: {', '.join(study_names()) or 'none'}.")
-    return _unpacked(row[0])
+    return _unpacked(*row)
 
 
 def contents_of(name: str) -> str:
     """What deleting the study would lose, in words."""
     evaluators = evaluators_of(name)
-    links, ratings = len(evaluators), sum(len(evaluator.ratings) for evaluator in evaluators)
-    return f"{links} link{'s' * (links != 1)} and {ratings:,} rating{'s' * (ratings != 1)}"
+    ratings = sum(len(evaluator.ratings) for evaluator in evaluators)
+    return f"{counted(len(evaluators), 'link')} and {counted(ratings, 'rating')}"
 
 
 def delete_study(name: str) -> None:
@@ -105,29 +119,58 @@ def add_evaluators(name: str, count: int) -> list[Evaluator]:
 
 def revoke(name: str, number: int) -> Evaluator:
     """Make an evaluator's link useless. Their scores stay, under a new link that nobody has yet."""
-    evaluators = evaluators_of(name)
-    old = evaluators[whole_number("The evaluator's number", number, 1, len(evaluators)) - 1]
+    return _changed(evaluator_of(name, number), "token", _new_token())
+
+
+def set_note(name: str, number: int, note: str) -> Evaluator:
+    """Such as who has the link."""
+    if len(note := one_line(note)) > LONGEST_NOTE:
+        raise CrosstopicError(f"A note can have at most {LONGEST_NOTE} characters.")
+    return _changed(evaluator_of(name, number), "note", note)
+
+
+def remove_evaluator(name: str, number: int) -> None:
+    """With their link, note and scores. That it happened stays on record, and the number is not used again."""
+    evaluator = evaluator_of(name, number)
+    who = "study = ? AND number = ? AND deleted_ratings IS NULL"
     with store() as db:
+        key = evaluator.study, evaluator.number
+        lost = db.execute(f"DELETE FROM ratings WHERE token IN (SELECT token FROM evaluators WHERE {who})", key)
         db.execute(
-            "UPDATE evaluators SET token = ? WHERE study = ? AND number = ?",
-            (token := _new_token(), old.study, old.number),
+            f"UPDATE evaluators SET token = ?, note = '', deleted_ratings = ? WHERE {who}",
+            (_new_token(), lost.rowcount, *key),
         )
-    return replace(old, token=token)
+
+
+def removals(name: str) -> dict[int, int]:
+    """By the number of each removed evaluator: how many ratings went with them."""
+    with store() as db:
+        found = "SELECT number, deleted_ratings FROM evaluators WHERE study = ? AND deleted_ratings IS NOT NULL"
+        return dict(db.execute(f"{found} ORDER BY number", (checked_name(name),)))
 
 
 def evaluators_of(name: str) -> list[Evaluator]:
     return _evaluators("study", load_study(name).name)
 
 
+def evaluator_of(name: str, number: int) -> Evaluator:
+    evaluators = {evaluator.number: evaluator for evaluator in evaluators_of(name)}
+    if isinstance(number, bool) or number not in evaluators:
+        numbers = ", ".join(map(str, evaluators)) or "none"
+        raise CrosstopicError(f"The study {name!r} has no evaluator {number!r}. Its evaluators are: {numbers}.")
+    return evaluators[number]
+
+
 def invitations(name: str, server: str | None = None) -> list[dict[str, Any]]:
     """Each evaluator's link, at `server` or else at a dashboard that runs on this store."""
-    k, server = load_study(name).k, server or server_for_links()
+    study, server = load_study(name), server or server_for_links()
     return [
         {
             "evaluator": e.name,
             "link": e.link(server),
-            "minutes": minutes(len(e.tasks), k),
+            "minutes": load_of(study, e.tasks).minutes,
             "rated": f"{len(e.ratings)} of {len(e.tasks)}",
+            "note": e.note,
         }
         for e in evaluators_of(name)
     ]
@@ -154,16 +197,33 @@ def _new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
+def _changed(evaluator: Evaluator, column: str, value: Any) -> Evaluator:
+    with store() as db:
+        key = evaluator.study, evaluator.number
+        db.execute(f"UPDATE evaluators SET {column} = ? WHERE study = ? AND number = ?", (value, *key))
+    return replace(evaluator, **{column: value})
+
+
 def _enrol(db: sqlite3.Connection, study: Study, count: int) -> None:
-    (present,) = db.execute("SELECT count(*) FROM evaluators WHERE study = ?", (study.name,)).fetchone()
-    for number, tasks in enumerate(assign_tasks(study, present + count)[present:], present + 1):
-        row = _new_token(), study.name, number, json.dumps(tasks)
-        db.execute("INSERT INTO evaluators VALUES (?, ?, ?, ?)", row)
+    """A newcomer takes over the tasks of someone who was removed, which keeps the design balanced."""
+    rows = db.execute("SELECT tasks, deleted_ratings FROM evaluators WHERE study = ?", (study.name,)).fetchall()
+    held, free = Counter(tasks for tasks, deleted in rows if deleted is None), []
+    for tasks in map(json.dumps, assign_tasks(study, len(rows) + count)):
+        held[tasks] -= 1
+        if held[tasks] < 0:
+            free.append(tasks)
+    for number, tasks in enumerate(free[:count], len(rows) + 1):
+        row = _new_token(), study.name, number, tasks
+        db.execute("INSERT INTO evaluators (token, study, number, tasks) VALUES (?, ?, ?, ?)", row)
 
 
 def _evaluators(column: str, value: str) -> list[Evaluator]:
     with store() as db:
-        found = db.execute(f"SELECT * FROM evaluators WHERE {column} = ? ORDER BY number", (value,)).fetchall()
+        found = db.execute(
+            f"SELECT token, study, number, tasks, note FROM evaluators WHERE {column} = ?"
+            " AND deleted_ratings IS NULL ORDER BY number",
+            (value,),
+        ).fetchall()
         scores = (
             "SELECT position, internal, external, comment, time FROM ratings WHERE token = ? ORDER BY position"
         )
@@ -174,14 +234,15 @@ def _evaluators(column: str, value: str) -> list[Evaluator]:
                 number,
                 [Task(*task) for task in json.loads(tasks)],
                 {row[0]: Rating(*row[1:]) for row in db.execute(scores, (token,))},
+                note,
             )
-            for token, study, number, tasks in found
+            for token, study, number, tasks, note in found
         ]
 
 
 @lru_cache(maxsize=4)
-def _unpacked(packed: bytes) -> Study:
-    content = unpack(packed)
+def _unpacked(packed: bytes, created: str) -> Study:
+    content: dict[str, Any] = unpack(packed) | {"created": created}
     queries = [
         Query(
             name,

@@ -8,18 +8,12 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import stats
 
+from crosstopic.study.explaining import verdict
 from crosstopic.study.judgements import Judgement, judgements_of
 from crosstopic.study.plan import CONTROL, SCALES, Study
 from crosstopic.study.records import evaluators_of, load_study
 from crosstopic.study.setup import checked_test
-from crosstopic.study.statistics import (
-    FEWEST_EVALUATORS,
-    FEWEST_QUERIES,
-    LEVEL,
-    interval,
-    ordinal_alpha,
-    pooled_test,
-)
+from crosstopic.study.statistics import LEVEL, interval, ordinal_alpha, pooled_test
 
 Key = TypeVar("Key", bound=Hashable)
 _HIGH_SCORE = 7
@@ -42,26 +36,30 @@ def analyse(
     scale: str = "internal_similarity",
     methods: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """The control takes no part in the means, the agreement or the test."""
+    """The control takes no part in the methods' means, the agreement or the test."""
     real = [judgement for judgement in judgements if judgement.method != CONTROL]
     methods = methods or sorted({judgement.method for judgement in real})
     reference, scale = checked_test(methods or [reference or "none"], reference, scale)
     by_method = _grouped(real, lambda j: j.method)
     units = _grouped(real, lambda j: (j.query, j.method)).values()
-    tests = _tests(real, list(methods), reference, scale)
+    control = [judgement for judgement in judgements if judgement.method == CONTROL]
+    tests, finished_queries = _tests(real, list(methods), reference, scale)
     return {
         "judgements": len(real),
         "methods": {
             name: {s: _estimate(by_method[name], s) for s in SCALES} for name in methods if name in by_method
         },
+        "control": {s: _estimate(control, s) for s in SCALES} if control else None,
         "alpha": {s: ordinal_alpha([_scores(unit, s) for unit in units]) for s in SCALES},
         "reference": reference,
         "scale": scale,
         "tests": tests,
-        "verdict": _verdict(tests, reference, scale),
-        "by_query": _table(real, "query"),
-        "by_evaluator": _table(real, "evaluator"),
+        "finished_queries": finished_queries,
+        "verdict": verdict(tests, reference, scale),
+        "by_query": _table(judgements, "query"),
+        "by_evaluator": _table(judgements, "evaluator"),
         "careless": _careless(judgements),
+        "comments": _comments(judgements),
     }
 
 
@@ -89,7 +87,7 @@ def _estimate(judgements: list[Judgement], scale: str) -> dict[str, Any]:
     return {"mean": _mean(scored, scale), "low": low, "high": high, "count": len(scored)}
 
 
-def _table(judgements: list[Judgement], by: str) -> list[dict[str, Any]]:
+def _table(judgements: Sequence[Judgement], by: str) -> list[dict[str, Any]]:
     groups = _grouped(judgements, lambda j: (getattr(j, by), j.method))
     return [
         {by: key, "method": method} | {s: _mean(group, s) for s in SCALES}
@@ -99,8 +97,8 @@ def _table(judgements: list[Judgement], by: str) -> list[dict[str, Any]]:
 
 def _tests(
     judgements: list[Judgement], methods: list[str], reference: str, scale: str
-) -> dict[str, dict[str, Any]]:
-    """Only an evaluator's finished queries count: there every method was seen by the same eyes."""
+) -> tuple[dict[str, dict[str, Any]], int]:
+    """With the number of finished queries. Only those count: there every method was seen by the same eyes."""
     counts = Counter(judgement.method for judgement in judgements)
     methods = [
         name for name in methods if 2 * counts[name] >= counts[reference]
@@ -110,33 +108,25 @@ def _tests(
         if None not in (row := [_mean((j for j in block if j.method == name), scale) for name in methods]):
             blocks[key] = row
     if not blocks:
-        return {}
+        return {}, 0
     evaluators, queries = zip(*blocks, strict=True)
     contrasts = pooled_test(np.array(list(blocks.values())), evaluators, queries, methods.index(reference))
-    return {
+    tests = {
         methods[column]: contrast._asdict() | {"significant": contrast.p < LEVEL}
         for column, contrast in contrasts.items()
     }
+    return tests, len(blocks)
 
 
-def _verdict(tests: dict[str, dict[str, Any]], reference: str, scale: str) -> str:
-    if not tests:
-        return (
-            f"There are too few ratings to name a winner: the test needs finished queries from at least "
-            f"{FEWEST_EVALUATORS} evaluators, over at least {FEWEST_QUERIES} queries."
-        )
-    findings = [
-        f"{', '.join(names)} {word} than {reference}"
-        for word, sign in (("higher", 1), ("lower", -1))
-        if (
-            names := [
-                name for name, test in tests.items() if test["significant"] and sign * test["difference"] > 0
-            ]
-        )
+def _comments(judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
+    """A comment on a partition that several methods gave is listed once, with all of them."""
+    commented = (judgement for judgement in judgements if judgement.comment)
+    return [
+        {"evaluator": one.evaluator, "query": one.query, "methods": [j.method for j in same]}
+        | {scale: getattr(one, scale) for scale in SCALES}
+        | {"comment": one.comment}
+        for one, same in _grouped(commented, lambda j: j._replace(method="")).items()
     ]
-    if not findings:
-        return f"On {SCALES[scale]}, no method differs from {reference} by more than chance could explain."
-    return f"On {SCALES[scale]}, evaluators rated {', and '.join(findings)} (p < {LEVEL}, Holm-corrected)."
 
 
 def _careless(judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
@@ -190,27 +180,3 @@ def method_rows(report: dict[str, Any]) -> list[dict[str, Any]]:
             }
         )
     return rows
-
-
-def remarks(report: dict[str, Any]) -> list[str]:
-    """What a reader should know beside the verdict."""
-
-    def figure(value: float | None) -> str:
-        return "not measurable yet" if value is None else f"{value:.2f}"
-
-    alphas = ", ".join(f"{SCALES[scale]} {figure(alpha)}" for scale, alpha in report["alpha"].items())
-    lines = [f"Agreement (ordinal Krippendorff's alpha): {alphas}."]
-    if correlation := report.get("correlation"):
-        internal, external = map(figure, correlation.values())
-        lines.append(
-            f"Spearman's correlation of Internal Similarity with ISim: {internal}. Of External Distinctness with "
-            f"ESim, where negative means agreement: {external}."
-        )
-    if completion := report.get("completion"):
-        lines.append(
-            f"Finished: {sum(row['rated'] == row['tasks'] for row in completion)} of {len(completion)} evaluators."
-        )
-    if careless := report["careless"]:
-        names = ", ".join(f"{row['evaluator']} ({row['control']:.1f})" for row in careless)
-        lines.append(f"Rated the shuffled control highly, and still counted: {names}.")
-    return lines

@@ -1,15 +1,16 @@
 """Clustering the result sets with every method, and freezing what evaluators will see."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from crosstopic import __version__
 from crosstopic.clusters import OTHER
 from crosstopic.documents import Passage, ResultSet
-from crosstopic.errors import CrosstopicError, whole_number
+from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.comparison import common_space, run_methods
 from crosstopic.evaluation.metrics import mean_similarities
 from crosstopic.methods import Method, get_methods
@@ -23,7 +24,17 @@ from crosstopic.reading import as_documents, blaming
 from crosstopic.settings import Settings
 from crosstopic.storage.database import checked_name
 from crosstopic.study.design import NOT_SHARED, StudyDesign
-from crosstopic.study.plan import CONTROL, SCALES, Clustering, Group, Query, Study, Text, default_queries_each
+from crosstopic.study.plan import (
+    CONTROL,
+    SCALES,
+    Clustering,
+    Group,
+    Query,
+    Study,
+    Text,
+    default_reference,
+    queries_for_each,
+)
 from crosstopic.study.records import require_unused, save_study
 from crosstopic.translation import Translator, take_translator
 
@@ -45,19 +56,25 @@ def create_study(
 
     The keywords are the rest of `StudyDesign`, and the settings of `cluster` that all methods share.
     """
+    require_unused(checked_name(name))
+    design = {"methods": methods, "k": k, "evaluators": evaluators}
+    return save_study(prepare_study(name, sets, translator=translator, progress=progress, **design, **keywords))
+
+
+def prepare_study(
+    name: str,
+    sets: Sequence[ResultSet],
+    *,
+    translator: str | Translator | None = None,
+    progress: Progress | None = None,
+    **keywords: Any,
+) -> Study:
+    """What `create_study` would store, to look at first. `save_study` then stores it."""
     name, progress = checked_name(name), checked_progress(progress)
     service, keywords = take_translator(translator, keywords)
-    require_known(keywords, declared(StudyDesign) | declared(Settings, without=NOT_SHARED))
-    design = parsed(StudyDesign, {"methods": methods, "k": k, "evaluators": evaluators, **keywords})
-    settings, chosen = replace(parsed(Settings, keywords), k=design.k), get_methods(design.methods)
-    names = [method.name for method in chosen]
-    if len(names) < 2 or not sets:
-        raise CrosstopicError("A study needs at least two methods and one result set.")
-    reference, scale = checked_test(names, design.reference, design.scale)
-    each = design.queries_each
-    each = default_queries_each(len(sets), design.evaluators) if each is None else each
-    each = whole_number("`queries_each`", each, 1, len(sets))
-    require_unused(name)
+    design, settings = checked_design(len(sets), keywords)
+    assert design.reference
+    chosen = get_methods(design.methods)
     queries: list[Query] = []
     for number, documents in enumerate(map(as_documents, sets), 1):
         title = documents.name or documents.query or f"set {number}"
@@ -65,14 +82,49 @@ def create_study(
             title = f"{title} ({number})"
         with blaming(title):
             queries.append(_freeze(title, documents, chosen, settings, service, progress))
-    study = Study(name, names, design.k, settings.seed, settings.language, reference, scale, each, queries)
-    save_study(study, design.evaluators)
-    return study
+    record = {
+        "keep_clutter": settings.keep_clutter,
+        "ignore": list(settings.ignore),
+        "themes": [theme.name for theme in settings.themes],
+        "translator": service.name if service else None,
+        "version": __version__,
+    }
+    return Study(
+        name,
+        list(design.methods),
+        design.k,
+        settings.seed,
+        settings.language,
+        design.reference,
+        design.scale,
+        queries_for_each(design, len(sets)),
+        queries,
+        design.shown,
+        design.evaluators,
+        record,
+    )
+
+
+def checked_design(queries: int, keywords: Mapping[str, Any]) -> tuple[StudyDesign, Settings]:
+    """With every default filled in. Nothing is clustered, so a form can ask at each change."""
+    require_known(keywords, declared(StudyDesign) | declared(Settings, without=NOT_SHARED))
+    design = parsed(StudyDesign, keywords)
+    if len(design.methods) < 2 or not queries:
+        raise CrosstopicError("A study needs at least two methods and one result set.")
+    names = [method.name for method in get_methods(design.methods)]
+    reference, scale = checked_test(names, design.reference, design.scale)
+    each = queries_for_each(design, queries)
+    design = replace(design, methods=names, queries_each=each, reference=reference, scale=scale)
+    return design, replace(parsed(Settings, keywords), k=design.k)
+
+
+def check_size(texts: int) -> None:
+    if texts > _MOST_TEXTS:
+        raise CrosstopicError(f"A study takes at most {_MOST_TEXTS:,} texts a set, and this has {texts:,}.")
 
 
 def checked_test(methods: Sequence[str], reference: str | None, scale: str) -> tuple[str, str]:
-    """The reference is Ding's own method unless another is named."""
-    reference = reference or ("cltm" if "cltm" in methods else methods[0])
+    reference = reference or default_reference(methods)
     if reference not in methods:
         raise CrosstopicError(f"`reference` must be one of the methods, {one_of(methods)}, not {reference!r}.")
     if not (scales := [name for name in SCALES if scale and name.startswith(scale.lower().replace("-", "_"))]):
@@ -88,10 +140,7 @@ def _freeze(
     translator: Translator | None,
     progress: Progress,
 ) -> Query:
-    if len(documents) > _MOST_TEXTS:
-        raise CrosstopicError(
-            f"A study takes at most {_MOST_TEXTS:,} texts a set, and this has {len(documents):,}."
-        )
+    check_size(len(documents))
     bench, settings = collect(documents, progress), replace(settings, query=documents.query)
     readable = bench.translated([settings.language], translator, progress)  # evaluators read these
     results = [result for result, _ in run_methods(bench, methods, settings, translator, progress)]
@@ -126,6 +175,7 @@ def _freeze(
             *collection.documents[row].passage,
             collection.languages[row],
             *collection.translation(row, settings.language) or Passage("", ""),
+            collection.doubt(row, settings.language),
         )
         for row in corpus.rows
     ]

@@ -1,64 +1,43 @@
 """Studies: set one up, hand out its links, and read its results."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
-from crosstopic import study
-from crosstopic.study.plan import CONTROL, SCALES
-from crosstopic_dashboard.components import actions, confirming, study_links
-from crosstopic_dashboard.components.study_report import show_report
-from crosstopic_dashboard.components.study_setup import setup_form
+from crosstopic.display.rendering import render
+from crosstopic.study import study_names
+from crosstopic_dashboard.components import actions, text
+from crosstopic_dashboard.studies import creating, drafts, form, places, results, running
 
-NEW, RUNNING, FILE = "Set up", "Links and results", "Analyse a file"
 
-st.title("Blind rating studies", anchor=False)
-names = study.study_names()
-shown = st.session_state.setdefault("studies page", {"view": RUNNING if names else NEW, "study": None})
-view = st.segmented_control(
-    "View",
-    [NEW, RUNNING, FILE],
-    required=True,
-    label_visibility="collapsed",
-    **actions.mirror("study view", shown["view"], lambda chosen: shown.update(view=chosen)),
-)
-actions.show_messages()
+def heading(title: str, lead: str, names: Sequence[str], other: str, go: Callable[[], None]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None, key="study-title"):
+            st.title(title, anchor=False)
+            st.html(f'<p class="ct-lead">{lead}</p>')
+        st.button(other, on_click=go)
+        if names:
+            st.button("Back to the studies", on_click=partial(places.go, study=places.last_study(names)))
+    actions.show_messages()
 
-if view == NEW:
-    if created := setup_form():
-        shown.update(view=RUNNING, study=created)
-        st.rerun()
-elif view == FILE:
-    if file := st.file_uploader(f"A table with the columns evaluator, query, method, {' and '.join(SCALES)}"):
-        file.seek(0)
-        judgements = study.read_judgements(file)
-        with st.container(horizontal=True):
-            reference = st.selectbox(
-                "Reference method",
-                sorted({j.method for j in judgements} - {CONTROL}),
-                None,
-                placeholder="cltm, or the first",
-            )
-            scale = st.selectbox("Scale of the test", list(SCALES), format_func=SCALES.__getitem__)
-        show_report(study.analyse(judgements, reference, scale))
-elif not names:
-    st.write("There is no study yet.")
-else:
-    name = shown["study"] = shown["study"] if shown["study"] in names else names[0]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
-            "Study", names, width=320, **actions.mirror("study", name, lambda chosen: shown.update(study=chosen))
-        )
-        st.button("Refresh")
-        st.button("Add an evaluator", on_click=actions.guarded(partial(study_links.add_evaluator, name)))
-        st.download_button(
-            "Download the judgements",
-            lambda: study.export_judgements(study.judgements_of(name)),  # at the click, for people go on rating
-            "judgements.csv",
-            "text/csv",
-            on_click="ignore",
-        )
-        confirming.button("Delete", f"delete study {name}", partial(study_links.deleting, name))
-    with st.expander("Links and completion", expanded=not study.judgements_of(name)):
-        study_links.show_links(name)
-    show_report(study.analyse_study(name))
+
+st.html(f"<style>{render('study.css', 'crosstopic.study')}</style>")
+st.html(Path(form.__file__).with_name("style.css"))
+names = study_names()
+place = places.current(names)
+with st.container(key="studies"), text.errors_shown():
+    if places.STUDY in place:
+        running.show(place[places.STUDY], place.get(places.TAB), names)
+    elif places.FILE in place:
+        heading("Analyse a file", "Scores that were collected elsewhere.", names, "New study", places.to_draft)
+        results.of_file()
+    else:
+        lead = "Find out which method people prefer. They rate its groups without knowing whose they are."
+        heading("New study", lead, names, "Analyse a file", places.to_file)
+        draft, (left, right) = drafts.current(), st.columns([3, 2], gap="medium")
+        with left:
+            form.show(draft)
+        with right, st.container(border=True, key="section load"):
+            creating.show(draft)

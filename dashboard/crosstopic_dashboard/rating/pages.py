@@ -1,111 +1,92 @@
 """The evaluators' pages. They are plain HTML forms, so an evaluator never reaches Streamlit's WebSocket."""
 
-from typing import Any
+import logging
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
 from urllib.parse import parse_qsl
 
-from jinja2 import Environment, PackageLoader
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.study import plan, records
+from crosstopic.study.instructions import instruction_languages
+from crosstopic.study.plan import HIGHEST, LOWEST
+from crosstopic.study.records import LONGEST_COMMENT, RATING_PATH
+from crosstopic_dashboard.rating import views, visits
+from crosstopic_dashboard.rating.visits import Visit
 
-_LARGEST_FORM = 50_000
+Form = Mapping[str, str]
+_LARGEST_FORM = 200_000
+# A link may pick up a slash or a sentence's punctuation on its way.
+_ADDRESS = re.compile(r"(?P<token>[\w-]+)(?:/(?P<position>[0-9]{1,6}))?[/.,;)>\s]*")
+_SCORES = {str(score): score for score in range(LOWEST, HIGHEST + 1)}
 _HEADERS = {
-    "Cache-Control": "no-store",
+    # With no-store, the browser's Back could not bring back a form whose server is down.
+    "Cache-Control": "private, no-cache",
     "Referrer-Policy": "same-origin",
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"default-src 'none'; style-src 'unsafe-inline'; script-src '{views.SCRIPT_HASH}'; "
+    "connect-src 'self'; img-src data:; form-action 'self'; frame-ancestors 'none'",
 }
-_ANCHORS = {
-    "internal": (
-        "Internal Similarity",
-        "Do the texts within each group belong together?",
-        "unrelated texts",
-        "about half fit",
-        "every group is one topic",
-    ),
-    "external": (
-        "External Distinctness",
-        "Are the groups clearly different from each other?",
-        "they all overlap",
-        "some overlap",
-        "no topic is in two groups",
-    ),
-}
-_templates = Environment(
-    loader=PackageLoader("crosstopic_dashboard.rating"), autoescape=True, trim_blocks=True, lstrip_blocks=True
-)
 
 
-async def _respond(request: Request) -> Response:
+async def _respond(find: Callable[[str], Visit | None], request: Request) -> Response:
     body = b""
     async for chunk in request.stream():
         if len(body := body + chunk) > _LARGEST_FORM:
-            return PlainTextResponse("The comment is too long.", 413)
+            return HTMLResponse(views.trouble(_browsers_language(request), "too_long"), 413, _HEADERS)
     form = dict(parse_qsl(body.decode(errors="replace"))) if request.method == "POST" else None
-    token, position = request.path_params["token"], request.path_params.get("position")
-    response = await run_in_threadpool(_page, token, position, form, request.query_params.get("saved", ""))
+    try:
+        response = await run_in_threadpool(_page, find, request, form)
+    except CrosstopicError as error:  # it may name the study or a file, so it is for the owner's terminal
+        logging.getLogger(__name__).error("An evaluator's page failed. %s", error)
+        response = HTMLResponse(views.trouble(_browsers_language(request), "failed", form), 503)
     response.headers.update(_HEADERS)
     return response
 
 
-def _page(token: str, position: int | None, form: dict[str, str] | None, saved: str) -> Response:
-    evaluator = records.evaluator_with(token)
-    if not evaluator or (position is not None and not 1 <= position <= len(evaluator.tasks)):
-        return PlainTextResponse("This link is not valid. Ask whoever sent it for a new one.", 404)
-    study, home = records.load_study(evaluator.study), evaluator.link("")
-    waiting = [n for n in range(1, len(evaluator.tasks) + 1) if n not in evaluator.ratings]
-    # Only what is listed here reaches a template: never the study, whose name or fields could tell the methods.
-    shown: dict[str, Any] = {
-        "home": home,
-        "total": len(evaluator.tasks),
-        "ratings": evaluator.ratings,
-        "scales": _ANCHORS,
-    }
-    shown["saved"] = saved in map(str, evaluator.ratings)
-    if position is None:
-        minutes = plan.minutes(len(waiting), study.k)
-        return HTMLResponse(_templates.get_template("start.html").render(shown, waiting=waiting, minutes=minutes))
-
-    rating, problem = evaluator.ratings.get(position), ""
-    values = {name: str(value) for name, value in rating._asdict().items()} if rating else {}
-    if form is not None:
-        try:
-            scores = [form.get(name, "") for name in _ANCHORS]
-            if not all(score.isdecimal() and len(score) < 3 for score in scores):
-                raise CrosstopicError("Give both scores.")
-            records.rate(evaluator, position, int(scores[0]), int(scores[1]), form.get("comment", ""))
-        except CrosstopicError as error:
-            values, problem = form, f"Not saved. {error}"
-        else:
-            following = next((n for n in [*(n for n in waiting if n > position), *waiting] if n != position), None)
-            return RedirectResponse(f"{home}{f'/{following}' if following else ''}?saved={position}", 303)
-    task = evaluator.tasks[position - 1]
-    query = study.queries[task.query]
-    queries = list(dict.fromkeys(task.query for task in evaluator.tasks))
-    page = _templates.get_template("clustering.html").render(
-        shown,
-        position=position,
-        query=query.query,
-        query_number=queries.index(task.query) + 1,
-        queries=len(queries),
-        groups=[
-            (group.label, [query.texts[n] for n in group.members])
-            for group in query.clusterings[task.clustering].groups
-        ],
-        first=plan.SHOWN_MEMBERS,
-        values=values,
-        problem=problem,
-        longest=records.LONGEST_COMMENT,
-    )
-    return HTMLResponse(page, 422 if problem else 200)
+def _page(find: Callable[[str], Visit | None], request: Request, form: Form | None) -> Response:
+    address = _ADDRESS.fullmatch(request.path_params["rest"])
+    visit = find(address["token"]) if address else None
+    position = int(address["position"]) if address and address["position"] else None
+    if not visit or (position is not None and not 1 <= position <= len(visit.evaluator.tasks)):
+        return HTMLResponse(views.trouble(_browsers_language(request), "dead"), 404)
+    if position is not None and form is not None:
+        return _save(visit, position, form)
+    saved = next((n for n in visit.evaluator.ratings if str(n) == request.query_params.get("saved")), None)
+    return HTMLResponse(views.start(visit, saved) if position is None else views.grouping(visit, position, saved))
 
 
+def _save(visit: Visit, position: int, form: Form) -> Response:
+    """Whatever goes wrong, the page comes back with what was entered."""
+
+    def again(problem: str, status: int) -> Response:
+        return HTMLResponse(views.grouping(visit, position, unsaved=form, problem=problem), status)
+
+    internal, external = _SCORES.get(form.get("internal", "")), _SCORES.get(form.get("external", ""))
+    if not internal or not external:
+        return again("incomplete", 422)
+    if len(comment := form.get("comment", "").replace("\r\n", "\n")) > LONGEST_COMMENT:
+        return again("too_long", 422)
+    following = views.following(visit, position)
+    try:
+        visit.save(position, internal, external, comment)
+    except CrosstopicError as error:
+        logging.getLogger(__name__).error("An evaluator's scores were not saved. %s", error)
+        return again("failed", 503)
+    return RedirectResponse(f"{visit.home}{f'/{following}' if following else ''}?saved={position}", 303)
+
+
+def _browsers_language(request: Request) -> str:
+    """For a page that has no study to take its language from."""
+    wanted = re.findall(r"(?:^|,)\s*([a-z]{2})\b", request.headers.get("accept-language", "").lower())
+    return next((code for code in wanted if code in instruction_languages()), "en")
+
+
+# They take all that is under their paths, or Streamlit's own page would answer for the rest of a public one.
 ROUTES = [
-    Route(f"{records.RATING_PATH}/{{token}}", _respond),
-    Route(f"{records.RATING_PATH}/{{token}}/{{position:int}}", _respond, methods=["GET", "POST"]),
-    # Otherwise Streamlit's own page would answer for the rest of this public path.
-    Route(f"{records.RATING_PATH}/{{rest:path}}", PlainTextResponse("This link is not valid.", 404)),
+    Route(f"{path}/{{rest:path}}", partial(_respond, find), methods=["GET", "POST"])
+    for path, find in ((RATING_PATH, visits.of_evaluator), (visits.PREVIEW_PATH, visits.of_preview))
 ]

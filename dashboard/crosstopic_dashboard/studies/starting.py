@@ -6,6 +6,10 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.documents import ResultSet
+from crosstopic.options import declared
+from crosstopic.settings import Settings
+from crosstopic.study.design import NOT_SHARED
+from crosstopic_dashboard.studies import drafts, places
 
 
 def start_study(methods: Sequence[str], documents: ResultSet | None = None, **settings: Any) -> None:
@@ -13,6 +17,9 @@ def start_study(methods: Sequence[str], documents: ResultSet | None = None, **se
 
     It leaves the page, so call it under `if st.button(...)` and not in a callback.
     """
-    st.session_state["study start"] = list(methods), documents, settings
-    st.session_state["studies page"] = {"view": "Set up", "study": None}
-    st.switch_page("app_pages/studies.py")
+    known = {"k", *declared(Settings, without=NOT_SHARED)}
+    keywords = {name: value for name, value in settings.items() if name in known and value is not None}
+    brought = {f"{documents.name or 'Pasted texts'} (as compared)": documents} if documents else {}
+    sets = list(brought) or drafts.current().sets
+    draft = drafts.keep(drafts.Draft(sets, keywords | {"methods": list(methods)}, brought=brought))
+    st.switch_page("app_pages/studies.py", query_params={places.NEW: draft.key})

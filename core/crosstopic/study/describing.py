@@ -1,0 +1,86 @@
+"""What a study was set up with, and what its researcher should know about its texts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from crosstopic.languages import UNDETERMINED, language_name
+from crosstopic.phrasing import counted, listed
+from crosstopic.study.explaining import titled
+from crosstopic.study.instructions import instructions
+from crosstopic.study.load import Load, load_of, span
+from crosstopic.study.plan import SCALES, Query, Study, Text
+from crosstopic.study.records import evaluators_of, load_study, removals
+
+_MOST_LANGUAGES = 4
+
+
+def settings_of(name: str) -> dict[str, str]:
+    """Everything that made a stored study, in words."""
+    study, evaluators = load_study(name), evaluators_of(name)
+    created, more = datetime.fromisoformat(study.created), study.settings
+    removed = [f"evaluator {n} with {counted(lost, 'rating')}" for n, lost in removals(name).items()]
+    rows = {
+        "Created": f"{created.day} {created:%B %Y, %H:%M} UTC"
+        + (f", by Crosstopic {more['version']}" if more else ""),
+        "Result sets": "\n".join(map(_described, study.queries)),
+        "Methods": ", ".join(map(titled, study.methods)),
+        "Clusters (k)": str(study.k),
+        "Texts shown of each group": f"{study.shown}, drawn at random; the rest on a tap",
+        "Evaluators": f"{len(evaluators)}" + (f" ({study.evaluators} planned)" if study.evaluators else ""),
+        "Removed": listed(removed),
+        "Queries for each": str(study.queries_each),
+        "Each one rates": load_in_words([load_of(study, e.tasks) for e in evaluators]) if evaluators else "",
+        "Reference method": titled(study.reference),
+        "Scale of the test": SCALES[study.scale],
+        "Evaluators' language": language_name(study.language),
+        "Seed": str(study.seed),
+    }
+    if more:
+        rows |= {
+            "Translator": more["translator"] or "None",
+            "Clutter": "Kept" if more["keep_clutter"] else "Left out of what the methods compared",
+            "Words and phrases to ignore": ", ".join(more["ignore"]),
+            "Your own themes": ", ".join(more["themes"]),
+        }
+    else:
+        rows["Further settings"] = "Not recorded when this study was made"
+    return {label: value for label, value in rows.items() if value}
+
+
+def load_in_words(loads: Sequence[Load]) -> str:
+    groupings, minutes = span(load.groupings for load in loads), span(load.minutes for load in loads)
+    return f"{groupings} groupings, in about {minutes} minutes"
+
+
+def notices(study: Study) -> list[str]:
+    lines = [instructions(study.language)["fallback"]]
+    for query in study.queries:
+        if failed := left_out(query):
+            lines.append(f"“{query.name}” leaves out {counted(failed, 'text')} that could not be translated.")
+        if foreign := unreadable(query, study.language):
+            lines.append(
+                f"“{query.name}” shows {counted(len(foreign), 'text')} in {_languages(foreign)} without a "
+                f"translation into {language_name(study.language)}."
+            )
+        if doubtful := sum(bool(text.doubt) for text in query.placed):
+            lines.append(f"“{query.name}” has {counted(doubtful, 'translation')} marked as doubtful.")
+    return list(filter(None, lines))
+
+
+def left_out(query: Query) -> int:
+    return len(query.texts) - len(query.placed)
+
+
+def unreadable(query: Query, language: str) -> list[Text]:
+    return [t for t in query.placed if t.language not in (language, UNDETERMINED) and not t.is_translated]
+
+
+def _described(query: Query) -> str:
+    searched = f", for the query “{query.query}”" if query.query not in ("", query.name) else ""
+    return f"{query.name}: {counted(len(query.placed), 'text')} in {_languages(query.placed)}{searched}"
+
+
+def _languages(texts: Sequence[Text]) -> str:
+    commonest = Counter(text.language for text in texts).most_common()
+    return listed([language_name(code) for code, _ in commonest], _MOST_LANGUAGES, "more language")

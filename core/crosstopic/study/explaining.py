@@ -1,0 +1,119 @@
+"""A study's results in plain words."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from crosstopic.methods import METHODS
+from crosstopic.phrasing import counted, listed
+from crosstopic.study.plan import CONTROL, SCALES
+from crosstopic.study.statistics import FEWEST_EVALUATORS, FEWEST_QUERIES, LEVEL
+
+MEANINGS = {
+    "internal_similarity": "how well the texts of a group belong together",
+    "external_distinctness": "how clearly the groups differ from each other",
+}
+_MOST_WITH_TITLES = 2  # a longer list reads better by the short names
+_SMALLEST_P = 0.001
+_AGREEMENT = ((0.8, "well"), (0.667, "fairly well"), (float("-inf"), "only loosely"))  # Krippendorff's marks
+
+
+def title_of(method: str) -> str:
+    """Empty for a method that is known by name only."""
+    return "Shuffled groups" if method == CONTROL else METHODS[method].title if method in METHODS else ""
+
+
+def titled(method: str) -> str:
+    return f"{title} ({method})" if (title := title_of(method)) else method
+
+
+def p_value(p: float) -> str:
+    return f"< {_SMALLEST_P}" if p < _SMALLEST_P else f"{p:.3f}"
+
+
+def outcome(test: Mapping[str, Any]) -> str:
+    return "unclear" if not test["significant"] else "higher" if test["difference"] > 0 else "lower"
+
+
+def verdict(tests: Mapping[str, Mapping[str, Any]], reference: str, scale: str) -> str:
+    if not tests:
+        return (
+            f"There are too few ratings to name a winner. That takes finished queries from at least "
+            f"{FEWEST_EVALUATORS} evaluators, over at least {FEWEST_QUERIES} queries."
+        )
+    ranked = sorted(tests, key=lambda name: -tests[name]["difference"])
+    higher, lower, unclear = (
+        [name for name in ranked if outcome(tests[name]) == word] for word in ("higher", "lower", "unclear")
+    )
+    if not higher and not lower:
+        return f"No method was rated clearly higher or lower than {_named([reference])} for {MEANINGS[scale]}."
+    found = [f"{_named(names)} {word}" for names, word in ((higher, "higher"), (lower, "lower")) if names]
+    rest = f" For {listed(unclear)} the difference could be chance." if unclear else ""
+    both = ", and ".join(found) + "," * (len(found) > 1)
+    return f"Evaluators rated {both} than {_named([reference])} for {MEANINGS[scale]}.{rest}"
+
+
+def finished(report: Mapping[str, Any]) -> str:
+    """Empty for a file of judgements, which does not say what was asked of anyone."""
+    if not (completion := report.get("completion")):
+        return ""
+    done = sum(row["rated"] == row["tasks"] for row in completion)
+    return f"{done} of {counted(len(completion), 'evaluator')} {'has' if done == 1 else 'have'} finished."
+
+
+def caveats(report: Mapping[str, Any]) -> list[str]:
+    """What a reader must know beside the verdict."""
+    lines = [_careless(row) for row in report["careless"]]
+    if report["tests"] and any(row["rated"] < row["tasks"] for row in report.get("completion", ())):
+        lines.insert(0, "Not everyone has finished, so this may still change.")
+    return lines
+
+
+def about_the_test(report: Mapping[str, Any]) -> str:
+    if not report["tests"]:
+        return "Means are of all ratings so far."
+    return (
+        f"Means are of all ratings. The differences from {report['reference']}, in {SCALES[report['scale']]}, "
+        f"count an evaluator's scores on a query only once they have finished it ({report['finished_queries']:,} "
+        "so far), so they need not equal the differences of the means. A difference is clear if p, with Holm's "
+        f"correction for the number of methods, is under {LEVEL}. The intervals have no such correction."
+    )
+
+
+def checks(report: Mapping[str, Any]) -> list[str]:
+    """How far the scores can be trusted."""
+    scale, lines = report["scale"], []
+    means = [own[scale]["mean"] for own in report["methods"].values() if own[scale]["mean"] is not None]
+    if means and report["control"] and (control := report["control"][scale]["mean"]) is not None:
+        lines.append(
+            f"Shuffled groups, hidden among the others as a control, got {control:.1f} for {SCALES[scale]}. The "
+            f"lowest method got {min(means):.1f}."
+        )
+    lines += [
+        f"On {SCALES[name]}, evaluators agree {next(word for least, word in _AGREEMENT if alpha >= least)} "
+        f"(ordinal Krippendorff's alpha {alpha:.2f}, where 1 is full agreement and 0 is chance)."
+        for name, alpha in report["alpha"].items()
+        if alpha is not None
+    ]
+    measures = ("ISim, where positive", "ESim, where negative")
+    lines += [
+        f"The scores for {title} correlate at {value:.2f} (Spearman) with the automatic measure {measure} means "
+        "that they agree."
+        for title, measure, value in zip(
+            SCALES.values(), measures, report.get("correlation", {}).values(), strict=False
+        )
+        if value is not None
+    ]
+    return lines
+
+
+def _named(methods: Sequence[str]) -> str:
+    with_titles = [f"“{title}” ({name})" if (title := title_of(name)) else name for name in methods]
+    return listed(with_titles if len(methods) <= _MOST_WITH_TITLES else methods)
+
+
+def _careless(row: Mapping[str, Any]) -> str:
+    if row["methods"] is not None and row["control"] >= row["methods"]:
+        what = f"no lower than the real ones ({row['control']:.1f} against {row['methods']:.1f})"
+    else:
+        what = f"highly ({row['control']:.1f})"
+    return f"The shuffled groups were rated {what} by {row['evaluator']}, whose scores are still counted."

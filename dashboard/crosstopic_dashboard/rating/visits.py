@@ -1,0 +1,55 @@
+"""Whose pages an address opens: an evaluator's, or a preview's, whose scores stay in memory."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from crosstopic.study import records
+from crosstopic.study.plan import Study, assign_tasks
+from crosstopic.study.records import Evaluator, Rating
+
+PREVIEW_PATH = "/preview"  # for the owner only, like every path but the evaluators'
+_PREVIEWS_KEPT = 8
+
+
+@dataclass(frozen=True)
+class Visit:
+    study: Study
+    evaluator: Evaluator
+    home: str
+    save: Callable[[int, int, int, str], None]  # a position, the two scores and the comment
+
+
+_previews: dict[str, Visit] = {}  # by token, the latest last
+
+
+def of_evaluator(token: str) -> Visit | None:
+    if not (evaluator := records.evaluator_with(token)):
+        return None
+    return Visit(
+        records.load_study(evaluator.study), evaluator, evaluator.link(""), partial(records.rate, evaluator)
+    )
+
+
+def of_preview(token: str) -> Visit | None:
+    return _previews.get(token)
+
+
+def preview_address(study: Study) -> str:
+    """Where the owner can go through the first evaluator's pages."""
+    known = (token for token, visit in _previews.copy().items() if visit.study == study)
+    token = next(known, None) or secrets.token_urlsafe(9)
+    _previews[token] = visit = _previews.pop(token, None) or _new_preview(study, token)
+    for old in list(_previews)[:-_PREVIEWS_KEPT]:
+        _previews.pop(old, None)
+    return visit.home
+
+
+def _new_preview(study: Study, token: str) -> Visit:
+    nobody = Evaluator(token, study.name, 0, assign_tasks(study, 1)[0], {})
+
+    def remember(position: int, internal: int, external: int, comment: str) -> None:
+        nobody.ratings[position] = Rating(internal, external, comment, "")
+
+    return Visit(study, nobody, f"{PREVIEW_PATH}/{token}", remember)

@@ -1,0 +1,160 @@
+"""Beside the form: what the draft would ask of evaluators, its preview, and storing it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.progress import Progress
+from crosstopic.storage.database import checked_name
+from crosstopic.study import plan
+from crosstopic.study.describing import left_out, notices, unreadable
+from crosstopic.study.instructions import instructions
+from crosstopic.study.load import SECONDS_TO_SCORE, WORDS_A_MINUTE, Load, estimated_loads, planned_loads, span
+from crosstopic.study.records import require_unused, save_study
+from crosstopic.study.setup import checked_design, prepare_study
+from crosstopic.translation import Translator
+from crosstopic_dashboard.components import jobs, text, translating
+from crosstopic_dashboard.rating.visits import preview_address
+from crosstopic_dashboard.state import Outcome, current
+from crosstopic_dashboard.studies import drafts, form, places
+from crosstopic_dashboard.studies.drafts import Draft
+
+SLOT = "study"
+
+
+def show(draft: Draft) -> None:
+    """The buttons keep their place whatever is shown, or leaving a box would move them under the pointer."""
+    figures = st.container(key="study-load")
+    with st.container(horizontal=True):
+        st.button("Create the study", type="primary", on_click=_ask, args=(draft, True))
+        st.button("Preview", on_click=_ask, args=(draft, False))
+    news, details = st.container(key="study-news"), st.container()
+    try:
+        design, settings = checked_design(len(draft.sets), _keywords(draft))
+        loads = estimated_loads(draft.inputs(), design, settings.language)
+    except CrosstopicError as error:
+        draft.asked = None
+        with figures:
+            _figures("No load yet", "Mend what is marked below.")
+        with news:
+            text.error(error)
+        return
+    assigned = plan.assign_queries(
+        len(draft.sets), design.evaluators, plan.queries_for_each(design, len(draft.sets))
+    )
+    with figures:
+        place = st.empty()
+    with place:
+        _load(loads, "up to ")
+    study = None
+    with news, text.errors_shown():
+        _check_name(draft)
+        if study := _prepared(draft):
+            _offer(draft, study)
+    if study:
+        with place:
+            _load(loads := planned_loads(study), "")
+    with details:
+        text.notices(plan.overlap_warnings(assigned, len(draft.sets)))
+        text.notices([] if study else filter(None, [instructions(settings.language)["fallback"]]))
+        _shares(draft, assigned, loads)
+
+
+def _keywords(draft: Draft) -> dict[str, Any]:
+    return draft.keywords | {"reference": form.reference_of(draft)}
+
+
+def _request(draft: Draft) -> object:
+    return draft.key, draft.sources(), _keywords(draft)
+
+
+def _ask(draft: Draft, wants_creating: bool) -> None:
+    draft.asked, draft.wants_creating = _request(draft), wants_creating
+    jobs.allow_retry(SLOT)
+
+
+def _check_name(draft: Draft) -> None:
+    """Creating is asked for anew after a mistake: mending the name alone must not store a study."""
+    wanted, draft.wants_creating = draft.wants_creating, False
+    if wanted and not draft.name.strip():
+        draft.asked = None
+        raise CrosstopicError("Give the study a name first.")
+    if draft.name.strip():
+        require_unused(checked_name(draft.name))
+    draft.wants_creating = wanted
+
+
+def _prepared(draft: Draft) -> plan.Study | None:
+    """Only while the draft is as it was at the click."""
+    if draft.asked != _request(draft):
+        draft.asked, draft.wants_creating, draft.wants_translating = None, False, False
+        jobs.forget(SLOT)
+        return None
+    inputs, keywords, texts = draft.inputs(), _keywords(draft), (draft.key, draft.sources())
+
+    def work(translator: Translator | None, progress: Progress) -> plan.Study:
+        return prepare_study("preview", inputs, **keywords, translator=translator, progress=progress)
+
+    translating.reminder(translating.Consent(SLOT, texts), "the text of these result sets")
+    return translating.run(SLOT, draft.asked, work, draft.wants_translating, texts)
+
+
+def _offer(draft: Draft, study: plan.Study) -> None:
+    """Texts that evaluators would miss, or could not read, are never frozen in without a further click."""
+    failed = any(map(left_out, study.queries))
+    has_gaps = failed or any(unreadable(query, study.language) for query in study.queries)
+    if draft.wants_creating and not has_gaps:
+        _create(draft, study)
+        st.rerun()
+    text.notices(notices(study))
+    with st.container(horizontal=True):
+        st.link_button("Open the evaluator's pages", preview_address(study), icon=":material/open_in_new:")
+        if has_gaps:
+            st.button("Try translating again" if failed else "Translate them", on_click=_translate, args=(draft,))
+        if draft.wants_creating and st.button("Create it as it is"):
+            _create(draft, study)
+            st.rerun()
+    text.faint("The study is not stored yet, and the preview keeps no scores.")
+
+
+def _translate(draft: Draft) -> None:
+    draft.wants_translating = True
+    jobs.forget(SLOT)
+
+
+def _create(draft: Draft, study: plan.Study) -> None:
+    state = current()
+    stored = save_study(replace(study, name=draft.name))
+    state.outcome = Outcome(
+        " ".join([f"Created “{stored.name}”. Send each evaluator their link.", *notices(stored)])
+    )
+    state.jobs.pop(SLOT, None)
+    drafts.discard(draft)
+    places.go(study=stored.name)
+
+
+def _load(loads: Sequence[Load], bound: str) -> None:
+    minutes, groupings = span(load.minutes for load in loads), span(load.groupings for load in loads)
+    _figures(f"About {minutes} minutes", f"for {bound}{groupings} groupings, one at a time")
+
+
+def _figures(large: str, small: str) -> None:
+    st.html(f'<div class="ct-faint">Each evaluator needs</div><b>{large}</b><div>{small}</div>')
+
+
+def _shares(draft: Draft, assigned: Sequence[Sequence[int]], loads: Sequence[Load]) -> None:
+    text.table(
+        {
+            "Evaluator": [str(number) for number in range(1, len(loads) + 1)],
+            "Queries": [", ".join(draft.sets[query] for query in taken) for taken in assigned],
+            "Words": [f"{load.words:,}" for load in loads],
+            "Minutes": [str(load.minutes) for load in loads],
+        }
+    )
+    text.faint(
+        f"The words shown before any tap, at {WORDS_A_MINUTE} a minute, and {SECONDS_TO_SCORE} seconds to score "
+        "each grouping. Fewer methods, queries or texts shown make it shorter."
+    )

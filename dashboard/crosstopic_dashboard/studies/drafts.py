@@ -1,0 +1,81 @@
+"""A study that is being set up. It holds what was entered, right or wrong, and only its user changes that."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import streamlit as st
+
+from crosstopic.documents import ResultSet
+from crosstopic.reading import blaming
+from crosstopic.reading.samples import sample
+from crosstopic.storage.shelves import result_sets
+from crosstopic.study.design import StudyDesign
+from crosstopic.study.setup import check_size
+from crosstopic_dashboard.focus import new_key
+from crosstopic_samples import SEARCHES
+
+_DRAFT = "study draft"
+_REMEMBERED, _SETS_AT_FIRST = 8, 6
+_SAMPLES = {f"{name} (sample)": name for name in SEARCHES}
+
+
+@dataclass(eq=False)
+class Draft:
+    sets: list[str]
+    keywords: dict[str, Any] = field(default_factory=dict)  # for `prepare_study`
+    name: str = ""
+    brought: dict[str, ResultSet] = field(default_factory=dict)  # inputs from another page, which are not stored
+    key: str = field(default_factory=new_key)
+    asked: object = None  # the request that is to be prepared
+    wants_creating: bool = False  # and not only a preview
+    wants_translating: bool = False
+
+    @property
+    def methods(self) -> list[str]:
+        return list(self.keywords.get("methods", StudyDesign.methods))
+
+    def choices(self) -> list[str]:
+        return list(dict.fromkeys([*self.brought, *(entry.name for entry in result_sets.entries()), *_SAMPLES]))
+
+    def sources(self) -> tuple[tuple[str, str | None], ...]:
+        """Each set with its revision, which changes if it is replaced in the store."""
+        return tuple((name, result_sets.revision(name)) for name in self.sets)
+
+    def inputs(self) -> list[ResultSet]:
+        inputs = []
+        for name, revision in self.sources():
+            with blaming(name):
+                inputs.append(self.brought[name] if name in self.brought else _loaded(name, revision))
+                check_size(len(inputs[-1]))
+        return inputs
+
+
+_drafts: dict[str, Draft] = {}  # the latest last. A reload makes a new session, which asks here.
+
+
+def current(key: str | None = None) -> Draft:
+    draft = _drafts.get(key or "") or st.session_state.get(_DRAFT)
+    stored = [entry.name for entry in result_sets.entries()]
+    return keep(draft or Draft(stored[:_SETS_AT_FIRST] or list(_SAMPLES)))
+
+
+def keep(draft: Draft) -> Draft:
+    _drafts.pop(draft.key, None)
+    st.session_state[_DRAFT] = _drafts[draft.key] = draft
+    for key in list(_drafts)[:-_REMEMBERED]:
+        _drafts.pop(key, None)
+    return draft
+
+
+def discard(draft: Draft) -> None:
+    _drafts.pop(draft.key, None)
+    st.session_state.pop(_DRAFT, None)
+
+
+@lru_cache(maxsize=32)
+def _loaded(name: str, revision: str | None) -> ResultSet:
+    if not revision and name in _SAMPLES:
+        return sample(_SAMPLES[name])
+    check_size(result_sets.entry(name).rows)  # before a large one is read, and kept
+    return result_sets.load(name)

@@ -1,0 +1,42 @@
+"""What the page shows is in its address, so that a reload and the browser's Back lead there again."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from crosstopic_dashboard.studies import drafts
+
+STUDY, TAB, NEW, FILE = "study", "tab", "new", "file"
+_LAST_PLACE, _LAST_STUDY = "studies place", "studies study"
+
+
+def current(names: Sequence[str]) -> dict[str, str]:
+    """An address without a place, as from the menu, leads to where this tab was last."""
+    place = st.query_params.to_dict() or st.session_state.get(_LAST_PLACE, {})
+    if FILE in place:
+        place = {FILE: ""}
+    elif NEW in place or not names:
+        place = {NEW: drafts.current(place.get(NEW)).key}
+    else:
+        place = place if place.get(STUDY) in names else {STUDY: last_study(names)}
+        st.session_state[_LAST_STUDY] = place[STUDY]
+    go(**place)
+    return place
+
+
+def last_study(names: Sequence[str]) -> str:
+    return str(name) if (name := st.session_state.get(_LAST_STUDY)) in names else names[0]
+
+
+def to_draft() -> None:
+    go(new=drafts.current().key)
+
+
+def to_file() -> None:
+    go(file="")
+
+
+def go(**place: str) -> None:
+    st.session_state[_LAST_PLACE] = place
+    if st.query_params.to_dict() != place:
+        st.query_params.from_dict(place)

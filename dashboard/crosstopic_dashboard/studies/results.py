@@ -1,0 +1,60 @@
+"""A study's results and settings, in the same parts as its report."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from crosstopic import study
+from crosstopic.display.rendering import render
+from crosstopic.plots import rating_bars, rating_scatter
+from crosstopic.study.plan import CONTROL, SCALES
+from crosstopic.study.report import results_html
+from crosstopic_dashboard.components import clickable, text
+from crosstopic_dashboard.components.charting import PANE_WIDTH, plot
+
+
+def of_study(name: str) -> None:
+    _show(study.analyse_study(name), name)
+
+
+def settings(name: str) -> None:
+    about = {"settings": study.settings_of(name), "notices": study.notices(study.load_study(name))}
+    text.faint("The groupings were frozen when the study was created, so these cannot be changed.")
+    st.html(f'<div class="crosstopic">{render("settings.html", "crosstopic.study", **about)}</div>')
+
+
+def of_file() -> None:
+    text.faint(
+        f"A table with the columns evaluator, query, method, {' and '.join(SCALES)}, as a study exports it."
+    )
+    if not (file := st.file_uploader("A file of judgements", label_visibility="collapsed")):
+        return
+    file.seek(0)
+    judgements = study.read_judgements(file)
+    methods = sorted({judgement.method for judgement in judgements} - {CONTROL})
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        reference = st.selectbox("Reference method", methods, None, placeholder="cltm, or the first", width=240)
+        scale = st.selectbox("Scale of the test", list(SCALES), format_func=SCALES.__getitem__, width=240)
+        report = study.analyse(judgements, reference, scale)
+        make = partial(study.study_report, report)
+        st.download_button("Download the report", make, "report.html", on_click="ignore", type="primary")
+    _show(report, "Ratings")
+
+
+def _show(report: Mapping[str, Any], name: str) -> None:
+    # st.html would drop the plot, which is SVG.
+    clickable.show("study-results", f'<div class="crosstopic">{results_html("results.html", report)}</div>', {})
+    if (
+        report["methods"]
+        and (panel := st.expander("Pictures to download", key="pictures", on_change="rerun")).open
+    ):
+        with panel:
+            text.faint("Point at a chart, and press its camera.")
+            first, *others = st.columns(3)
+            with first:
+                plot(rating_scatter(report, width=PANE_WIDTH), f"{name}: both scores")
+            for column, scale in zip(others, SCALES, strict=True):
+                with column:
+                    plot(rating_bars(report, scale), f"{name}: {SCALES[scale]}")

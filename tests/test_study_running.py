@@ -1,0 +1,127 @@
+"""A study from its load to its report: what the researcher is told, and looking after evaluators."""
+
+import re
+from string import Formatter
+
+import pytest
+
+from crosstopic import CrosstopicError, ResultSet, plots, study
+from crosstopic.documents import Passage
+from crosstopic.reading import as_documents
+from crosstopic.study import explaining, records
+from crosstopic.study.glance import at_a_glance
+from crosstopic.study.instructions import instruction_languages, instructions
+from crosstopic.study.judgements import Judgement
+from crosstopic.study.load import Load, count_words
+from support.data import TEXTS, run_cli
+
+
+def create(evaluators=3, **keywords):
+    sets = [ResultSet(as_documents(TEXTS), name) for name in ("one", "two", "three")]
+    return study.create_study("s", sets, ["rb", "agglo"], k=3, evaluators=evaluators, **keywords)
+
+
+def scored(scores):
+    """Three evaluators who agree, over two queries."""
+    return [
+        Judgement(evaluator, query, method, score, score - 1)
+        for evaluator in "abc"
+        for query in "qr"
+        for method, score in scores.items()
+    ]
+
+
+def test_minutes_follow_from_words_in_any_script():
+    assert count_words("Jaguar's new car – 2 doors… \ud83d") == 5
+    assert count_words("我们喜欢足球") == 3
+    assert Load(groupings=4, words=2400).minutes == 11
+
+
+def test_a_glance_has_the_title_and_what_fits_of_the_snippet():
+    assert at_a_glance(Passage("Cats", "They purr.")) == ("Cats", "They purr.")
+    assert at_a_glance(Passage("Cats", "purr " * 99)) == ("Cats", "purr " * 14 + "purr…")
+    assert at_a_glance(Passage("", "猫" * 99)) == ("", "猫" * 39 + "…")
+    assert at_a_glance(Passage("cats " * 14, "They purr.")).snippet == ""
+
+
+@pytest.mark.parametrize("language", instruction_languages())
+def test_each_language_has_every_wording_with_its_blanks(language):
+    def shape(value):
+        if isinstance(value, dict):
+            return {name: shape(part) for name, part in value.items()}
+        if isinstance(value, list):
+            return list(map(shape, value))
+        return bool(value), {blank for _, blank, _, _ in Formatter().parse(value) if blank}
+
+    assert shape(instructions(language)) == shape(instructions("en"))
+    assert language == "en" or instructions(language)["intro"] != instructions("en")["intro"]
+
+
+def test_a_newcomer_takes_over_a_removed_evaluators_tasks_under_a_new_number():
+    create()
+    first, second, _ = study.evaluators_of("s")
+    records.rate(first, 1, 5, 5)
+    records.rate(second, 1, 5, 5, "gone")
+    study.set_note("s", 2, "Desk 4")
+    study.remove_evaluator("s", 2)
+    assert {j.evaluator for j in study.judgements_of("s")} == {"evaluator 1"}
+    assert records.evaluator_with(second.token) is None
+    with pytest.raises(CrosstopicError):
+        records.rate(second, 2, 5, 5)  # from a request that was under way
+    with pytest.raises(CrosstopicError, match=r"no evaluator 2\. Its evaluators are: 1, 3"):
+        study.revoke("s", 2)
+    fourth, fifth = study.add_evaluators("s", 2)
+    assert (fourth.number, fourth.tasks, fourth.note, fifth.number) == (4, second.tasks, "", 5)
+    assert study.revoke("s", 3).number == 3
+    assert study.settings_of("s")["Removed"] == "evaluator 2 with 1 rating"
+
+
+def test_the_report_holds_the_design_and_comments_as_text_and_nothing_private():
+    create(seed=41, ignore=["Acme"])
+    for evaluator in study.evaluators_of("s"):
+        study.set_note("s", evaluator.number, "PRIVATE")
+        for position in evaluator.waiting:
+            records.rate(evaluator, position, 5, 4, "<script>x</script>" * (position == 1))
+    page = study.study_report("s").decode()
+    assert all(part in page for part in ("3 of 3 evaluators have finished", "<dd>41</dd>", "<dd>Acme</dd>"))
+    assert page.count("&lt;script&gt;x") == 3  # once each, though two methods may share a grouping
+    assert not re.search(rf"<script|https?:|PRIVATE|{re.escape(evaluator.token)}|{TEXTS[0]}", page)
+
+
+def test_the_verdict_says_who_is_higher_who_lower_and_what_may_be_chance():
+    report = study.analyse(scored({"mine": 9, "ours": 5, "same": 5, "theirs": 3, "(control)": 2}), "ours")
+    assert report["verdict"] == (
+        "Evaluators rated mine higher, and theirs lower, than ours for how well the texts of a group belong "
+        "together. For same the difference could be chance."
+    )
+    assert (report["control"]["external_distinctness"]["mean"], report["finished_queries"]) == (1, 6)
+    assert "<td>&lt; 0.001</td>" in study.study_report(report).decode()
+    assert [trace.y for trace in plots.rating_scatter(report).data] == [(9,), (5,), (5,), (3,), (2,)]
+
+
+def test_names_in_the_reports_plot_keep_apart_when_scores_are_equal():
+    page = study.study_report(study.analyse(scored(dict.fromkeys("abcdefgh", 10)))).decode()
+    places = sorted(map(float, re.findall(r'class="cs-name" x="100%" y="([\d.]+)"', page)))
+    assert places == [24 * number for number in range(8)]
+
+
+@pytest.mark.parametrize(
+    ("scores", "said"), [((2, 2), "no lower than the real ones (1.5 against 1.5)"), ((9, 8), "highly (7.5)")]
+)
+def test_a_careless_evaluator_is_described_by_what_they_did(scores, said):
+    report = study.analyse(scored(dict(zip(("rb", "(control)"), scores, strict=True))))
+    assert f"rated {said} by a," in explaining.caveats(report)[0]
+
+
+def test_the_command_line_shows_the_load_first_and_keeps_notes_settings_and_a_report(tmp_path):
+    creating = ("study", "create", "s", "sample:jaguar", "--methods", "rb,agglo", "--evaluators", 2, "--shown", 4)
+    heading, first, _ = run_cli(*creating, "--dry-run").stdout.splitlines()
+    assert (heading.split(), study.study_names()) == (["evaluator", "groupings", "words", "minutes"], [])
+    run_cli(*creating)
+    assert study.invitations("s")[0]["minutes"] == int(first.split()[-1])
+    run_cli("study", "note", "s", 2, "Desk 4")
+    run_cli("study", "remove", "s", 1)
+    assert [(row["evaluator"], row["note"]) for row in study.invitations("s")] == [("evaluator 2", "Desk 4")]
+    assert re.search("Texts shown of each group +4,", run_cli("study", "show", "s").stdout)
+    run_cli("study", "results", "s", "-o", tmp_path / "r.html")
+    assert "too few ratings" in (tmp_path / "r.html").read_text("utf-8")
