@@ -45,6 +45,14 @@ class TemporaryError(ServiceError):
         self.retry_after = retry_after
 
 
+class LanguageRefused(ServiceError):
+    """The translator will not write a further language, so another try is useless. It would write `instead`."""
+
+    def __init__(self, message: str, instead: str) -> None:
+        super().__init__(message)
+        self.instead = instead
+
+
 def missing_extra(feature: str, extra: str) -> CrosstopicError:
     return CrosstopicError(
         f"{feature} needs the optional '{extra}' packages. In the Crosstopic folder, run: "

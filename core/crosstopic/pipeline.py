@@ -25,7 +25,7 @@ from crosstopic.reading import as_documents
 from crosstopic.result import LazyFeatures, Result
 from crosstopic.settings import Settings, reading_choices
 from crosstopic.translation import Translator, take_translator
-from crosstopic.translation.collections import translation_notices
+from crosstopic.translation.collections import require_written, translation_notices
 from crosstopic.workbench import Workbench
 
 _THEMES_UNUSED = "Your `themes` were not used: only the method semantic, with its own vectors, can check them."
@@ -145,6 +145,7 @@ def unified(
     if method.needs == "languages":
         asked = parsed(LanguageOptions, settings.options).enrich
         further = unifying.further_languages(bench.corpus(settings)) if asked is None else asked
+        require_written(bench.collection, further, translator)
         bench = bench.translated(further, translator, progress)
         unifying.require_available(bench.corpus(settings), further if translator else asked or [])
     waiting = bench.collection.untranslated and method.needs != "meaning" and bench.corpus(settings).waiting.any()

@@ -27,6 +27,24 @@ def test_english_and_chinese_reach_cltms_plots_with_the_real_built_in_translator
     expect(page.locator(".gtitle")).to_have_text(["Word scores", "Doc scores"])
 
 
+def test_nmf_offers_french_where_the_built_in_translator_will_not_write_chinese(page):
+    identity = make_translator("builtin").identity
+    english = dict.fromkeys(CHINESE, "I drink coffee every morning.")
+    keep_translations(identity, "zh", "en", english)
+    for source, originals in (("zh", CHINESE), ("en", TEXTS)):
+        keep_translations(identity, source, "fr", {text: f"Voici {english.get(text, text)}" for text in originals})
+    upload(page, "mixed.csv", MIXED)
+    set_method(page, "nmf")
+    press(page, "Translate")
+    expect(page.get_by_role("alert")).to_contain_text(
+        "does not write Chinese well enough. Set “Further languages”"
+    )
+    expect(page.get_by_role("button", name="Try again")).to_have_count(0)
+    press(page, "Use French as the further language")
+    press(page, "Topic model", "tab")
+    expect(page.get_by_role("columnheader", name="French")).to_be_visible()
+
+
 def test_show_in_english_asks_first_and_then_shows_the_texts_in_view_as_they_arrive(page, serve):
     turns, translate = threading.Semaphore(0), sample_translator()
     translator = serve(lambda request: (turns.acquire(timeout=PATIENCE), translate(request))[1])

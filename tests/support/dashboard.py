@@ -16,12 +16,12 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 
 class Dashboard:
-    def __init__(self, *flags):
-        self.flags = flags
+    def __init__(self, *flags, program=(sys.executable, "-m", "crosstopic")):
+        self.command = [*program, "--no-browser", *flags]
         self.start(0)
 
     def start(self, port):
-        command = [sys.executable, "-m", "crosstopic", "--no-browser", "--port", str(port), *self.flags]
+        command = [*self.command, "--port", str(port)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.address, self.url, self.port = re.search(
             r"((http://127.0.0.1:(\d+))\S+)", self.process.stdout.readline()

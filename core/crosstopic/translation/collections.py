@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crosstopic.documents import Collection, Passage
-from crosstopic.errors import ServiceError
+from crosstopic.errors import LanguageRefused, ServiceError
+from crosstopic.languages import language_name
 from crosstopic.progress import Progress
 from crosstopic.translation import Translator
 from crosstopic.translation.contract import SmallModel
+
+_FEW_GAPS = 0.1  # of the texts; so many can wait in Other
+_USUAL_FURTHER = "fr"  # as in Tang's paper
 
 
 def lacking(
@@ -57,7 +61,7 @@ def translate_collection(
             failed.add(row)
     # With so many gaps the clusters would follow the languages, so there is no result worth showing.
     foreign = sum(languages != [collection.languages[row]] for row in rows)
-    if error and 2 * len(failed) > foreign and 10 * len(failed) > len(rows):
+    if error and 2 * len(failed) > foreign and len(failed) > _FEW_GAPS * len(rows):
         raise ServiceError(
             f"Could not translate {len(failed)} of the texts. {error} What was translated is kept, so a "
             "new run resumes.",
@@ -68,6 +72,20 @@ def translate_collection(
     still_failed |= {collection.position[row] for row in collection.untranslated} - retried
     untranslated = frozenset(row for row, place in enumerate(collection.position) if place in still_failed)
     return replace(collection, documents=documents, untranslated=untranslated)
+
+
+def require_written(collection: Collection, further: list[str], translator: Translator | None) -> None:
+    """Refuses at once, and not after the other languages have been translated."""
+    if not isinstance(translator, SmallModel):
+        return
+    gaps = {code: len(lacking(collection, [code])) for code in further if translator.refusal("en", code)}
+    if refused := [code for code, rows in gaps.items() if rows > _FEW_GAPS * len(collection.distinct)]:
+        raise LanguageRefused(
+            "This method needs every text in further languages, and the built-in translator does not write "
+            f"{' or '.join(map(language_name, refused))} well enough. Set `enrich` to another, such as "
+            f"{_USUAL_FURTHER}. Or choose a better `translator`.",
+            _USUAL_FURTHER,
+        )
 
 
 def translation_notices(

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from crosstopic.errors import CrosstopicError, ServiceError
+from crosstopic.errors import CrosstopicError, LanguageRefused, ServiceError
 from crosstopic.progress import Progress
 from crosstopic_dashboard.components import text
 from crosstopic_dashboard.pace import Pace
@@ -100,7 +100,8 @@ def _words(job: _Job) -> str:
 
 
 def _outcome(slot: str, job: _Job, offer_retry: bool) -> Any:
-    if offer_retry and (job.cancelled or isinstance(job.error, ServiceError)):
+    may_pass = isinstance(job.error, ServiceError) and not isinstance(job.error, LanguageRefused)
+    if offer_retry and (job.cancelled or may_pass):
         st.button("Try again", key=f"retry {slot}", on_click=forget, args=(slot,))
     if job.cancelled:
         raise CrosstopicError("Cancelled. What was encoded or translated so far is kept.")

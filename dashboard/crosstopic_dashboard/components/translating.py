@@ -6,8 +6,9 @@ from typing import TypeVar
 
 import streamlit as st
 
-from crosstopic.errors import ServiceError, TranslationNeeded
+from crosstopic.errors import LanguageRefused, ServiceError, TranslationNeeded
 from crosstopic.http import host_of, service_url
+from crosstopic.languages import language_name
 from crosstopic.options import declared
 from crosstopic.progress import Progress
 from crosstopic.storage.caches import preference, set_preference
@@ -60,10 +61,12 @@ def run(
     work: Callable[[Translator | None, Progress], T],
     always: bool = False,
     subject: object = None,
+    use_language: Callable[[str], object] | None = None,
 ) -> T | None:
     """Run the work. If it needs a translator and none was chosen for `subject`, ask and return None.
 
     `subject` is the input whose text would be sent. Without it, consent ends when `key` changes.
+    `use_language` sets the further language, where the translator refuses the present one.
     """
     consent = Consent(slot, key if subject is None else subject)
     choice = consent.choice
@@ -86,6 +89,11 @@ def run(
         if not choice:  # no translator was involved, so no other would help
             raise
         text.error(error)
+        if use_language and isinstance(error, LanguageRefused):
+            label = f"Use {language_name(error.instead)} as the further language"
+            st.button(label, type="primary", on_click=use_language, args=(error.instead,))
+            ask(consent, folded="Choose another translator")
+            return None
     ask(consent)
     return None
 

@@ -31,6 +31,9 @@ def cluster(below: Any) -> bool:
     def work(translator: Translator | None, progress: Progress) -> Result:
         return run(source.workbench(progress), settings, translator, progress)
 
+    def use_language(code: str) -> None:
+        state.change(options={**settings.options, "enrich": [code]})
+
     card = st.container(key="card", border=True)
     if not state.step:
         with below.container(key="waiting"):
@@ -43,7 +46,7 @@ def cluster(below: Any) -> bool:
         with status, text.errors_shown():
             if _may_begin(source):
                 always = bool(settings.translator)
-                result = translating.run(SLOT, (source, settings), work, always, subject=source)
+                result = translating.run(SLOT, (source, settings), work, always, source, use_language)
     if result:
         was_edited = state.step and state.step.is_edited
         before = state.step.result if state.step else None
