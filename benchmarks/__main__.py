@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.common import scratch_folders
 
-NAMES = ("quality", "papers", "peer", "factorisation", "scale", "translation", "everything")
+NAMES = ("quality", "papers", "peer", "factorisation", "scale", "service", "translation", "everything")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("name", choices=NAMES)

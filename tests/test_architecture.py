@@ -36,7 +36,7 @@ LAYERS = [
     {"naming"},
     {"workbench", "result", "insights", "answers", "display", "pipeline"},
     {"saving", "evaluation", "study", "editing", "plots", "exports", "wording"},
-    {"estimator"},
+    {"estimator", "service"},
     {"cli", "__init__", "__main__"},
 ]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names}

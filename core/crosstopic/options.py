@@ -39,6 +39,11 @@ class Option:
     as_lines: Callable[[Any], Iterable[str]] | None = None
     kind: Kind = "text"  # follows from the field's type, unless it or `convert` is given
 
+    @property
+    def is_for_anyone(self) -> bool:
+        """Whether a page or a request may set it. Given so, it cannot name a file, a model or a server."""
+        return self.in_dashboard or bool(self.as_lines)
+
     def parse(self, name: str, value: Any) -> Any:
         """Values may be typed already, or be text from a command line."""
         with suppress(TypeError, ValueError, OverflowError):

@@ -13,6 +13,7 @@ app = typer.Typer(
 )
 for _command in (
     serving.serve,
+    serving.api,
     clustering.cluster,
     clustering.search,
     evaluating.compare,

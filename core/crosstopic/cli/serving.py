@@ -1,8 +1,14 @@
-"""crosstopic serve."""
+"""crosstopic serve and api."""
 
 from typing import Annotated
 
 from typer import Option
+
+from crosstopic.cli import arguments as a
+from crosstopic.cli.flags import with_groups
+from crosstopic.cli.terminal import ProgressLine, emit
+from crosstopic.options import parsed
+from crosstopic.service.settings import ServiceSettings
 
 
 def serve(
@@ -17,3 +23,14 @@ def serve(
     from crosstopic_dashboard.server import serve
 
     serve(host, port, not no_browser, public_url)
+
+
+@with_groups
+def api(chosen: Annotated[a.Keywords, a.flags_of(ServiceSettings)]) -> None:
+    """Answer requests over HTTP, as Carrot2's server does, and print the address."""
+    from crosstopic.service.server import serve
+
+    def announce(address: str) -> None:
+        emit(f"Crosstopic's API is running at {address}")
+
+    serve(parsed(ServiceSettings, chosen), announce, ProgressLine())

@@ -56,6 +56,10 @@ def _add_value(parent: Element, tag: str, key: str, text: str) -> None:
 
 
 def result_json(result: Result) -> bytes:
+    return json_bytes(response_of(result))
+
+
+def response_of(result: Result) -> dict[str, Any]:
     def entry(cluster: Cluster) -> dict[str, Any]:
         children = list(map(entry, cluster.children))
         return {
@@ -66,7 +70,7 @@ def result_json(result: Result) -> bytes:
         }
 
     # Carrot2's Java client throws on any further key.
-    return json_bytes({"clusters": list(map(entry, result.clusters))})
+    return {"clusters": list(map(entry, result.clusters))}
 
 
 def _score(result: Result, cluster: Cluster) -> str:

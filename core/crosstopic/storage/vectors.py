@@ -4,6 +4,8 @@ It only saves time, so it never stops a run: a damaged one is begun again, and o
 """
 
 import sqlite3
+import threading
+from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -13,11 +15,34 @@ from crosstopic.storage.database import open_database
 from crosstopic.storage.folders import cache_folder
 
 _MOST_VECTORS = 1_200_000  # about 1 GB; the oldest go first
+_MOST_IN_MEMORY = 100_000  # about 100 MB
 _SCHEMA = [["CREATE TABLE vectors (key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL)"]]
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_in_memory: OrderedDict[bytes, bytes] | None = None
+_REMEMBERING = threading.Lock()
+
+
+@contextmanager
+def vectors_in_memory() -> Iterator[None]:
+    """Meanwhile no thread writes a vector to disk. A text can be partly guessed from its vector."""
+    global _in_memory
+    before, _in_memory = _in_memory, OrderedDict()
+    try:
+        yield
+    finally:
+        _in_memory = before
 
 
 def known_vectors(keys: Sequence[bytes]) -> dict[bytes, bytes]:
+    if (memory := _in_memory) is None:
+        return _on_disk(keys)
+    with _REMEMBERING:
+        known = {key: memory[key] for key in keys if key in memory}
+    missing = [key for key in keys if key not in known]
+    return known | _on_disk(missing) if missing else known
+
+
+def _on_disk(keys: Sequence[bytes]) -> dict[bytes, bytes]:
     with _if_possible(), _opened() as db:
         marks = ",".join("?" * len(keys))
         return dict(db.execute(f"SELECT key, vector FROM vectors WHERE key IN ({marks})", keys))
@@ -25,6 +50,12 @@ def known_vectors(keys: Sequence[bytes]) -> dict[bytes, bytes]:
 
 
 def keep_vectors(vectors: Mapping[bytes, bytes]) -> None:
+    if (memory := _in_memory) is not None:
+        with _REMEMBERING:
+            memory.update(vectors)
+            while len(memory) > _MOST_IN_MEMORY:
+                memory.popitem(last=False)
+        return
     with _if_possible(), _opened() as db:
         db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", vectors.items())
         db.execute("DELETE FROM vectors WHERE rowid <= (SELECT max(rowid) FROM vectors) - ?", [_MOST_VECTORS])

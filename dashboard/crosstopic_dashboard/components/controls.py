@@ -1,7 +1,7 @@
 """The method and its settings. The widgets mirror the state, so undo and reopening set them too."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -113,13 +113,3 @@ def _one_step(settings: Settings, method: Method, topics: int | None, by: int) -
         return {"options": {**settings.options, _GRANULARITY: step}} if low <= step <= high else {}
     k = (settings.k or topics or PAPERS_K) + by
     return {"k": k} if 1 <= k <= MOST_CLUSTERS else {}
-
-
-def more_settings(without: Collection[str] = ("method", "k")) -> dict[str, Any]:
-    """For a page that runs several methods: the settings that they share, starting from Explore's, as keywords."""
-    settings = current().settings
-    with st.popover("More settings"):
-        return {
-            name: fields.field(option, getattr(settings, name))
-            for name, option in fields.offered(declared(Settings, without=without)).items()
-        }

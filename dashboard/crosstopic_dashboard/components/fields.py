@@ -14,7 +14,7 @@ _MOST_STEPS_OF_A_SLIDER = 10
 
 
 def offered(options: Mapping[str, Option]) -> dict[str, Option]:
-    return {name: option for name, option in options.items() if option.in_dashboard or option.as_lines}
+    return {name: option for name, option in options.items() if option.is_for_anyone}
 
 
 def bound(key: str, option: Option, now: Any, change: Callable[[Any], object], **look: Any) -> None:

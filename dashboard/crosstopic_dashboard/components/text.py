@@ -18,9 +18,7 @@ GOLD, DATE_ORDER = "Gold column", "Dates such as 01/02"
 
 def in_controls(message: object) -> str:
     """The message, with each setting that it names called as its control is."""
-    labels = {
-        name: option.label for name, option in all_options().items() if option.in_dashboard or option.as_lines
-    }
+    labels = {name: option.label for name, option in all_options().items() if option.is_for_anyone}
     labels |= {"gold": GOLD, "day_first": DATE_ORDER}
     return worded(message, {name: f"“{label}”" for name, label in labels.items()})
 

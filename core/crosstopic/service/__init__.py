@@ -1,0 +1,1 @@
+"""The HTTP interface: Carrot2's protocol, and our own."""

@@ -1,0 +1,87 @@
+"""Our own endpoints: topics with their keywords, languages, confidence and Other."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from starlette.exceptions import HTTPException
+
+from crosstopic.clusters import Cluster
+from crosstopic.editing.assigning import assign
+from crosstopic.errors import CrosstopicError
+from crosstopic.methods import METHODS, get_method
+from crosstopic.pipeline import cluster
+from crosstopic.progress import Progress
+from crosstopic.result import Result
+from crosstopic.service import fields
+from crosstopic.service.bodies import Body
+from crosstopic.settings import Settings
+from crosstopic.wording import worded
+
+CLUSTER_KEYS = ("documents", *fields.SETTINGS, "options", *fields.READING)
+ASSIGN_KEYS = ("documents", "analysis", *fields.READING)
+Work = Callable[[Progress], dict[str, Any]]
+
+
+def clustering(body: Body) -> Work:
+    """Checks the request at once, and returns the work that answers it."""
+    documents, options = _documents(body.pop("documents")), body.pop("options", {})
+    keywords = fields.checked(body, fields.SETTINGS | fields.READING, "key")
+    if not isinstance(options, dict):
+        raise CrosstopicError("`options` must be an object.")
+    options = fields.checked(options, fields.options_of(get_method(body.get("method", Settings.method))), "option")
+    return lambda progress: answer(cluster(documents, **keywords, options=options, progress=progress))
+
+
+def assigning(body: Body, analyses: Mapping[str, Result]) -> Work:
+    documents, name = _documents(body.pop("documents")), body.pop("analysis", None)
+    if not isinstance(name, str) or name not in analyses:
+        offered = f"Set `analysis` to one of: {', '.join(map(repr, analyses))}."
+        raise HTTPException(404, in_keys(f"The service offers no such analysis. {offered}"))
+    choices = fields.checked(body, fields.READING, "key")
+    return lambda progress: answer(assign(analyses[name], documents, progress=progress, **choices))
+
+
+def in_keys(message: object) -> str:
+    """The message, with each setting that it names called as a request calls it."""
+    options = (name for method in METHODS.values() for name in fields.options_of(method))
+    return worded(message, {name: f'"{name}"' for name in (*CLUSTER_KEYS, *ASSIGN_KEYS, *options)})
+
+
+def answer(result: Result) -> dict[str, Any]:
+    """No text is sent back: the caller has them."""
+    rows = zip(result.documents, result.assignments, result.languages, result.confidence, strict=True)
+    return {
+        "clusters": [_topic(result, topic) for topic in result.clusters],
+        "other": _group(result, result.other),
+        "documents": [
+            {"cluster": id, "language": language, "confidence": confidence}
+            | ({"point": {"source_row": p.row, "start": p.start, "end": p.end}} if (p := document.point) else {})
+            for document, id, language, confidence in rows
+        ],
+        "notices": list(map(in_keys, result.notices)),
+    }
+
+
+def _documents(documents: list[Any]) -> list[Any]:
+    if not documents:
+        raise CrosstopicError("There are no texts to cluster. Send them as `documents`.")
+    if not all(isinstance(document, str | dict) for document in documents):
+        raise CrosstopicError("Each of the `documents` must be a string or an object.")
+    return documents
+
+
+def _topic(result: Result, topic: Cluster) -> dict[str, Any]:
+    return {
+        "id": topic.id,
+        "label": topic.label,
+        "keywords": topic.keywords,
+        **_group(result, topic),
+        "named_by": topic.named_by,
+        "fit": topic.fit,
+        "new": result.is_new(topic),
+        "subtopics": [_topic(result, child) for child in topic.children],
+    }
+
+
+def _group(result: Result, group: Cluster) -> dict[str, Any]:
+    return {"size": result.size_of(group), "members": group.members, "languages": dict(result.language_mix(group))}

@@ -1,0 +1,256 @@
+"""What the service answers, over real HTTP."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
+
+import crosstopic
+from crosstopic.methods import METHODS
+from crosstopic.service.topics import CLUSTER_KEYS
+from support.data import TEXTS, TRUE_GROUPS, groups, rows_of, run_cli
+from support.service import refusal, running_service
+
+DOCUMENTS = [{"title": text} for text in TEXTS]
+LINGO = {"language": "English", "algorithm": "Lingo", "documents": DOCUMENTS}
+NEW_TEXTS = ["A strong espresso from dark coffee beans", "The Wimbledon tennis final goes to five sets"]
+
+
+@pytest.fixture(scope="module")
+def service(encoder, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CROSSTOPIC_HOME", str(tmp_path_factory.mktemp("home")))
+        result = crosstopic.cluster(TEXTS, k=3)
+        crosstopic.analyses.save(crosstopic.editing.rename(result, result.assignments[0], "Kaffee"), "a/b")
+        crosstopic.analyses.save(result, "private")
+        with running_service("--analysis", "a/b") as client:
+            yield client
+
+
+def carrot2(service, query="", **changes):
+    return service.post(f"/service/cluster{query}", json=LINGO | changes)
+
+
+def found(response):
+    assert response.status_code == 200, response.text
+    return {frozenset(c.get("members") or c["documents"]) for c in response.json()["clusters"]}
+
+
+def follows_its_description(service, path, response, request=None):
+    described = service.get("/openapi.json").json()
+    operation = described["paths"][path]["post" if request else "get"]
+    answer = operation["responses"]["200" if response.is_success else "default"]
+    for part, value in [(answer, response.json()), *([(operation["requestBody"], request)] if request else [])]:
+        schema = part["content"]["application/json"]["schema"] | {"components": described["components"]}
+        Draft202012Validator.check_schema(schema)
+        Draft202012Validator(schema).validate(value)
+
+
+@pytest.mark.parametrize("algorithm", ["Lingo", "STC", "Bisecting K-Means", "semantic", "fast"])
+def test_carrot2s_request_gets_the_librarys_clusters_and_no_key_that_its_client_lacks(service, algorithm):
+    rows = rows_of("jaguar", "title", "snippet", "url")
+    rows = rows if algorithm != "fast" else [row for row in rows if row["snippet"].isascii() and row["snippet"]]
+    # Its front end sends every parameter, with Carrot2's defaults.
+    parameters = {"queryHint": "jaguar", "desiredClusterCount": 30, "matrixBuilder": {"boostFields": ["title"]}}
+    request = LINGO | {"algorithm": algorithm, "parameters": parameters, "documents": rows}
+    response = service.post("/service/cluster", content=json.dumps(request), headers={"Content-Type": "text/json"})
+    result = crosstopic.cluster(rows, "jaguar", "fast" if algorithm == "fast" else "semantic")
+    assert list(response.json()) == ["clusters"]
+    assert [(c["labels"], c["documents"]) for c in response.json()["clusters"]] == [
+        ([c.label], c.members) for c in result.clusters
+    ]
+    assert {tuple(c) for c in response.json()["clusters"]} == {("labels", "documents", "clusters", "score")}
+    follows_its_description(service, "/service/cluster", response, request)
+
+
+def test_all_that_is_listed_can_be_asked_for(service):
+    response = service.get("/service/list")
+    follows_its_description(service, "/service/list", response)
+    algorithms, templates = response.json().values()
+    assert set(algorithms) == {"Lingo", "STC", "Bisecting K-Means", *METHODS}
+    assert list(templates) == ["frontend-default", "lingo", "stc", "bkmeans"]
+    for name in templates:
+        assert (
+            found(service.post(f"/service/cluster?template={name}", json={"documents": DOCUMENTS})) == TRUE_GROUPS
+        )
+    for algorithm in algorithms:
+        assert len(found(carrot2(service, algorithm=algorithm, parameters={"clusterCount": 3}))) == 3
+    assert {"English", "Brazilian", "Chinese-Simplified", "Norwegian", "Galician"} <= set(algorithms["STC"])
+    for language in algorithms["STC"][::9]:
+        assert found(carrot2(service, language=language)) == TRUE_GROUPS
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "parameters", "clusters"),
+    [
+        ("Lingo", {"desiredClusterCount": 5}, 5),
+        ("Lingo", {"desiredClusterCount": 100}, 15),
+        ("Lingo", {"desiredClusterCount": None, "queryHint": None}, 3),
+        ("STC", {"maxClusters": 2, "desiredClusterCount": 5}, 2),
+        ("STC", {"maxClusters": 10}, 3),
+        ("Bisecting K-Means", {"clusterCount": 4}, 4),
+        ("Bisecting K-Means", {"clusterCount": 25}, 3),
+    ],
+)
+def test_a_count_of_clusters_means_what_it_does_to_carrot2(service, algorithm, parameters, clusters):
+    assert len(found(carrot2(service, algorithm=algorithm, parameters=parameters))) == clusters
+
+
+def test_every_field_is_clustered_whatever_its_name(service):
+    for name in ("answer", "address", "内容"):
+        documents = [{"id": f"d{n}", name: text.split(" ", 1), "tags": []} for n, text in enumerate(TEXTS)]
+        documents = [d | {name: [" ".join(d[name])]} if name == "address" else d for d in documents]
+        assert found(carrot2(service, documents=documents)) == TRUE_GROUPS
+
+
+def test_a_search_that_found_nothing_has_no_clusters_and_empty_documents_keep_their_places(service):
+    for documents in ([], None, [{}, {"title": " "}]):
+        assert carrot2(service, documents=documents).json() == {"clusters": []}
+    shifted = {frozenset(row + 1 for row in group) for group in TRUE_GROUPS}
+    assert found(carrot2(service, documents=[{}, *DOCUMENTS])) == shifted
+
+
+def test_flags_are_on_as_carrot2_reads_them(service):
+    for value, is_on in {
+        "": True,
+        "=": True,
+        "=Enabled": True,
+        "=yes": True,
+        "=1": False,
+        "=false": False,
+    }.items():
+        response = carrot2(service, f"?indent{value}&serviceInfo{value}")
+        assert ("\n" in response.text) == ("serviceInfo" in response.json()) == is_on
+    times = carrot2(service, "?serviceInfo").json()["serviceInfo"]
+    assert list(times) == ["clusteringTimeMillis", "requestHandlingTimeMillis"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"algorithm": None}, "Algorithm must not be empty."),
+        ({"algorithm": "Lingo3G"}, "Algorithm not available: Lingo3G"),
+        ({"language": None}, "Clustering language must not be empty."),
+        ({"language": "Klingon"}, "Language not available: Klingon"),
+        ({"query": "?template=mine"}, "Template not available: mine"),
+        ({"docs": []}, "There is no key 'docs'"),
+        ({"documents": [{"title": 7}]}, "The field 'title' must hold strings only."),
+        ({"documents": ["bare"]}, "must be an object"),
+        ({"parameters": {"desiredClusterCount": "many"}}, "must be a whole number"),
+        ({"algorithm": "rb", "documents": rows_of("jaguar", "snippet")}, "several languages"),
+    ],
+)
+def test_a_bad_carrot2_request_is_refused_in_its_terms(service, changes, message):
+    status, said = refusal(carrot2(service, **changes))
+    assert (status, message in said, "`" in said) == (400, True, False), said
+
+
+@pytest.mark.parametrize("path", ["/service/cluster", "/v1/cluster", "/v1/assign"])
+def test_what_is_not_one_json_object_is_refused(service, path):
+    for body in (b"", b'{"documents": [', b"[]", b"null", b"{} {}", b"\xff\xfe", b"9" * 5000, b"[" * 100_000):
+        assert refusal(service.post(path, content=body))[0] == 400
+    assert refusal(service.get(path))[0] == 405
+    assert refusal(service.get(f"{path}s"))[0] == 404
+
+
+def test_our_own_endpoint_gives_what_the_library_does(service):
+    rows, how = rows_of("jaguar", "title", "snippet"), {"query": "jaguar", "seed": 3, "options": {"min_size": 7}}
+    response = service.post("/v1/cluster", json={"documents": rows, **how})
+    follows_its_description(service, "/v1/cluster", response, {"documents": rows, **how})
+    answer, result = response.json(), crosstopic.cluster(rows, **how)
+    assert [(c["label"], c["keywords"]) for c in answer["clusters"]] == [
+        (c.label, c.keywords) for c in result.clusters
+    ]
+    assert answer["documents"] == result.to_frame()[["cluster", "language", "confidence"]].to_dict("records")
+    assert answer["other"]["members"] == result.other.members != []
+    assert set(answer["clusters"][0]["languages"]) == {"en", "zh"}
+    assert rows[0]["snippet"] not in response.text
+
+
+def test_points_categories_and_columns_can_be_asked_for(service):
+    documents = [
+        {"said": f"{one}. {other}.", "note": one} for one, other in zip(TEXTS[:5], TEXTS[10:], strict=True)
+    ]
+    request = {"documents": documents, "split": True, "categories": ["Coffee"], "text_column": "said"}
+    response = service.post("/v1/cluster", json=request)
+    follows_its_description(service, "/v1/cluster", response, request)
+    coffee = next(topic for topic in response.json()["clusters"] if topic["label"] == "Coffee")
+    points = [response.json()["documents"][row]["point"] for row in coffee["members"]]
+    assert {documents[p["source_row"]]["said"][p["start"] : p["end"] - 1] for p in points} == set(TEXTS[:5])
+
+
+def test_a_request_cannot_name_a_file_a_model_or_a_server(service, serve, tmp_path):
+    (themes := tmp_path / "themes.txt").write_text("Espresso\n")
+    other = serve(lambda request: {})
+    owners = {name for method in METHODS.values() for name, o in method.all_options.items() if not o.in_dashboard}
+    assert {"encoder", "provider", "vectors"} <= owners
+    requests = [
+        {"themes": str(themes)},
+        {"translator": "libretranslate"},
+        {"translator_url": other.url},
+        {"documents": str(themes)},
+        *({"options": {name: str(tmp_path)}} for name in owners),
+    ]
+    for request in requests:
+        assert refusal(service.post("/v1/cluster", json={"documents": TEXTS} | request))[0] == 400, request
+    listed = service.post("/v1/cluster", json={"documents": TEXTS, "themes": [str(tmp_path / "absent.txt")]})
+    assert found(listed) == found(carrot2(service, parameters={"encoder": str(tmp_path)})) == TRUE_GROUPS
+    assert other.requests == []
+    assert not any(f'"{name}":' in service.get("/openapi.json").text for name in {*owners, "translator"})
+
+
+def test_a_message_names_the_key_that_would_mend_it(service):
+    response = service.post("/v1/cluster", json={"documents": TEXTS, "k": 16})
+    assert refusal(response)[1].endswith('Lower "k" or leave it out.')
+    follows_its_description(service, "/v1/cluster", response, {"documents": TEXTS})
+    assert (
+        refusal(service.post("/v1/cluster", json={"documents": TEXTS, "k": "3"}))[1]
+        == '"k" must be a whole number.'
+    )
+
+
+WORDS = st.sampled_from(["", "-", "en", "fast", "title", "text", "\ud83d", "\x00", "a | b", "fr=x", *TEXTS[:3]])
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-2, 3) | st.floats() | WORDS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=150)
+@given(
+    documents=st.just(TEXTS[:4]) | st.lists(VALUES, max_size=3),
+    rest=st.dictionaries(st.sampled_from([*CLUSTER_KEYS, "algorithm", "parameters"]), VALUES, max_size=2),
+)
+def test_no_request_is_an_internal_error(service, documents, rest):
+    bases = {"/v1/cluster": {}, "/v1/assign": {"analysis": "a/b"}, "/service/cluster": LINGO}
+    for path, base in bases.items():
+        response = service.post(path, content=json.dumps(base | {"documents": documents} | rest))
+        assert response.is_success or refusal(response)[0] == 400
+
+
+def test_texts_are_assigned_only_to_an_analysis_that_is_offered(service):
+    request = {"analysis": "a/b", "documents": NEW_TEXTS}
+    response = service.post("/v1/assign", json=request)
+    follows_its_description(service, "/v1/assign", response, request)
+    labels = {topic["id"]: topic["label"] for topic in response.json()["clusters"]}
+    coffee, tennis = (labels[document["cluster"]] for document in response.json()["documents"])
+    assert coffee == "Kaffee" != tennis
+    status, message = refusal(service.post("/v1/assign", json=request | {"analysis": "private"}))
+    assert (status, "private" in message) == (404, False)
+    assert "There is no analysis 'gone'" in run_cli("api", "--port", 0, "--analysis", "gone").stderr
+
+
+def test_twenty_clients_at_once_each_get_the_answer_to_their_own_request(service):
+    posts = [row["snippet"] for row in rows_of("microblog")]
+    methods = ["semantic", "semantic", "fast", "rb", "nmf"]
+    requests = [
+        {"documents": [f"{post} Day {n}." for post in posts[n : n + 60 : 2]], "method": methods[n % 5], "seed": n}
+        for n in range(20)
+    ]
+    with ThreadPoolExecutor(20) as clients:
+        answers = list(clients.map(lambda request: found(service.post("/v1/cluster", json=request)), requests))
+    assert answers == [groups(crosstopic.cluster(**request)) for request in requests]
