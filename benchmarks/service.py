@@ -20,10 +20,8 @@ CARROT2, OWN = "/service/cluster?serviceInfo", "/v1/cluster"
 
 
 def main(arguments):
-    searches = [
-        (rows[0]["query"], texts_of(rows)) for rows in groups_of(arguments.data / "suites/search-en.jsonl")
-    ]
-    searches = searches[:CLIENTS]
+    results, groups = 25 if arguments.quick else 100, groups_of(arguments.data / "suites/search-en.jsonl")
+    searches = [(rows[0]["query"], texts_of(rows[:results])) for rows in groups[:CLIENTS]]
     crosstopic.cluster(sample("jaguar"))
     forget_vectors()
     with service() as port:
@@ -33,7 +31,7 @@ def main(arguments):
         costs.append(["Carrot2's", "seen", *cost(port, CARROT2, searches * 2)])
         costs.append(["Our own", "seen", *cost(port, OWN, searches * 2)])
     header = ["Endpoint", "Texts", "Library, ms", "HTTP, ms", "Median difference, ms", "Outside clustering, ms"]
-    print_table("A request of 100 results", header, costs)
+    print_table(f"A request of {results} results", header, costs)
 
     forget_vectors()
     rates = {}

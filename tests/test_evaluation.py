@@ -196,3 +196,10 @@ def test_every_download_and_plot_records_the_settings():
         caption = chart.layout.title.subtitle.text
         assert all(part in caption for part in ("microblog", "“topic”", "k = 4", "11 to 12", "&#36;5 &lt;b&gt;"))
     assert plots.scores(comparison).data[0].x == tuple(100 * comparison.to_frame()["acc"])
+
+
+def test_a_method_that_makes_no_cluster_has_no_similarities_and_is_not_the_best_by_them():
+    comparison = crosstopic.compare(["red wine", "a fast car", "quantum physics"], "semantic,fast,agglo")
+    nothing = comparison.summary()[0]
+    assert (nothing["Clusters"], nothing["ISim"], nothing["ESim"]) == ("0", "", "")
+    assert plots.scores(comparison, "esim").layout.yaxis2.ticktext[0] == ""

@@ -60,7 +60,7 @@ def test_a_comparison_keeps_its_settings_exports_what_it_shows_and_starts_a_stud
     assert "seeds 7 to 8" in started.value.path().read_text("utf-8")
 
     press(page, "Start a study of these methods")
-    expect(page).to_have_url(re.compile("/studies"))
+    expect(page.get_by_label("Clusters (k)", exact=True)).to_have_value("4")
     expect(page.get_by_test_id("stMultiSelect").filter(has_text="Methods")).to_contain_text("rb")
     expect(page.get_by_test_id("stMultiSelect").filter(has_text="Methods")).not_to_contain_text("cltm")
 

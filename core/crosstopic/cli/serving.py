@@ -33,4 +33,5 @@ def api(chosen: Annotated[a.Keywords, a.flags_of(ServiceSettings)]) -> None:
     def announce(address: str) -> None:
         emit(f"Crosstopic's API is running at {address}")
 
-    serve(parsed(ServiceSettings, chosen), announce, ProgressLine())
+    line = ProgressLine()
+    serve(parsed(ServiceSettings, chosen), announce, lambda stage, *far: line(f"Warming up: {stage}", *far))

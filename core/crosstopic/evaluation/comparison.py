@@ -60,12 +60,11 @@ def compare(
         gold = GOLD_COLUMN
     classes = None if gold is None else gold_labels(collection.documents, gold)
     plan = _plan(bench, chosen, settings, service, progress)
-    options = {name: value for _, own in plan for name, value in own.options.items()}
-    used = replace(settings, options=options, translator=next(filter(None, (s.translator for _, s in plan)), None))
-    record = Record.of(documents, collection, gold, used, asked.runs, methods=[method.name for method in chosen])
-
     first = [_timed(ready, own, progress) for ready, own in plan]
     results = {result.settings.method: result for result, _ in first}
+    used = _as_used(settings, [result.settings for result in results.values()])
+    record = Record.of(documents, collection, gold, used, asked.runs, methods=list(results))
+
     space, description = common_space(list(results.values()))
     runs = [_measured(result, seconds, space, classes) for result, seconds in first]
     for number, seed in enumerate(record.seeds[1:], 2):
@@ -141,9 +140,18 @@ def _timed(bench: Workbench, settings: Settings, progress: Progress) -> tuple[Re
     return replace(result, settings=replace(result.settings, translator=settings.translator)), seconds
 
 
+def _as_used(asked: Settings, used: list[Settings]) -> Settings:
+    """With the options and the translator that the methods' results record."""
+    options = {name: value for own in used for name, value in own.options.items()}
+    return replace(
+        asked, options=options, translator=next((own.translator for own in used if own.translator), None)
+    )
+
+
 def _measured(result: Result, seconds: float, space: Space, classes: Ints | None) -> Run:
     rows = np.array(result.assignments)
-    inside, outside = mean_similarities(space, result.text_assignments())
+    # Without a cluster ESim would be 0, and pass for the best.
+    inside, outside = mean_similarities(space, result.text_assignments()) if result.clusters else (None, None)
     measures = {
         "clusters": len(result.clusters),
         "other": result.other.size,

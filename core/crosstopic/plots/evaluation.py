@@ -175,7 +175,7 @@ def _about_whiskers(measure: Measure, record: "Record") -> str:
 
 
 def _values(rows: Rows, measure: Measure, suffix: str = "") -> list[float]:
-    return [measure.factor * row.get(measure.name + suffix, 0) for row in rows]
+    return [measure.factor * (row.get(measure.name + suffix) or 0) for row in rows]
 
 
 def _whiskers(rows: Rows, measure: Measure) -> dict[str, Any]:
