@@ -84,7 +84,7 @@ def test_a_vector_does_not_depend_on_its_batch(encoder):
 
 
 def test_an_interrupted_run_resumes_without_encoding_again(encoder, own_cache, monkeypatch):
-    monkeypatch.setattr("crosstopic.models.encoding._FIRST_STEP", 5)
+    monkeypatch.setattr("crosstopic.models.encoding._FIRST_STEP", 400)
     counting = Counting(encoder)
 
     def interrupt(stage, done, total):
@@ -93,7 +93,7 @@ def test_an_interrupted_run_resumes_without_encoding_again(encoder, own_cache, m
 
     with pytest.raises(KeyboardInterrupt):
         embed(TEXTS, counting, interrupt)
-    assert len(counting.seen) == 5
+    assert 0 < len(counting.seen) < len(TEXTS)
     assert np.array_equal(embed(TEXTS, counting), embed(TEXTS, counting))
     assert sorted(counting.seen) == sorted(TEXTS)
 

@@ -139,6 +139,11 @@ class Clutter:
     site_names: bool = False  # every title ends in one
 
 
+class Uncluttered(NamedTuple):
+    rest: Passage
+    left_out: tuple[str, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Collection:
     """Documents with their languages found and their duplicates merged, ready to be clustered.
@@ -157,6 +162,7 @@ class Collection:
     reading: Reading = field(default_factory=Reading)
     frame_index: Any = None
     clutter: Clutter | None = None  # None after reopening, until it is looked for again
+    uncluttered: Mapping[int, Uncluttered] = field(default_factory=dict)  # the distinct texts that hold any of it
 
     def __len__(self) -> int:
         return len(self.documents)

@@ -1,14 +1,15 @@
 """A collection's distinct texts as they are compared: without clutter, and without what the user left out."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
 from crosstopic.corpus.clutter.finding import find_clutter
-from crosstopic.corpus.clutter.removing import without_clutter
+from crosstopic.corpus.clutter.removing import as_far_as_read, uncluttered
 from crosstopic.corpus.masking import masker
-from crosstopic.documents import Clutter, Collection, Document, Passage
+from crosstopic.documents import Clutter, Collection, Document, Passage, Uncluttered
 from crosstopic.settings import Settings
-from crosstopic.text.lengths import MOST_CHARACTERS, size
+from crosstopic.text.lengths import size
 
 _A_NAME = 30  # bytes
 
@@ -20,24 +21,20 @@ def cleaned(collection: Collection, settings: Settings) -> tuple[list[Document],
     if collection.is_matrix:
         return documents, left_out
     copies, ignored = copies_of(collection.position), masker(settings.ignore)
-    clutter = (
-        {} if settings.keep_clutter else _clutter_by_version(documents, copies, collection.clutter, settings.query)
-    )
+    cleared = {} if settings.keep_clutter else _cleared_by_version(documents, copies, collection, settings.query)
+    for text, found in cleared.get("", {}).items():
+        for name in found.left_out:
+            left_out[name] += copies[text]
 
-    def clean(passage: Passage, version: str, rows: int) -> Passage:
-        if max(map(len, passage)) > MOST_CHARACTERS:
-            passage = Passage(*(part[:MOST_CHARACTERS] for part in passage))
-        if clutter:
-            passage, found = without_clutter(passage, clutter[version])
-            for name in found if not version else ():
-                left_out[name] += rows
+    def clean(passage: Passage, version: str, text: int) -> Passage:
+        passage = cleared[version][text].rest if text in cleared.get(version, ()) else as_far_as_read(passage)
         if settings.ignore and (rest := Passage(*map(ignored, passage))).text:
             return rest
         return passage
 
-    for text, (document, rows) in enumerate(zip(documents, copies, strict=True)):
-        own = clean(document.passage, "", rows)
-        translations = {code: clean(passage, code, rows) for code, passage in document.translations.items()}
+    for text, document in enumerate(documents):
+        own = clean(document.passage, "", text)
+        translations = {code: clean(passage, code, text) for code, passage in document.translations.items()}
         if own != document.passage or translations != document.translations:
             documents[text] = replace(document, title=own.title, snippet=own.snippet, translations=translations)
     return documents, left_out
@@ -49,15 +46,19 @@ def copies_of(position: list[int]) -> list[int]:
     return [counts[text] for text in range(max(counts) + 1)]
 
 
-def _clutter_by_version(
-    documents: list[Document], copies: list[int], known: Clutter | None, query: str
-) -> dict[str, Clutter]:
-    """That of the texts themselves, under "", and that of their translations into each language."""
-    found = {"": known or find_clutter([document.passage for document in documents], copies)}
+def _cleared_by_version(
+    documents: list[Document], copies: list[int], collection: Collection, query: str
+) -> dict[str, Mapping[int, Uncluttered]]:
+    """Of the texts themselves, under "", and of their translations into each language: those that held clutter."""
+    passages = [document.passage for document in documents]
+    clutter = _sparing(collection.clutter or find_clutter(passages, copies), query)
+    found = {"": collection.uncluttered if clutter == collection.clutter else uncluttered(passages, clutter)}
     for code in {code for document in documents for code in document.translations}:
         texts = [text for text, document in enumerate(documents) if code in document.translations]
-        found[code] = find_clutter([documents[n].translations[code] for n in texts], [copies[n] for n in texts])
-    return {version: _sparing(clutter, query) for version, clutter in found.items()}
+        passages = [documents[text].translations[code] for text in texts]
+        clutter = _sparing(find_clutter(passages, [copies[text] for text in texts]), query)
+        found[code] = {texts[number]: rest for number, rest in uncluttered(passages, clutter).items()}
+    return found
 
 
 def _sparing(clutter: Clutter, query: str) -> Clutter:

@@ -1,12 +1,10 @@
 """Finding the rows' languages, and the rows that are one text."""
 
-from dataclasses import replace
-
 from crosstopic.corpus.cleaning import copies_of
 from crosstopic.corpus.clutter.finding import find_clutter
-from crosstopic.corpus.clutter.removing import without_clutter
+from crosstopic.corpus.clutter.removing import uncluttered
 from crosstopic.corpus.duplicates import find_duplicates
-from crosstopic.documents import Clutter, Collection, Document, ResultSet
+from crosstopic.documents import Collection, ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import UNDETERMINED
 from crosstopic.progress import Progress, silent
@@ -21,11 +19,14 @@ def make_collection(rows: ResultSet, progress: Progress = silent) -> Collection:
     distinct, position = find_duplicates(rows)
     if not distinct:
         raise CrosstopicError(NO_WORDS)
-    documents = [rows[row] for row in distinct]
+    passages = [rows[row].passage for row in distinct]
     progress("Finding clutter", 0, 1)
-    clutter = find_clutter([document.passage for document in documents], copies_of(position))
+    clutter = find_clutter(passages, copies_of(position))
+    cleared = uncluttered(passages, clutter)
     progress("Finding languages", 0, 1)
-    found = languages_of([_said(document, clutter) for document in documents])
+    # An English footer does not make a text English.
+    said = [cleared[text].rest if text in cleared else passage for text, passage in enumerate(passages)]
+    found = languages_of(said, [rows[row].language for row in distinct])
     languages = [
         document.language or (found[place] if place >= 0 else UNDETERMINED)
         for document, place in zip(rows, position, strict=True)
@@ -41,10 +42,5 @@ def make_collection(rows: ResultSet, progress: Progress = silent) -> Collection:
         reading=rows.reading,
         frame_index=rows.frame_index,
         clutter=clutter,
+        uncluttered=cleared,
     )
-
-
-def _said(document: Document, clutter: Clutter) -> Document:
-    """An English footer does not make a text English."""
-    rest, left_out = without_clutter(document.passage, clutter)
-    return replace(document, title=rest.title, snippet=rest.snippet) if left_out else document

@@ -1,8 +1,9 @@
 """Sentence vectors. Each is computed once and kept, so a repeated or interrupted run does not encode again."""
 
 import hashlib
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from math import ceil
+from itertools import accumulate
 from time import monotonic
 from typing import Protocol
 
@@ -11,11 +12,13 @@ from numpy.typing import NDArray
 
 from crosstopic.progress import Progress, silent
 from crosstopic.storage.vectors import keep_vectors, known_vectors
+from crosstopic.text.lengths import size
 
 _STAGE = "Reading the texts' meaning"
 _KEYS_A_LOOKUP = 2000
 _STEP_SECONDS = 0.7  # between saves, reports of progress and chances to cancel
-_FIRST_STEP = 16  # texts; even long ones take under a second on two cores
+_FIRST_STEP = 24_000  # bytes of text: a page of search results, or about a second on two cores
+_OVERHEAD = 10  # bytes: what the tokens that open and close a text are worth
 _FASTEST_GROWTH = 4  # one quick step may have been luck
 
 
@@ -64,23 +67,21 @@ def _blocks(texts: Sequence[str], encoder: Encoder) -> Iterator[tuple[list[int],
                 np.frombuffer(b"".join(known[keys[row]] for row in rows), np.float16).reshape(len(rows), -1),
             )
     # Texts of like length fill batches best, and a step's time then foretells the next one's.
-    missing.sort(key=lambda row: -len(texts[row]))
-    for rows in _timed_steps(missing):
+    missing.sort(key=lambda row: -size(texts[row]))
+    for rows in _timed_steps(missing, [_OVERHEAD + size(texts[row]) for row in missing]):
         fresh = encoder.encode([texts[row] for row in rows])
         block = (fresh / np.linalg.norm(fresh, axis=1, keepdims=True).clip(1e-12)).astype(np.float16)
         keep_vectors({_key(encoder, texts[row]): v.tobytes() for row, v in zip(rows, block, strict=True)})
         yield rows, block
 
 
-def _timed_steps(rows: list[int]) -> Iterator[list[int]]:
+def _timed_steps(rows: list[int], sizes: list[int]) -> Iterator[list[int]]:
     """Slices that each take the caller about _STEP_SECONDS, whatever the machine and the encoder."""
-    start, size = 0, _FIRST_STEP
+    before, start, step = [0, *accumulate(sizes)], 0, float(_FIRST_STEP)
     while start < len(rows):
-        began = monotonic()
-        yield rows[start : start + size]
-        start += size
-        seconds = max(monotonic() - began, _STEP_SECONDS / _FASTEST_GROWTH)
-        size = ceil(size * _STEP_SECONDS / seconds)
+        began, end = monotonic(), bisect_left(before, before[start] + step, lo=start + 1)
+        yield rows[start:end]
+        start, step = end, step * _STEP_SECONDS / max(monotonic() - began, _STEP_SECONDS / _FASTEST_GROWTH)
 
 
 def _key(encoder: Encoder, text: str) -> bytes:

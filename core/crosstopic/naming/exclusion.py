@@ -17,7 +17,7 @@ class Exclusion:
         return not self.unwanted or self.allows_stems(self.vocabulary.stems([label], self.languages))
 
     def allows_stems(self, stems: Iterable[str]) -> bool:
-        return not any(map(frozenset(stems).issuperset, self.unwanted))
+        return not self.unwanted or not any(map(frozenset(stems).issuperset, self.unwanted))
 
 
 def exclusion_of(settings: Settings, vocabulary: Vocabulary) -> Exclusion:

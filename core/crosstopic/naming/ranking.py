@@ -66,46 +66,51 @@ class Entries:
 
 
 @dataclass(frozen=True)
+class Wording:
+    """By entry: the words of its first occurrence."""
+
+    first: Ints
+    end: Ints
+    has_query: NDArray[np.bool_]
+    has_stop_word: NDArray[np.bool_]
+    is_capitalised: NDArray[np.bool_]
+    proper: Ints  # the next word from `first` on that the whole corpus writes with a capital
+
+
+@dataclass(frozen=True)
 class Ranking:
     phrases: Phrases
     entries: Entries
-    reach: Floats  # these seven by entry
+    reach: Floats  # these by entry
     precision: Floats
     rows: Floats
     whole: Floats
-    capitalised: NDArray[np.bool_]
     as_name: Floats
     as_keyword: Floats
-    telling: NDArray[np.bool_]  # by word: neither a stop word nor part of the query
-    is_query: NDArray[np.bool_]
-    is_proper: NDArray[np.bool_]  # by stem
+    wording: Wording
+    telling_stems: Ints  # by word; -1 for a stop word or a part of the query
     allows: Callable[[Iterable[str]], bool]  # a phrase with these stems
 
     def best(self, group: int, scores: Floats) -> Iterator[Phrase]:
-        start, end = np.searchsorted(self.entries.group, [group, group + 1])
+        start, end = self.entries.group.searchsorted([group, group + 1])
         possible, words = start + np.flatnonzero(scores[start:end] > 0), self.phrases.words
+        wording = self.wording
         for entry in possible[np.argsort(-scores[possible], kind="stable")].tolist():
-            occurrence = self.entries.occurrences[self.entries.starts[entry]]
-            span = self.phrases.first[occurrence] + np.arange(self.phrases.length[occurrence])
-            if self.allows(words.stems[stem] for stem in words.stem[span]):
-                yield self._phrase(entry, span, float(scores[entry]))
-
-    def _phrase(self, entry: int, span: Ints, score: float) -> Phrase:
-        words, content = self.phrases.words, span[self.telling[span]]
-        proper = content[self.is_proper[words.stem[content]]]
-        return Phrase(
-            score=score,
-            reach=float(self.reach[entry]),
-            stems=frozenset(words.stem[content].tolist()),
-            precision=float(self.precision[entry]),
-            rows=float(self.rows[entry]),
-            whole=float(self.whole[entry]),
-            has_query=bool(self.is_query[span].any()),
-            has_stop_word=bool((words.kind[span] == Kind.STOP).any()),
-            is_capitalised=bool(self.capitalised[entry]) or len(proper) == len(content),
-            proper_word=words.spell(proper[0]) if len(proper) else "",
-            entry=entry,
-        )
+            span, proper = slice(wording.first.item(entry), wording.end.item(entry)), wording.proper.item(entry)
+            if self.allows(map(words.stems.__getitem__, words.stem[span].tolist())):
+                yield Phrase(
+                    score=scores.item(entry),
+                    reach=self.reach.item(entry),
+                    stems=frozenset(self.telling_stems[span].tolist()) - {-1},
+                    precision=self.precision.item(entry),
+                    rows=self.rows.item(entry),
+                    whole=self.whole.item(entry),
+                    has_query=wording.has_query.item(entry),
+                    has_stop_word=wording.has_stop_word.item(entry),
+                    is_capitalised=wording.is_capitalised.item(entry),
+                    proper_word=words.spell(proper) if proper < span.stop else "",
+                    entry=entry,
+                )
 
     def spell(self, phrase: Phrase) -> str:
         """The phrase as its group's texts most often spell it; if they do not agree, most briefly."""
@@ -115,7 +120,7 @@ class Ranking:
             map(self.phrases.words.spell, self.phrases.first[some].tolist(), self.phrases.length[some].tolist())
         )
         return min(
-            found,
+            dict.fromkeys(found),
             key=lambda text: (
                 text.endswith(("'s", "’s")),
                 -found.count(text) / (1 + text.isupper()),
@@ -153,6 +158,8 @@ def rank_phrases(
         _BY_LENGTH[length.clip(max=LONGEST)] * (1 + _IN_TITLES * in_titles) * np.where(has_query, _WITH_QUERY, 1)
     )
     is_one_syllable = (length == 1) & words.syllable[first]
+    is_proper = telling & _is_proper(words)[words.stem]
+    proper = np.append(np.flatnonzero(is_proper), len(is_proper))
     return Ranking(
         phrases,
         entries,
@@ -160,12 +167,17 @@ def rank_phrases(
         precision=precision,
         rows=rows,
         whole=whole,
-        capitalised=_is_capitalised(phrases, entries),
         as_name=allowed * np.sqrt(coverage * whole) * precision * strength_of_words * form,
         as_keyword=allowed * coverage * whole * precision * np.where(is_one_syllable, _ONE_SYLLABLE, 1),
-        telling=telling,
-        is_query=is_query,
-        is_proper=_is_proper(words),
+        wording=Wording(
+            first,
+            first + length,
+            has_query,
+            has_stop_word=over_its_words(words.kind == Kind.STOP) > 0,
+            is_capitalised=_is_capitalised(phrases, entries) | (over_its_words(telling & ~is_proper) == 0),
+            proper=proper[proper.searchsorted(first)],
+        ),
+        telling_stems=np.where(telling, words.stem, -1),
         allows=allows,
     )
 

@@ -35,7 +35,7 @@ class ThemeIndex:
     def cosines(self, vectors: Floats) -> Floats:
         """(themes, vectors). What is very near to one of a theme's examples is near to the theme."""
         found = self.vectors @ vectors.T
-        np.maximum.at(found, self.owners, _EXAMPLE * self.examples @ vectors.T)
+        np.maximum.at(found, self.owners, _EXAMPLE * (self.examples @ vectors.T))
         return found
 
     @cached_property

@@ -24,7 +24,9 @@ class Files:
     def __init__(self, access: Access) -> None:
         given = None if access.documents is None else as_documents(access.documents)
         self._documents = [document for name in SEARCHES for document in sample(name)] if given is None else given
-        self._languages = languages_of(self._documents)
+        self._languages = languages_of(
+            [document.passage for document in self._documents], [document.language for document in self._documents]
+        )
 
     def page(self, query: str, language: str, wanted: int, position: Any) -> Page:
         """BM25 over the texts in this language. Their translations count too, so the query need not be

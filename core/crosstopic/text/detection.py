@@ -8,7 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from crosstopic.documents import Document
+from crosstopic.documents import Passage
 from crosstopic.languages import UNDETERMINED
 from crosstopic.text.guessing import EAST_ASIAN, LATIN, NO_SCRIPT, Guess, guess, guess_of
 from crosstopic.text.strangers import PLAUSIBLE, home_of, odds_of_stranger, seems_at_home
@@ -27,9 +27,9 @@ _LOAN_SHARE = 1 / 3
 _KIN = (("id", "ms"), ("sr", "hr", "bs", "sh"), ("da", "no", "nn"))
 
 
-def languages_of(documents: Sequence[Document]) -> list[str]:
+def languages_of(passages: Sequence[Passage], declared: Sequence[str]) -> list[str]:
     """The snippet goes first: titles are often names, which have no language."""
-    return detect_languages([f"{d.snippet} {d.title}" for d in documents], [d.language for d in documents])
+    return detect_languages([f"{snippet} {title}" for title, snippet in passages], declared)
 
 
 def detect_languages(texts: Sequence[str], declared: Sequence[str]) -> list[str]:

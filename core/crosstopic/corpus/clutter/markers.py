@@ -40,12 +40,13 @@ _MARKERS = (
         ),
     ),
 )
+_SIGNS = {sign for marker in _MARKERS for sign in marker.signs}
 
 
 def without_markers(text: str) -> tuple[str, list[str]]:
     """The rest of the text, and the names of the kinds that were in it."""
     found = []
-    for marker in _MARKERS:
+    for marker in _MARKERS if any(map(text.__contains__, _SIGNS)) else ():
         if any(sign in text for sign in marker.signs):
             rest, count = marker.pattern.subn("", text)
             if count and size(rest := rest.strip()) >= marker.leaves:

@@ -16,7 +16,7 @@ _END = re.compile(
 )
 _SEPARATORS = "-–—|·•»~_｜丨"
 _AROUND = " \t\r\n.,;:!?…*=()[]【】\"'“”，。！？：" + _SEPARATORS
-_NUMBER = re.compile(r"[0-9]+")
+_NUMBER = re.compile(r"[0-9]")
 HASHTAG = re.compile(r"#(?<![\w&#]#)[^\W\d_]\w{0,40}#?")
 
 
@@ -32,7 +32,7 @@ class Piece(NamedTuple):
 
 def pieces_of(text: str) -> list[Piece]:
     parts = [*_END.split(text), ""]
-    return [Piece(part, end, key_of(part)) for part, end in zip(parts[::2], parts[1::2], strict=True)]
+    return list(map(Piece, parts[::2], parts[1::2], map(key_of, parts[::2])))
 
 
 def key_of(text: str) -> str:

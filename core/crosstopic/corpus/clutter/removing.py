@@ -1,23 +1,35 @@
 """Taking the clutter out of a passage."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 
 from crosstopic.corpus.clutter.markers import without_markers
 from crosstopic.corpus.clutter.pieces import HASHTAG, Piece, joined, pieces_of, set_off_ending
-from crosstopic.documents import Clutter, Passage
+from crosstopic.documents import Clutter, Passage, Uncluttered
 from crosstopic.languages import LETTER
-from crosstopic.text.lengths import size
+from crosstopic.text.lengths import MOST_CHARACTERS, size
 
 _A_SHORT_LINE = 50  # bytes: a name, an address or a site
 _MOST_LINES_OF_A_SIGNATURE = 10
 
 
-def without_clutter(passage: Passage, clutter: Clutter) -> tuple[Passage, Collection[str]]:
-    """The rest, and what was left out. A passage that is nothing but clutter stays as it is."""
+def uncluttered(passages: Iterable[Passage], clutter: Clutter) -> dict[int, Uncluttered]:
+    """By number, those passages that hold any clutter."""
+    every = (without_clutter(as_far_as_read(passage), clutter) for passage in passages)
+    return {number: found for number, found in enumerate(every) if found.left_out}
+
+
+def as_far_as_read(passage: Passage) -> Passage:
+    return Passage(passage.title[:MOST_CHARACTERS], passage.snippet[:MOST_CHARACTERS])
+
+
+def without_clutter(passage: Passage, clutter: Clutter) -> Uncluttered:
+    """A passage that is nothing but clutter stays as it is."""
     left_out: dict[str, None] = {}
     title = passage.title and _cleaned(passage.title, clutter, clutter.site_names, left_out)
     snippet = _cleaned(passage.snippet, clutter, clutter.site_names and not passage.title, left_out)
-    return (Passage(title, snippet), left_out) if left_out and LETTER.search(title + snippet) else (passage, ())
+    if left_out and LETTER.search(title + snippet):
+        return Uncluttered(Passage(title, snippet), tuple(left_out))
+    return Uncluttered(passage, ())
 
 
 def _cleaned(text: str, clutter: Clutter, ends_in_site: bool, left_out: dict[str, None]) -> str:
@@ -43,6 +55,8 @@ def _cleaned(text: str, clutter: Clutter, ends_in_site: bool, left_out: dict[str
 
 def _unsigned(pieces: list[Piece], clutter: Clutter) -> list[Piece]:
     """Without the short lines under a recurring "Kind regards,": the writer's own name, role and telephone."""
+    if not any(piece.key in clutter.phrases for piece in pieces):
+        return pieces
     said = [place for place, piece in enumerate(pieces) if piece.key and piece.key not in clutter.phrases]
     for place in range(max(len(pieces) - _MOST_LINES_OF_A_SIGNATURE, said[0] if said else 0), len(pieces)):
         if pieces[place].key in clutter.phrases and pieces[place].spelling.endswith(","):
