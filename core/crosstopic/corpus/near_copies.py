@@ -1,12 +1,11 @@
 """Texts that repeat another, but for punctuation, hashtags, a cut end or a few added words."""
 
-import re
 from collections.abc import Sequence
 
 from crosstopic.corpus.clutter.pieces import HASHTAG
 from crosstopic.text.lengths import size
 
-_PUNCTUATION = re.compile(r"""[\s.,!?;:…"'“”‘’«»()\[\]\-–—。，！？、：；]+""")
+_PUNCTUATION_TO_SPACE = dict.fromkeys(map(ord, ".,!?;:…\"'“”‘’«»()[]-–—。，！？、：；"), " ")
 _SHORTEST = 50  # bytes; a shorter text may begin another by chance
 _SHARED = 0.7  # of the longer text
 
@@ -33,4 +32,4 @@ def find_near_copies(texts: Sequence[str]) -> list[int]:
 def _key(text: str) -> str:
     if "#" in text and size(untagged := HASHTAG.sub("", text)) >= _SHORTEST:
         text = untagged
-    return _PUNCTUATION.sub(" ", text.casefold()).strip()
+    return " ".join(text.casefold().translate(_PUNCTUATION_TO_SPACE).split())

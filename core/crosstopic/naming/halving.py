@@ -21,13 +21,15 @@ def halved_where_truer(
     assignments: Ints, clusters: list[Cluster], features: Features, settings: Settings, progress: Progress
 ) -> Ints:
     """One half of a topic keeps its number, and the other gets a new one."""
+    if not (features.meaning and features.meaning.encoder):
+        return assignments
+    if features.corpus.sources:  # the topics of points are made broad on purpose
+        return assignments
     sizes = np.bincount(assignments + 1)[1:]
     doubtful = [
         cluster for cluster in clusters if _fit([cluster]) < _DOUBTFUL and sizes[cluster.id] >= _FEWEST_TEXTS
     ]
-    if not (doubtful and features.meaning and features.meaning.encoder):
-        return assignments
-    if features.corpus.sources:  # the topics of points are made broad on purpose
+    if not doubtful:
         return assignments
     trial = np.full(len(assignments), OTHER)
     for number, whole in enumerate(doubtful):
