@@ -361,6 +361,15 @@ def test_a_proper_name_must_hold_in_the_topics_other_languages_too():
     assert "Hugo" not in named(english + others, TEXTS[:5])[0].label
 
 
+@pytest.mark.parametrize("method", ["semantic", "fast"])
+@pytest.mark.parametrize("wording", ["Drupal 6", "Drupal views", "Using Drupal"])
+def test_a_wording_of_a_few_texts_does_not_replace_the_word_that_all_have(wording, method):
+    troubles = ("menus", "caching", "themes", "logins", "forms", "blocks", "feeds", "uploads", "cron", "search")
+    texts = [f"{opening} Drupal with {trouble}" for opening in ("Slow", "Broken", "Odd") for trouble in troubles]
+    texts += [f"{wording} for {job}" for job in ("shops", "blogs", "schools", "clubs", "forums", "museums")]
+    assert crosstopic.cluster(texts, method=method, k=1).clusters[0].label == "Drupal"
+
+
 def test_an_initial_stays_in_a_name():
     texts = ["A life of John F. Kennedy", "Speeches that John F. Kennedy gave", "Where John F. Kennedy was born"]
     assert named(texts, TEXTS[:5], method="fast")[0].label == "John F. Kennedy"

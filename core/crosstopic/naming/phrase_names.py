@@ -32,6 +32,7 @@ _SPREAD = 8.0  # of a proper name among the texts in other languages, beyond the
 _LOW_SPREAD, _USUAL_SPREAD, _HIGH_SPREAD, _FEWEST_TEXTS = 0.1, 0.3, 0.6, 5
 # A true phrase may say more than a general theme, whose worth is 1:
 _WORTH_OF_A_COMPOUND, _WORTH_OF_A_PROPER_WORD = 1.5, 1.25
+_FAR_MORE = 3  # times the rows
 _OWN = 0.6  # a phrase with less of its occurrences in the topic belongs to other topics as well
 
 
@@ -83,6 +84,7 @@ def _candidate(label: str, phrase: Phrase, standing: float, language: str, reade
         worth=worth * min(phrase.precision / _OWN, 1) ** 0.5,
         language=language,
         stems=phrase.stems,
+        rows=phrase.rows,
         has_query=phrase.has_query,
         is_proper_name=is_name,
     )
@@ -102,6 +104,16 @@ def checked(phrase: Candidate, topic: Topic, encoded: Floats) -> Candidate:
     )
 
 
+def without_narrowing(phrases: list[Candidate]) -> list[Candidate]:
+    """A longer phrase says no more than a true part of it that far more texts have: "Bash script" and "Bash"."""
+
+    def worth(phrase: Candidate) -> float:
+        parts = (part for part in phrases if part.is_true and part.stems < phrase.stems)
+        return min([phrase.worth, *(part.worth for part in parts if part.rows >= _FAR_MORE * phrase.rows)])
+
+    return [replace(phrase, worth=worth(phrase)) if phrase.is_true else phrase for phrase in phrases]
+
+
 def as_heading(label: str, language: str) -> str:
     """With a capital first, unless it is spelt like "iPad"."""
     label = label.removesuffix("'s").removesuffix("’s")
@@ -115,7 +127,8 @@ def _fullest(ranked: list[tuple[str, Phrase]]) -> list[tuple[str, Phrase]]:
     chosen: dict[frozenset[int], tuple[str, Phrase]] = {}
     for label, phrase in ranked:
         known, best = chosen.setdefault(phrase.stems, (label, phrase))
-        if " " not in known and " " in label and phrase.score >= _COMMON_WORDING * best.score:
+        is_usual = phrase.has_query or 2 * phrase.rows >= best.rows  # unlike "Using LINQ"
+        if " " not in known and " " in label and is_usual and phrase.score >= _COMMON_WORDING * best.score:
             chosen[phrase.stems] = label, phrase._replace(score=best.score)
     return list(chosen.values())
 

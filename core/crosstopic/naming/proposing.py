@@ -6,7 +6,7 @@ from dataclasses import replace
 from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.checking import Check
 from crosstopic.naming.exclusion import Exclusion
-from crosstopic.naming.phrase_names import checked, phrase_names
+from crosstopic.naming.phrase_names import checked, phrase_names, without_narrowing
 from crosstopic.naming.theme_names import pair_names, theme_names
 from crosstopic.naming.topic_phrases import TopicPhrases
 
@@ -29,7 +29,7 @@ def propose(
             if above:  # among kinds of praise, their wording may be all that differs
                 worded = [replace(phrase, restates_opinion=False) for phrase in worded]
                 themes = [theme for theme in themes if _sets_apart(theme, number, check)]
-            found[number] = [*worded, *themes, *pair_names(topic, themes)]
+            found[number] = [*without_narrowing(worded), *themes, *pair_names(topic, themes)]
     return [
         sorted((c for c in some if c.label not in above), key=lambda c: (not c.is_true, -c.preference))
         for some in found
