@@ -90,8 +90,8 @@ class Worker:
         self.process.kill()
         self.process.wait()
 
-    def cluster(self, rows):
-        """Seconds in all, seconds outside the encoder, peak megabytes so far, and the assignments."""
-        request = {"query": rows[0].get("query"), "rows": texts_of(rows)}
+    def cluster(self, rows, **options):
+        """Seconds, peak megabytes so far, and the assignments."""
+        request = {"query": rows[0].get("query"), "rows": texts_of(rows), "options": options}
         print(json.dumps(request), file=self.process.stdin, flush=True)
         return json.loads(self.process.stdout.readline())

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from statistics import median
+from statistics import mean, median
 
 from benchmarks.common import Worker, forget_vectors, groups_of, print_table
 from benchmarks.quality import ari
@@ -33,18 +33,18 @@ def rows(arguments):
 
     forget_vectors()
     with Worker("semantic") as semantic, Worker("fast") as fast, Worker("bertopic", pythons["bertopic"]) as peer:
-        turns = [[paused(worker, group) for worker in (semantic, fast, peer)] for group in groups][1:]
-    theirs = median(turn[2]["seconds"] for turn in turns)
-    yield row("100 new results, warm", median(turn[0]["seconds"] for turn in turns), theirs)
-    yield row("The same, without the encoder's share", median(turn[0]["rest"] for turn in turns), theirs)
-    yield row("The same with `fast`", median(turn[1]["seconds"] for turn in turns), theirs)
+        turns = [[paused(worker, group) for worker in (semantic, fast, peer)] for group in groups]
+    ours, quick, theirs = (median(turn[side]["seconds"] for turn in turns[1:]) for side in range(3))
+    yield row("100 new results, warm", ours, theirs)
+    yield row("The same with `fast`", quick, theirs)
     yield row("Peak memory", turns[-1][0]["memory"], turns[-1][2]["memory"], "MB")
+    pairs = list(zip(groups, turns, strict=True))
+    yield "ARI", *(mean(ari(group, turn[side]["assignments"]) for group, turn in pairs) for side in (0, 2)), ""
 
     if not arguments.quick:
         [large] = groups_of(arguments.data / "large.jsonl")
         ours, peers = (cold(tool, large) for tool in pythons)
         yield row("20,000 texts", ours["seconds"], peers["seconds"])
-        yield row("The same, without the encoder's share", ours["rest"], peers["seconds"])
         yield row("Peak memory", ours["memory"], peers["memory"], "MB")
         yield "ARI", ari(large, ours["assignments"]), ari(large, peers["assignments"]), ""
 

@@ -1,4 +1,4 @@
-"""Ten times the rows, on seeded synthetic texts. Each run is a new process with an empty cache."""
+"""Ten times the rows, and `encode_all`, on seeded synthetic texts. Each run is a new process, with no cache."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from benchmarks.quality import ari
 
 
 def main(arguments):
-    print_table("Scale", ["Method", "Rows", "Seconds", "Times the smaller", "Peak MB", "ARI"], rows(arguments))
+    print_table("Scale", ["Method", "Rows", "Seconds", "Times the row above", "Peak MB", "ARI"], rows(arguments))
 
 
 def vocabulary(data):
@@ -19,20 +19,17 @@ def vocabulary(data):
 
 def rows(arguments):
     words = vocabulary(arguments.data)
-    for method, largest in (("fast", 1_000_000), ("semantic", 200_000)):
+    cases = {
+        "fast": [(100_000, {}), (1_000_000, {})],
+        "semantic": [(20_000, {}), (200_000, {}), (200_000, {"encode_all": True})],
+    }
+    for method, runs in cases.items():
         before = None
-        for count in (largest // 10, largest)[: 1 if arguments.quick else 2]:
+        for count, options in runs[: 1 if arguments.quick else None]:
             texts = synthetic(words, count)
             forget_vectors()
             with Worker(method) as worker:
-                answer = worker.cluster(texts)
-            ratio = f"{answer['seconds'] / before:.1f}" if before else ""
-            before = answer["seconds"]
-            yield (
-                method,
-                f"{count:,}",
-                f"{before:.1f}",
-                ratio,
-                round(answer["memory"]),
-                ari(texts, answer["assignments"]),
-            )
+                answer = worker.cluster(texts, **options)
+            ratio, before = f"{answer['seconds'] / before:.1f}" if before else "", answer["seconds"]
+            name, quality = ", ".join([method, *options]), ari(texts, answer["assignments"])
+            yield name, f"{count:,}", f"{before:.1f}", ratio, round(answer["memory"]), quality

@@ -9,7 +9,6 @@ import time
 
 tool = sys.argv[1]
 sys.path.pop(0)  # the modules beside this one must not shadow a library's
-encoding = 0.0
 
 if tool == "bertopic":
     os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
@@ -17,7 +16,7 @@ if tool == "bertopic":
 
     encoder = None
 
-    def cluster(rows, query):
+    def cluster(rows, query, options):
         global encoder
         model = BERTopic(language="multilingual", embedding_model=encoder)
         topics, _ = model.fit_transform([f"{row['title']} {row['snippet']}" for row in rows])
@@ -27,22 +26,8 @@ if tool == "bertopic":
 else:
     import crosstopic
 
-    if tool == "semantic":
-        from crosstopic.models.granite import Granite
-
-        encode = Granite.encode
-
-        def timed(self, texts):
-            global encoding
-            start = time.perf_counter()
-            vectors = encode(self, texts)
-            encoding += time.perf_counter() - start
-            return vectors
-
-        Granite.encode = timed
-
-    def cluster(rows, query):
-        return crosstopic.cluster(rows, query, tool).assignments
+    def cluster(rows, query, options):
+        return crosstopic.cluster(rows, query, tool, options=options).assignments
 
 
 def peak_megabytes():
@@ -52,9 +37,9 @@ def peak_megabytes():
 
 
 for line in sys.stdin:
-    request, encoding = json.loads(line), 0.0
+    request = json.loads(line)
     start = time.perf_counter()
-    assignments = cluster(request["rows"], request["query"])
+    assignments = cluster(**request)
     taken = time.perf_counter() - start
-    answer = {"seconds": taken, "rest": taken - encoding, "memory": peak_megabytes(), "assignments": assignments}
+    answer = {"seconds": taken, "memory": peak_megabytes(), "assignments": assignments}
     print(json.dumps(answer), flush=True)
