@@ -28,7 +28,7 @@ LAYERS = [
         "questions",
         "categories",
     },
-    {"connections", "keys", "http", "storage"},
+    {"connections", "keys", "http", "storage", "workers"},
     {"reading", "translation", "text", "models"},
     {"corpus", "sources"},
     {"features"},

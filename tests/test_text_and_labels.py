@@ -6,6 +6,7 @@ import crosstopic
 from crosstopic.documents import Passage
 from crosstopic.languages import language_code
 from crosstopic.text.detection import detect_languages
+from crosstopic.text.punctuation import without_punctuation
 from crosstopic.text.words import split_words
 from support.data import TEXTS, rows_of, untranslated
 
@@ -125,3 +126,15 @@ def test_accents_are_kept_and_addresses_are_no_label_words():
 def test_the_most_typical_member_comes_first_and_an_oddity_last():
     [cluster] = crosstopic.cluster(["Tax forms are due", *TEXTS[5:10]], k=1, method="fast").clusters
     assert cluster.members[-1] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "encoded"),
+    [
+        ('Aida (opera) - "a classic", they say ... Read on.', "Aida opera a classic they say Read on"),
+        ("Why don't C++, C# and .NET 3.5 like node.js?", "Why don't C++ C# and .NET 3.5 like node.js?"),
+        ("...", "..."),
+    ],
+)
+def test_only_punctuation_between_words_is_kept_from_the_encoder(text, encoded):
+    assert without_punctuation(text) == encoded

@@ -83,6 +83,7 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
         *bench.collection.notices,
         *language_notices,
         *corpus_notices(bench.collection, features.corpus),
+        *features.notices,
         *partition.notices,
         *category_notices(clusters, settings),
         *([_THEMES_UNUSED] if settings.themes and not (features.meaning and features.meaning.encoder) else []),
@@ -91,7 +92,7 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
     topics = topic_model(partition, assignments, features.corpus.position[bench.collection.distinct])
     return Result(
         bench.collection,
-        settings,
+        settings.without_scheduler(),
         clusters,
         topics,
         notices,

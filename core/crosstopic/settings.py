@@ -1,7 +1,7 @@
 """What a clustering is asked for, declared once for the library, the command line and the pages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from crosstopic.categories import own_categories
@@ -75,6 +75,10 @@ class Settings:
         as_lines=lambda themes: [theme.name for theme in themes],
     )
     excluded_words: tuple[str, ...] = ()  # kept out of labels and keywords
+
+    def without_scheduler(self) -> "Settings":
+        """It does not change a result, and whoever opens one later must not send its texts anywhere."""
+        return replace(self, options={name: value for name, value in self.options.items() if name != "scheduler"})
 
     def as_json(self) -> dict[str, Any]:
         """The user's own vectors are data rather than a setting, and are left out."""

@@ -59,18 +59,21 @@ class Workbench:
 
     def features(self, settings: Settings, progress: Progress = silent) -> Features:
         vocabulary, need = self._vocabulary(settings), get_method(settings.method).needs
-        if "vectors" in settings.options:  # the user may have changed them since
-            return make_features(vocabulary, need, settings.options, progress)
-        key = vocabulary, repr(parsed(OPTIONS_OF_NEED[need], settings.options))
+        options = settings.options
+        if "vectors" in options:  # the user may have changed them since
+            return make_features(vocabulary, need, options, progress)
+        if settings.categories:  # estimates are checked against the topics that are found, not against these
+            options = {**options, "encode_all": True}
+        key = vocabulary, repr(parsed(OPTIONS_OF_NEED[need], options))
         if not (features := self._features.get(key)):
-            features = self._features[key] = make_features(vocabulary, need, settings.options, progress)
+            features = self._features[key] = make_features(vocabulary, need, options, progress)
         return features
 
     def encoded(self, settings: Settings, progress: Progress) -> Features:
         """Features that an encoder made, whatever the method, so that other words can be compared with them."""
         if self.collection.is_matrix:
             raise CrosstopicError("A matrix has no text to compare with your `categories`.")
-        options = {name: settings.options[name] for name in ("encoder", "provider") if name in settings.options}
+        options = {name: settings.options.get(name) for name in ("encoder", "provider", "scheduler")}
         return self.features(replace(settings, method=Settings.method, options=options), progress)
 
     def survey(self, method: Method, features: Features, seed: int, progress: Progress) -> Any:

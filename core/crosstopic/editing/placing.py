@@ -60,7 +60,8 @@ def place(
         [*known.documents, *new.documents], "", old.collection.query, old.collection.query_translations
     )
     bench, notices = unified(collect(rows, progress), settings, translator, progress)
-    features = bench.features(settings, progress)
+    # An estimate would miss just what is new about a text.
+    features = bench.features(replace(settings, options={**settings.options, "encode_all": True}), progress)
     of_old, of_new = np.split(features.corpus.position, [len(known.documents)])
     is_old = np.isin(np.arange(len(features.space)), of_old)
 

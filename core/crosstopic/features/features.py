@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from crosstopic.corpus.corpus import Corpus
 from crosstopic.corpus.unifying import enriching_languages
 from crosstopic.features.confidence import confidence
@@ -28,6 +30,7 @@ class Features:
     space: Space  # where texts are compared
     views: Mapping[str, Terms]  # term matrices by language; the first is the language they are clustered in
     meaning: Meaning | None = None
+    scheduler: str = ""  # of the Dask cluster that is to place the texts
 
     @property
     def corpus(self) -> Corpus:
@@ -37,21 +40,29 @@ class Features:
     def terms(self) -> Terms:
         return next(iter(self.views.values()))
 
+    @property
+    def notices(self) -> list[str]:
+        return [self.meaning.shortcut.notice] if self.meaning and self.meaning.shortcut else []
+
     def confidence(self, assignments: Ints) -> list[float]:
         """For each input row, given each text's cluster."""
         return list(self.corpus.by_row(confidence(self.space, assignments), 0.0).tolist())
 
     @cached_property
     def layout(self) -> Layout:
-        return lay_out(self.space)
+        """Estimated vectors would make the topics look tighter than they are."""
+        shortcut = self.meaning and self.meaning.shortcut
+        return lay_out(self.space, shortcut.sample if shortcut else np.arange(len(self.space)))
 
 
 def make_features(vocabulary: Vocabulary, need: Need, options: Mapping[str, Any], progress: Progress) -> Features:
     progress("Counting words", 0, 1)
     corpus, terms = vocabulary.corpus, vocabulary.terms
     if need == "meaning":
-        meaning = read_meaning(corpus, parsed(MeaningOptions, options), progress)
-        return Features(vocabulary, meaning_space(meaning, terms, corpus), {corpus.pivot: terms}, meaning)
+        asked = parsed(MeaningOptions, options)
+        meaning = read_meaning(corpus, asked, progress)
+        space = meaning_space(meaning, terms, corpus)
+        return Features(vocabulary, space, {corpus.pivot: terms}, meaning, asked.scheduler)
     further = enriching_languages(corpus, parsed(LanguageOptions, options).enrich) if need == "languages" else []
     views = {language: vocabulary.terms_in(language) for language in dict.fromkeys([corpus.pivot, *further])}
     if (waiting := corpus.waiting).any():  # their words would draw them together, as a topic of their language

@@ -16,9 +16,9 @@ class Layout(NamedTuple):
     points: Floats  # (texts, 2)
 
 
-def lay_out(space: Space) -> Layout:
+def lay_out(space: Space, among: Ints) -> Layout:
     """t-SNE on the fifty main directions."""
-    texts = np.unique(np.linspace(0, len(space) - 1, MOST_POINTS).round().astype(int))
+    texts = among[np.unique(np.linspace(0, len(among) - 1, MOST_POINTS).round().astype(int))]
     vectors = unit(space.take(texts).sketch(512))
     vectors += np.random.default_rng(0).normal(0, 1e-3, vectors.shape)  # equal vectors would hide each other
     left, values, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)

@@ -1,6 +1,7 @@
 """What the encoder makes of a corpus, before anything is removed from it."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +14,12 @@ from crosstopic.features.needs import MeaningOptions
 from crosstopic.features.space import Floats, unit
 from crosstopic.progress import Progress
 from crosstopic.text.chinese import simplified
+from crosstopic.text.punctuation import without_punctuation
+from crosstopic.text.words import Ints
+from crosstopic.workers import workers_of
 
 if TYPE_CHECKING:
+    from crosstopic.features.shortcut import Shortcut
     from crosstopic.models.encoding import Encoder
 
 # Unrelated on purpose. Their mean is what the encoder makes of any text at all.
@@ -44,6 +49,17 @@ class Meaning:
     has_query: NDArray[np.bool_]  # by text: whether the query was taken out of it
     background: Floats | None = None  # the vectors of some unrelated texts
     encoder: "Encoder | None" = None  # neither is known for the user's own vectors
+    shortcut: "Shortcut | None" = None  # if some of the vectors are estimates
+    texts: Sequence[str] = ()  # as the encoder gets them
+
+    def exact(self, texts: Ints, progress: Progress) -> Floats:
+        """These texts' vectors. Those that were only estimated are encoded now."""
+        from crosstopic.features.long_texts import embed_whole
+
+        vectors = self.vectors[texts].astype(np.float32)
+        if self.shortcut and self.encoder and (is_estimate := ~self.shortcut.is_encoded[texts]).any():
+            vectors[is_estimate] = embed_whole([self.texts[n] for n in texts[is_estimate]], self.encoder, progress)
+        return vectors
 
     @property
     def baseline(self) -> float:
@@ -63,11 +79,25 @@ def read_meaning(corpus: Corpus, options: MeaningOptions, progress: Progress) ->
     if options.vectors is not None:
         return Meaning(unit(own_vectors(options.vectors, len(corpus.position))[corpus.rows]), has_query)
 
+    from crosstopic.features.estimates import count_tokens
     from crosstopic.features.long_texts import embed_whole
-    from crosstopic.models.encoding import embed, load_encoder
+    from crosstopic.features.shortcut import LARGE, encode_sparingly
+    from crosstopic.models.encoding import TokenEncoder, embed, load_encoder
+    from crosstopic.models.remote import RemoteEncoder
 
+    if corpus.queries:  # a search engine's snippets are fragments; in people's own sentences, punctuation helps
+        compared = list(map(without_punctuation, compared))
     encoder = load_encoder(options.encoder, options.provider, progress)
-    return Meaning(embed_whole(compared, encoder, progress), has_query, embed(_BACKGROUND, encoder), encoder)
+    with workers_of(options.scheduler, progress) as workers:
+        reader = (
+            RemoteEncoder(encoder, options.encoder, options.provider, workers) if options.scheduler else encoder
+        )
+        if len(compared) > LARGE and isinstance(encoder, TokenEncoder) and not options.encode_all:
+            tokens = count_tokens(compared, encoder, progress)
+            vectors, shortcut = encode_sparingly(compared, corpus.copies, tokens, reader, progress)
+        else:
+            vectors, shortcut = embed_whole(compared, reader, progress), None
+    return Meaning(vectors, has_query, embed(_BACKGROUND, encoder), encoder, shortcut, compared)
 
 
 def own_vectors(vectors: Any, rows: int) -> Floats:

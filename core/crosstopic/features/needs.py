@@ -12,6 +12,14 @@ Need = Literal["meaning", "terms", "languages"]
 
 @dataclass(frozen=True)
 class MeaningOptions:
+    encode_all: bool = option(
+        False,
+        "Read every text in full",
+        help="Above 8,000 texts, the meaning of the plain cases is estimated from their words, unless this is on.",
+    )
+    scheduler: str = option(
+        "", "The address of a Dask scheduler, whose workers then encode and place the texts", in_dashboard=False
+    )
     encoder: str = option("", "A sentence-transformers model instead of the built-in one", in_dashboard=False)
     provider: str = option("", "An ONNX Runtime provider, such as CUDAExecutionProvider", in_dashboard=False)
     vectors: Any = option(

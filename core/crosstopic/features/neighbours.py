@@ -8,10 +8,13 @@ from scipy import sparse
 from crosstopic.features.space import Floats, Space
 from crosstopic.progress import Progress, silent
 from crosstopic.text.words import Ints
+from crosstopic.workers import Workers, here
 
+_STAGE = "Comparing the texts"
 _LARGEST_SAMPLE = 8000
 _SAME_LANGUAGE = 0.11  # how much more alike two texts seem for sharing a language that few others share
 _WEAKEST_LINK = 0.02
+_A_HAND, _WORTH_DEALING = 8, 6  # columns; hands for each value that is wanted
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def even_sample(texts: Ints, most: int = _LARGEST_SAMPLE) -> Ints:
 
 
 def nearest_neighbours(
-    space: Space, count: int, among: Ints | None = None, progress: Progress = silent
+    space: Space, count: int, among: Ints | None = None, progress: Progress = silent, workers: Workers = here
 ) -> Neighbours:
     """Exact neighbours, among all texts or only the given rows. The index counts within those."""
     others = space if among is None else space.take(among)
@@ -57,23 +60,67 @@ def nearest_neighbours(
     if among is not None:
         own[:] = -1
         own[among] = np.arange(len(among))
-    index = np.empty((len(space), count), np.int32)
-    similarity, by_words = np.empty((2, len(space), count), np.float32)
-    their_words = others.words.T.tocsr()
-    if space.language_groups is not None:
-        bias = (_SAME_LANGUAGE * (1 - np.bincount(space.language_groups) / len(space)) ** 2).astype(np.float32)
+    groups, bias = space.language_groups, None
+    if groups is not None:
+        bias = (_SAME_LANGUAGE * (1 - np.bincount(groups) / len(space)) ** 2).astype(np.float32)
         bias[0] = 0
-    for rows, meaning, words in space.blocks(len(others)):
-        progress("Comparing the texts", rows.start, len(space))
-        shared = (words @ their_words).toarray()
-        distance = -shared - meaning @ others.meaning.T if space.has_meaning else -shared
-        if space.language_groups is not None:
-            group = space.language_groups[rows, None]
-            distance += bias[group] * (group == others.language_groups)
-        present = np.flatnonzero(own[rows] >= 0)
-        distance[present, own[rows][present]] = np.inf
-        each = np.arange(len(distance))[:, None]
-        nearest = np.argpartition(distance, count - 1, axis=1)[:, :count]
-        nearest = nearest[each, np.lexsort((nearest, distance[each, nearest]))]
-        index[rows], similarity[rows], by_words[rows] = nearest, -distance[each, nearest], shared[each, nearest]
+    candidates = _Candidates(others.meaning, others.words.T.tocsr(), others.language_groups, bias, count)
+    blocks = (
+        _Block(Space(meaning, words, None if groups is None else groups[rows]), own[rows])
+        for rows, meaning, words in space.blocks(len(others))
+    )
+    found, done = [], 0
+    progress(_STAGE, 0, len(space))
+    for part in workers(_nearest_to, candidates, blocks):
+        found.append(part)
+        progress(_STAGE, done := done + len(part[0]), len(space))
+    index, similarity, by_words = map(np.concatenate, zip(*found, strict=True))
     return Neighbours(index, similarity, by_words, len(others))
+
+
+@dataclass(frozen=True)
+class _Candidates:
+    meaning: Floats
+    words: sparse.csr_array  # (terms, texts)
+    language_groups: Ints | None
+    bias: Floats | None  # by language group
+    wanted: int  # for each text
+
+
+@dataclass(frozen=True)
+class _Block:
+    texts: Space
+    own: Ints  # by text: its place among the candidates, or -1
+
+
+def _nearest_to(candidates: _Candidates, block: _Block) -> tuple[Ints, Floats, Floats]:
+    texts = block.texts
+    shared = (texts.words @ candidates.words).toarray()
+    similarity = texts.meaning @ candidates.meaning.T if texts.has_meaning else np.zeros_like(shared)
+    similarity += shared
+    if texts.language_groups is not None and candidates.bias is not None:
+        for group in np.unique(texts.language_groups):
+            similarity[texts.language_groups == group] -= candidates.bias[group] * (
+                candidates.language_groups == group
+            )
+    present = np.flatnonzero(block.own >= 0)
+    similarity[present, block.own[present]] = -np.inf
+    each, nearest = np.arange(len(similarity))[:, None], largest_in_rows(similarity, candidates.wanted)
+    nearest = nearest[each, np.lexsort((nearest, -similarity[each, nearest]))].astype(np.int32)
+    return nearest, similarity[each, nearest].astype(np.float32), shared[each, nearest].astype(np.float32)
+
+
+def largest_in_rows(values: Floats, count: int) -> Ints:
+    """The columns of each row's `count` largest values, in no order.
+
+    A maximum is much quicker to find than a rank. So in long rows the columns are dealt into hands, and only the
+    `count` hands with the highest maxima, which must hold all the largest values, are ranked.
+    """
+    rows, hands = len(values), values.shape[1] // _A_HAND
+    if hands < _WORTH_DEALING * count:
+        return np.argpartition(-values, count - 1, axis=1)[:, :count]
+    dealt = _A_HAND * hands
+    best = largest_in_rows(values[:, :dealt].reshape(rows, _A_HAND, hands).max(axis=1), count)
+    left_over = np.tile(np.arange(dealt, values.shape[1]), (rows, 1))
+    columns = np.hstack([*(best + start for start in range(0, dealt, hands)), left_over])
+    return np.take_along_axis(columns, largest_in_rows(np.take_along_axis(values, columns, 1), count), 1)

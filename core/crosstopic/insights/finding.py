@@ -10,6 +10,8 @@ from crosstopic.features.needs import MeaningOptions
 from crosstopic.progress import Progress, silent
 from crosstopic.result import Result
 
+_RIVALS = 200  # of a large input's best by their estimates, which are encoded before the choice
+
 
 def filter_rows(result: Result, rows: Iterable[int], words: str) -> list[int]:
     """The rows whose text, translations or address hold every one of the words, in any case."""
@@ -41,4 +43,6 @@ def search_by_meaning(
     assert meaning.encoder
     [wanted] = embed(corpus.without_query([text]), meaning.encoder)
     cosines = np.einsum("ij,j->i", meaning.vectors, wanted, dtype=np.float32)
-    return [(corpus.rows[n], float(cosines[n])) for n in np.argsort(-cosines, kind="stable")[:most]]
+    nearest = np.argsort(-cosines, kind="stable")[: most + (_RIVALS if meaning.shortcut else 0)]
+    found = np.einsum("ij,j->i", meaning.exact(nearest, progress or silent), wanted, dtype=np.float32)
+    return [(corpus.rows[nearest[n]], float(found[n])) for n in np.argsort(-found, kind="stable")[:most]]

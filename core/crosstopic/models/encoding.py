@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from time import monotonic
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from crosstopic.progress import Progress, silent
 from crosstopic.storage.vectors import keep_vectors, known_vectors
 from crosstopic.text.lengths import size
 
-_STAGE = "Reading the texts' meaning"
+STAGE = "Reading the texts' meaning"
 _KEYS_A_LOOKUP = 2000
 _STEP_SECONDS = 0.7  # between saves, reports of progress and chances to cancel
 _FIRST_STEP = 24_000  # bytes of text: a page of search results, or about a second on two cores
@@ -31,6 +31,15 @@ class Encoder(Protocol):
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]: ...
 
 
+@runtime_checkable
+class TokenEncoder(Encoder, Protocol):
+    """One that shows its tokens, from which its vectors can be estimated."""
+
+    def tokens(self, texts: list[str]) -> list[list[int]]: ...
+
+    def token_vectors(self, tokens: NDArray[np.integer]) -> NDArray[np.float32]: ...
+
+
 def load_encoder(model: str = "", provider: str = "", progress: Progress = silent) -> Encoder:
     if model:
         from crosstopic.models.transformer import load_transformer
@@ -45,12 +54,12 @@ def embed(texts: Sequence[str], encoder: Encoder, progress: Progress = silent) -
     """Unit vectors (texts, width). Fresh ones are rounded like stored ones, so both give the same clusters."""
     vectors = np.empty((0, 0), np.float16)
     done = 0
-    progress(_STAGE, 0, len(texts))
+    progress(STAGE, 0, len(texts))
     for rows, block in _blocks(texts, encoder):
         if not done:
             vectors = np.empty((len(texts), block.shape[1]), np.float16)
         vectors[rows] = block
-        progress(_STAGE, done := done + len(rows), len(texts))
+        progress(STAGE, done := done + len(rows), len(texts))
     return vectors
 
 

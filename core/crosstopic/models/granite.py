@@ -71,8 +71,16 @@ class Granite:
         encodings = self._tokenizer.encode_batch_fast(texts)
         return [sum(map(len, [encoding, *encoding.overflowing])) for encoding in encodings]
 
+    def tokens(self, texts: list[str]) -> list[list[int]]:
+        """Of the whole texts, without the marks of beginning and end."""
+        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        return [[token for part in (whole, *whole.overflowing) for token in part.ids] for whole in encodings]
 
-def load_granite(provider: str = CPU, progress: Progress = silent) -> Granite:
+    def token_vectors(self, tokens: NDArray[np.integer]) -> NDArray[np.float32]:
+        return widened(self._table[tokens])
+
+
+def load_granite(provider: str = CPU, progress: Progress = silent, bits: int | None = None) -> Granite:
     """Download and convert the model if that has not been done; CROSSTOPIC_MODEL may name its folder."""
     model = os.path.expanduser(os.environ.get("CROSSTOPIC_MODEL", ""))
     if model and not Path(model).is_dir():
@@ -82,7 +90,7 @@ def load_granite(provider: str = CPU, progress: Progress = silent) -> Granite:
             f"ONNX Runtime has no {provider} here, only {', '.join(installed)}. "
             "For an NVIDIA GPU, replace the onnxruntime package with onnxruntime-gpu."
         )
-    bits = weight_bits() if provider == CPU else None  # GPU providers lack the int8 operator
+    bits = (bits or weight_bits()) if provider == CPU else None  # GPU providers lack the int8 operator
 
     def convert_to(folder: Path) -> None:
         progress("Getting the language model (once)", 0, 1)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from crosstopic.features.features import Features
+from crosstopic.features.shortcut import Shortcut
 from crosstopic.features.space import Floats, unit
 from crosstopic.models.encoding import Encoder, embed
 from crosstopic.naming.ranking import OUTSIDE
@@ -19,6 +20,7 @@ TRUE_ENOUGH = 0.45  # of the texts. The check misses some of which a name is tru
 
 _STAGE = "Checking names"
 _MOST_TEXTS = 300  # of a topic; more do not change a share
+_FEWEST_TEXTS = 25  # of a topic of a large input, where each further one may have to be encoded
 _REACH_OF_A_TRUE_PHRASE = 0.65  # of the texts; the others say it in other words
 _TEMPERATURE = 0.03  # a text gives a theme e times the vote of one whose cosine is so much lower
 _OPPOSITION, _MISREAD = 2.0, 0.2  # the weight of opposed texts, beyond the share whose stance may be misread
@@ -170,16 +172,17 @@ def make_check(
     centre = (shared + meaning.background.mean(axis=0, dtype=np.float32)) / 2
     topics = []
     for topic in range(assignments.max() + 1):
-        texts = _consulted(np.flatnonzero(assignments == topic), features.corpus.copies)
-        encoded = meaning.vectors[texts].astype(np.float32)
+        texts = _consulted(np.flatnonzero(assignments == topic), features.corpus.copies, meaning.shortcut)
+        encoded = meaning.exact(texts, lambda _, done, total: progress(_STAGE, done, total))
         stances = index.stance([features.corpus.documents[text].text for text in texts], encoded)
         topics.append(Topic(index, unit(encoded - centre), stances))
     return Check(features, meaning.encoder, index, topics, progress)
 
 
-def _consulted(texts: Ints, copies: Ints) -> Ints:
+def _consulted(texts: Ints, copies: Ints, shortcut: Shortcut | None) -> Ints:
     """The texts of evenly spaced rows, so that one with many copies is consulted as often."""
-    of_rows = np.repeat(texts, copies[texts])
+    # Estimates are smoother than the texts, and would flatter a name.
+    of_rows = shortcut.fair_sample(texts, copies, _FEWEST_TEXTS) if shortcut else np.repeat(texts, copies[texts])
     return of_rows[np.linspace(0, len(of_rows), min(len(of_rows), _MOST_TEXTS), endpoint=False).astype(int)]
 
 

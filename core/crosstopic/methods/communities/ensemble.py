@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from crosstopic.features.leiden import leiden
 from crosstopic.features.space import Floats, Space, membership, unit
-from crosstopic.methods.communities.graphs import Graphs, leiden
+from crosstopic.methods.communities.graphs import Graphs
 from crosstopic.methods.reshaping import average_linkage, renumbered
 from crosstopic.progress import Progress
 from crosstopic.text.words import Ints

@@ -52,7 +52,7 @@ def communities(features: Features, task: Task, options: CommunityOptions) -> Pa
 
 
 def survey(features: Features, seed: int, progress: Progress) -> Survey:
-    landmarks = choose_landmarks(features.space, features.corpus.copies, seed, progress)
+    landmarks = choose_landmarks(features.space, features.corpus.copies, seed, progress, features.scheduler)
     progress("Clustering", 0, 1)
     found = find_communities(landmarks.space, landmarks.rows, seed, progress)
     progress("Finding texts that fit no topic", 0, 1)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from graspologic_native import leiden_csr
 from scipy import sparse
 
+from crosstopic.features.leiden import leiden
 from crosstopic.features.neighbours import Neighbours, nearest_neighbours
 from crosstopic.features.space import FEW_TEXTS, Space
 from crosstopic.features.terms import row_of_entries
@@ -46,11 +46,3 @@ def pieces_of(assignments: Ints, graphs: Graphs, seed: int, fewest: int = 1) -> 
     inside.eliminate_zeros()
     pieces = leiden(inside, max(fewest, len(assignments) / _TEXTS_A_RESOLUTION), seed)
     return renumbered(np.where(assignments < 0, -1, pieces))
-
-
-def leiden(graph: sparse.csr_array, resolution: float, seed: int) -> Ints:
-    if not graph.nnz:
-        return np.arange(graph.shape[0])
-    arrays = graph.indptr.astype(np.int64, copy=False), graph.indices.astype(np.int32, copy=False), graph.data
-    _, community = leiden_csr(*arrays, graph.shape[0], resolution=resolution, seed=seed + 1)
-    return np.fromiter(map(community.__getitem__, range(graph.shape[0])), np.int64)

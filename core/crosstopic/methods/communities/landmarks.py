@@ -11,6 +11,7 @@ from crosstopic.features.terms import row_of_entries
 from crosstopic.methods.sizes import is_often_repeated
 from crosstopic.progress import Progress
 from crosstopic.text.words import Ints
+from crosstopic.workers import workers_of
 
 _FEWEST_LANDMARKS, _LANDMARKS_PER_ROOT = 5000, 35  # with the root, comparing all their pairs stays linear
 _VOTERS = 20
@@ -40,7 +41,7 @@ class Landmarks:
         return assignments
 
 
-def choose_landmarks(space: Space, copies: Ints, seed: int, progress: Progress) -> Landmarks:
+def choose_landmarks(space: Space, copies: Ints, seed: int, progress: Progress, scheduler: str = "") -> Landmarks:
     """A text that is often repeated may be a topic by itself, so it is always one."""
     count = max(_FEWEST_LANDMARKS, int(_LANDMARKS_PER_ROOT * len(space) ** 0.5))
     if len(space) <= count:
@@ -50,7 +51,8 @@ def choose_landmarks(space: Space, copies: Ints, seed: int, progress: Progress) 
         np.random.default_rng(seed).choice(len(space), count, replace=False), np.flatnonzero(repeated)
     )
     rows = copies[texts] * np.where(repeated[texts], 1, len(space) / count).astype(float)
-    neighbours = nearest_neighbours(space, _VOTERS, texts, progress) if space.has_meaning else None
+    with workers_of(scheduler, progress) as workers:
+        neighbours = nearest_neighbours(space, _VOTERS, texts, progress, workers) if space.has_meaning else None
     return Landmarks(space, texts, space.take(texts), rows, neighbours)
 
 
