@@ -26,7 +26,8 @@ SUITES = {
     "laptop-4": ("pt", "ko"),
     "intents-10": ("nl", "tr"),
 }
-SENTENCES, SEEDS = 32, 10
+RESULTS, SENTENCES, SEEDS = 40, 32, 10
+QUICK = 6, ("apple",), {"mixed-8": ("de",), "parallel": ("it",)}, 6
 
 
 class Unrefusing(Builtin):
@@ -37,11 +38,14 @@ class Unrefusing(Builtin):
 
 
 def main(arguments):
+    results, samples, suites, sentences = QUICK if arguments.quick else (RESULTS, SAMPLES, SUITES, SENTENCES)
     crosstopic.make_translator("builtin").load(silent)
-    print_table("40 Chinese results", ["Tool", "Seconds", "CPU seconds", "Peak MB", "chrF"], speed(arguments))
-    print_table(f"ARI, mean of {SEEDS} seeds", ["Sample", "Method", "Supplied", "Built in", "Kept"], topics())
+    header = ["Tool", "Seconds", "CPU seconds", "Peak MB", "chrF"]
+    print_table(f"{results} Chinese results", header, speed(results, arguments.peer_python))
+    header = ["Sample", "Method", "Supplied", "Built in", "Kept"]
+    print_table(f"ARI, mean of {SEEDS} seeds", header, topics(samples))
     header = ["Language", "Suite", "chrF into English", "Doubtful", "chrF out of English", "Doubtful"]
-    print_table(f"Up to {SENTENCES} sentences", header, languages(arguments.data))
+    print_table(f"Up to {sentences} sentences", header, languages(arguments.data, suites, sentences))
 
 
 def chrf(translations, references):
@@ -61,12 +65,12 @@ def chrf(translations, references):
     return 100 * 5 * precision * recall / (4 * precision + recall)
 
 
-def speed(arguments):
-    chinese = [document for name in SAMPLES for document in sample(name) if document.language == "zh"][:40]
+def speed(results, peer_python):
+    chinese = [document for name in SAMPLES for document in sample(name) if document.language == "zh"][:results]
     texts = [text for document in chinese for text in document.passage]
     references = [text for document in chinese for text in document.translations["en"]]
     request = json.dumps(texts)
-    for tool, python in (("builtin", sys.executable), ("transformers", arguments.peer_python)):
+    for tool, python in (("builtin", sys.executable), ("transformers", peer_python)):
         if python:
             command = [python, Path(__file__).with_name("translation_worker.py"), tool]
             answer = subprocess.run(command, input=request, stdout=subprocess.PIPE, text=True, check=True)
@@ -74,8 +78,8 @@ def speed(arguments):
             yield [tool, *(f"{figure:.1f}" for figure in (*figures, chrf(translations, references)))]
 
 
-def topics():
-    for name in SAMPLES:
+def topics(samples):
+    for name in samples:
         supplied = sample(name)
         bare = [replace(document, translations={}) for document in supplied]
         gold = [{"label": document.columns["topic"]} for document in supplied]
@@ -95,10 +99,10 @@ def mean_ari(gold, documents, query, method, translator):
     return mean(ari(gold, result.assignments) for result in results)
 
 
-def languages(data):
-    for suite, codes in SUITES.items():
+def languages(data, suites, sentences):
+    for suite, codes in suites.items():
         for code in codes:
-            own, english = zip(*sentence_pairs(data, suite, code)[:SENTENCES], strict=True)
+            own, english = zip(*sentence_pairs(data, suite, code)[:sentences], strict=True)
             yield [
                 language_name(code),
                 suite,
