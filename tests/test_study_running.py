@@ -99,6 +99,11 @@ def test_the_verdict_says_who_is_higher_who_lower_and_what_may_be_chance():
     assert [trace.y for trace in plots.rating_scatter(report).data] == [(9,), (5,), (5,), (3,), (2,)]
 
 
+def test_one_query_names_no_winner_but_says_who_leads():
+    verdict = study.analyse([j for j in scored({"mine": 9, "ours": 5}) if j.query == "q"])["verdict"]
+    assert re.fullmatch(r"There are too few .* 2 queries\. The highest mean so far is that of mine\.", verdict)
+
+
 def test_names_in_the_reports_plot_keep_apart_when_scores_are_equal():
     page = study.study_report(study.analyse(scored(dict.fromkeys("abcdefgh", 10)))).decode()
     places = sorted(map(float, re.findall(r'class="cs-name" x="100%" y="([\d.]+)"', page)))

@@ -63,6 +63,8 @@ def test_a_comparison_keeps_its_settings_exports_what_it_shows_and_starts_a_stud
     expect(page.get_by_label("Clusters (k)", exact=True)).to_have_value("4")
     expect(page.get_by_test_id("stMultiSelect").filter(has_text="Methods")).to_contain_text("rb")
     expect(page.get_by_test_id("stMultiSelect").filter(has_text="Methods")).not_to_contain_text("cltm")
+    expect(page.get_by_label("Seed", exact=True)).to_have_value("7")
+    expect(page.locator(".st-key-section-load")).to_contain_text("jaguar (as compared)")
 
 
 def test_an_experiment_on_one_language_names_the_empty_control_and_prints_no_none(page):

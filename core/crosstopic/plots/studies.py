@@ -7,7 +7,7 @@ from plotly import graph_objects as go
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.palette import GREY, colour_of, translucent
-from crosstopic.plots.figures import AXIS_HEIGHT, EDGE, ROW_HEIGHT, USUAL_WIDTH, figure, require, row_axis
+from crosstopic.plots.figures import AXIS_HEIGHT, EDGE, INK, ROW_HEIGHT, USUAL_WIDTH, figure, require, row_axis
 from crosstopic.plots.placing import Named, Plane, padded_range, place_names
 from crosstopic.plots.text import safe
 
@@ -26,7 +26,7 @@ def rating_bars(report: Mapping[str, Any], scale: str | None = None) -> go.Figur
     trace = go.Bar(
         x=[estimate["mean"] for estimate in estimates],
         y=list(range(len(estimates))),
-        error_x=_interval(estimates, GREY),
+        error_x=_interval(estimates, INK),
         orientation="h",
         marker_color=list(map(colour_of, range(len(estimates)))),
         hovertemplate="%{y}: %{x:.2f}<extra></extra>",
@@ -98,7 +98,8 @@ def _interval(estimates: Sequence[Mapping[str, Any]], colour: str) -> dict[str, 
     def distances(low: str, high: str) -> list[float | None]:
         return [None if None in (of.get(low), of.get(high)) else of[high] - of[low] for of in estimates]
 
-    return {"array": distances("mean", "high"), "arrayminus": distances("low", "mean"), "color": colour}
+    above, below = distances("mean", "high"), distances("low", "mean")
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1.2}
 
 
 def _range(estimates: Sequence[Mapping[str, Any]]) -> tuple[float, float]:

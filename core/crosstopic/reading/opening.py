@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from crosstopic.errors import CrosstopicError
+from crosstopic.errors import CrosstopicError, TranslationNeeded
 from crosstopic.reading import limits
 
 File = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -17,6 +17,10 @@ def blaming(name: str) -> Iterator[None]:
     """Put an input's name before any complaint about it."""
     try:
         yield
+    except TranslationNeeded as error:
+        raise TranslationNeeded(
+            f"{name}: {error.reason}", str(error).removeprefix(error.reason).strip()
+        ) from error
     except CrosstopicError as error:
         raise type(error)(f"{name}: {error}") from error
 

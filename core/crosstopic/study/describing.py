@@ -27,7 +27,8 @@ def settings_of(name: str) -> dict[str, str]:
         "Methods": ", ".join(map(titled, study.methods)),
         "Clusters (k)": str(study.k),
         "Texts shown of each group": f"{study.shown}, drawn at random; the rest on a tap",
-        "Evaluators": f"{len(evaluators)}" + (f" ({study.evaluators} planned)" if study.evaluators else ""),
+        "Evaluators": f"{len(evaluators)}"
+        + (f" ({study.evaluators} planned)" if study.evaluators not in (0, len(evaluators)) else ""),
         "Removed": listed(removed),
         "Queries for each": str(study.queries_each),
         "Each one rates": load_in_words([load_of(study, e.tasks) for e in evaluators]) if evaluators else "",

@@ -14,7 +14,7 @@ MEANINGS = {
 }
 _MOST_WITH_TITLES = 2  # a longer list reads better by the short names
 _SMALLEST_P = 0.001
-_AGREEMENT = ((0.8, "well"), (0.667, "fairly well"), (float("-inf"), "only loosely"))  # Krippendorff's marks
+_AGREEMENT = ((0.8, "good"), (0.667, "fair"), (float("-inf"), "poor"))  # Krippendorff's marks
 
 
 def title_of(method: str) -> str:
@@ -34,11 +34,15 @@ def outcome(test: Mapping[str, Any]) -> str:
     return "unclear" if not test["significant"] else "higher" if test["difference"] > 0 else "lower"
 
 
-def verdict(tests: Mapping[str, Mapping[str, Any]], reference: str, scale: str) -> str:
+def verdict(report: Mapping[str, Any]) -> str:
+    tests, reference, scale = report["tests"], report["reference"], report["scale"]
     if not tests:
+        means = _means(report)
+        best = [name for name, mean in means.items() if mean == max(means.values())]
+        lead = f" The highest mean so far is that of {_named(best)}." if len(best) < len(means) else ""
         return (
-            f"There are too few ratings to name a winner. That takes finished queries from at least "
-            f"{FEWEST_EVALUATORS} evaluators, over at least {FEWEST_QUERIES} queries."
+            f"There are too few ratings to name a winner, which takes at least {FEWEST_EVALUATORS} evaluators and "
+            f"{FEWEST_QUERIES} queries.{lead}"
         )
     ranked = sorted(tests, key=lambda name: -tests[name]["difference"])
     higher, lower, unclear = (
@@ -82,14 +86,14 @@ def about_the_test(report: Mapping[str, Any]) -> str:
 def checks(report: Mapping[str, Any]) -> list[str]:
     """How far the scores can be trusted."""
     scale, lines = report["scale"], []
-    means = [own[scale]["mean"] for own in report["methods"].values() if own[scale]["mean"] is not None]
+    means = _means(report).values()
     if means and report["control"] and (control := report["control"][scale]["mean"]) is not None:
         lines.append(
             f"Shuffled groups, hidden among the others as a control, got {control:.1f} for {SCALES[scale]}. The "
             f"lowest method got {min(means):.1f}."
         )
     lines += [
-        f"On {SCALES[name]}, evaluators agree {next(word for least, word in _AGREEMENT if alpha >= least)} "
+        f"On {SCALES[name]}, agreement between evaluators is {_grade(alpha)} "
         f"(ordinal Krippendorff's alpha {alpha:.2f}, where 1 is full agreement and 0 is chance)."
         for name, alpha in report["alpha"].items()
         if alpha is not None
@@ -104,6 +108,16 @@ def checks(report: Mapping[str, Any]) -> list[str]:
         if value is not None
     ]
     return lines
+
+
+def _means(report: Mapping[str, Any]) -> dict[str, float]:
+    """On the scale of the test, of the methods that have been rated on it."""
+    means = {name: scales[report["scale"]]["mean"] for name, scales in report["methods"].items()}
+    return {name: mean for name, mean in means.items() if mean is not None}
+
+
+def _grade(alpha: float) -> str:
+    return next(word for least, word in _AGREEMENT if alpha >= least)
 
 
 def _named(methods: Sequence[str]) -> str:

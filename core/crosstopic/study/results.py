@@ -44,7 +44,7 @@ def analyse(
     units = _grouped(real, lambda j: (j.query, j.method)).values()
     control = [judgement for judgement in judgements if judgement.method == CONTROL]
     tests, finished_queries = _tests(real, list(methods), reference, scale)
-    return {
+    report = {
         "judgements": len(real),
         "methods": {
             name: {s: _estimate(by_method[name], s) for s in SCALES} for name in methods if name in by_method
@@ -55,12 +55,12 @@ def analyse(
         "scale": scale,
         "tests": tests,
         "finished_queries": finished_queries,
-        "verdict": verdict(tests, reference, scale),
         "by_query": _table(judgements, "query"),
         "by_evaluator": _table(judgements, "evaluator"),
         "careless": _careless(judgements),
         "comments": _comments(judgements),
     }
+    return report | {"verdict": verdict(report)}
 
 
 def _grouped(judgements: Iterable[Judgement], key: Callable[[Judgement], Key]) -> dict[Key, list[Judgement]]:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from crosstopic.display.rendering import render
 from crosstopic.study import study_names
-from crosstopic_dashboard.components import actions, text
+from crosstopic_dashboard.components import text
 from crosstopic_dashboard.studies import creating, drafts, form, places, results, running
 
 
@@ -20,7 +20,6 @@ def heading(title: str, lead: str, names: Sequence[str], other: str, go: Callabl
         st.button(other, on_click=go)
         if names:
             st.button("Back to the studies", on_click=partial(places.go, study=places.last_study(names)))
-    actions.show_messages()
 
 
 st.html(f"<style>{render('study.css', 'crosstopic.study')}</style>")

@@ -16,7 +16,7 @@ from crosstopic.study.load import SECONDS_TO_SCORE, WORDS_A_MINUTE, Load, estima
 from crosstopic.study.records import require_unused, save_study
 from crosstopic.study.setup import checked_design, prepare_study
 from crosstopic.translation import Translator
-from crosstopic_dashboard.components import jobs, text, translating
+from crosstopic_dashboard.components import actions, jobs, text, translating
 from crosstopic_dashboard.rating.visits import preview_address
 from crosstopic_dashboard.state import Outcome, current
 from crosstopic_dashboard.studies import drafts, form, places
@@ -38,7 +38,7 @@ def show(draft: Draft) -> None:
     except CrosstopicError as error:
         draft.asked = None
         with figures:
-            _figures("No load yet", "Mend what is marked below.")
+            _figures("Your study is", "Not ready yet", "Mend what the message below names.")
         with news:
             text.error(error)
         return
@@ -51,6 +51,7 @@ def show(draft: Draft) -> None:
         _load(loads, "up to ")
     study = None
     with news, text.errors_shown():
+        actions.show_messages()
         _check_name(draft)
         if study := _prepared(draft):
             _offer(draft, study)
@@ -72,7 +73,7 @@ def _request(draft: Draft) -> object:
 
 
 def _ask(draft: Draft, wants_creating: bool) -> None:
-    draft.asked, draft.wants_creating = _request(draft), wants_creating
+    draft.asked, draft.wants_creating, draft.wants_translating = _request(draft), wants_creating, False
     jobs.allow_retry(SLOT)
 
 
@@ -98,8 +99,8 @@ def _prepared(draft: Draft) -> plan.Study | None:
     def work(translator: Translator | None, progress: Progress) -> plan.Study:
         return prepare_study("preview", inputs, **keywords, translator=translator, progress=progress)
 
-    translating.reminder(translating.Consent(SLOT, texts), "the text of these result sets")
-    return translating.run(SLOT, draft.asked, work, draft.wants_translating, texts)
+    translating.reminder(consent := translating.Consent(SLOT, texts), "the text of these result sets")
+    return translating.run(SLOT, draft.asked, work, draft.wants_translating or bool(consent.choice), texts)
 
 
 def _offer(draft: Draft, study: plan.Study) -> None:
@@ -110,13 +111,13 @@ def _offer(draft: Draft, study: plan.Study) -> None:
         _create(draft, study)
         st.rerun()
     text.notices(notices(study))
-    with st.container(horizontal=True):
-        st.link_button("Open the evaluator's pages", preview_address(study), icon=":material/open_in_new:")
-        if has_gaps:
+    if has_gaps:
+        with st.container(horizontal=True):
             st.button("Try translating again" if failed else "Translate them", on_click=_translate, args=(draft,))
-        if draft.wants_creating and st.button("Create it as it is"):
-            _create(draft, study)
-            st.rerun()
+            if draft.wants_creating and st.button("Create it as it is"):
+                _create(draft, study)
+                st.rerun()
+    st.link_button("Open the evaluator's pages", preview_address(study), icon=":material/open_in_new:")
     text.faint("The study is not stored yet, and the preview keeps no scores.")
 
 
@@ -138,11 +139,13 @@ def _create(draft: Draft, study: plan.Study) -> None:
 
 def _load(loads: Sequence[Load], bound: str) -> None:
     minutes, groupings = span(load.minutes for load in loads), span(load.groupings for load in loads)
-    _figures(f"About {minutes} minutes", f"for {bound}{groupings} groupings, one at a time")
+    _figures(
+        "Each evaluator needs", f"About {minutes} minutes", f"for {bound}{groupings} groupings, one at a time"
+    )
 
 
-def _figures(large: str, small: str) -> None:
-    st.html(f'<div class="ct-faint">Each evaluator needs</div><b>{large}</b><div>{small}</div>')
+def _figures(above: str, large: str, below: str) -> None:
+    st.html(f'<div class="ct-faint">{above}</div><b>{large}</b><div>{below}</div>')
 
 
 def _shares(draft: Draft, assigned: Sequence[Sequence[int]], loads: Sequence[Load]) -> None:

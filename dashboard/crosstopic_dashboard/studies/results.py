@@ -9,10 +9,13 @@ import streamlit as st
 from crosstopic import study
 from crosstopic.display.rendering import render
 from crosstopic.plots import rating_bars, rating_scatter
+from crosstopic.plots.printing import captioned
 from crosstopic.study.plan import CONTROL, SCALES
 from crosstopic.study.report import results_html
 from crosstopic_dashboard.components import clickable, text
 from crosstopic_dashboard.components.charting import PANE_WIDTH, plot
+
+_PICTURE = {"width": 560, "scale": 3}
 
 
 def of_study(name: str) -> None:
@@ -40,7 +43,7 @@ def of_file() -> None:
         report = study.analyse(judgements, reference, scale)
         make = partial(study.study_report, report)
         st.download_button("Download the report", make, "report.html", on_click="ignore", type="primary")
-    _show(report, "Ratings")
+    _show(report, file.name)
 
 
 def _show(report: Mapping[str, Any], name: str) -> None:
@@ -51,10 +54,15 @@ def _show(report: Mapping[str, Any], name: str) -> None:
         and (panel := st.expander("Pictures to download", key="pictures", on_change="rerun")).open
     ):
         with panel:
-            text.faint("Point at a chart, and press its camera.")
-            first, *others = st.columns(3)
-            with first:
-                plot(rating_scatter(report, width=PANE_WIDTH), f"{name}: both scores")
-            for column, scale in zip(others, SCALES, strict=True):
-                with column:
-                    plot(rating_bars(report, scale), f"{name}: {SCALES[scale]}")
+            _pictures(report, name)
+
+
+def _pictures(report: Mapping[str, Any], name: str) -> None:
+    charts = {"Both scores": rating_scatter(report, width=_PICTURE["width"])}
+    charts |= {title: rating_bars(report, scale) for scale, title in SCALES.items()}
+    note = f"{name} · {report['judgements']:,} ratings · means with 95% intervals"
+    text.faint("The camera on a plot saves it for print.")
+    with st.container(horizontal=True):
+        for title, chart in charts.items():
+            with st.container(width=_PICTURE["width"]):
+                plot(captioned(chart, title, None, PANE_WIDTH, note), f"{name} {title}", _PICTURE, theme=None)

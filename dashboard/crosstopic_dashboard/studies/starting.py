@@ -7,6 +7,7 @@ import streamlit as st
 
 from crosstopic.documents import ResultSet
 from crosstopic.options import declared
+from crosstopic.reading import split_by_query
 from crosstopic.settings import Settings
 from crosstopic.study.design import NOT_SHARED
 from crosstopic_dashboard.studies import drafts, places
@@ -19,7 +20,8 @@ def start_study(methods: Sequence[str], documents: ResultSet | None = None, **se
     """
     known = {"k", *declared(Settings, without=NOT_SHARED)}
     keywords = {name: value for name, value in settings.items() if name in known and value is not None}
-    brought = {f"{documents.name or 'Pasted texts'} (as compared)": documents} if documents else {}
+    parts = split_by_query(documents) if documents else []
+    brought = {f"{part.name or 'Pasted texts'} (as compared)": part for part in parts}
     sets = list(brought) or drafts.current().sets
     draft = drafts.keep(drafts.Draft(sets, keywords | {"methods": list(methods)}, brought=brought))
     st.switch_page("app_pages/studies.py", query_params={places.NEW: draft.key})
