@@ -95,6 +95,7 @@ def test_every_frozen_clustering_places_every_text_in_k_clusters():
         )
         for clustering in query.clusterings:
             assert len(clustering.groups) == 5
+            assert not any(group.label.startswith("Mixed") for group in clustering.groups)
             assert sorted(n for group in clustering.groups for n in group.members) == list(range(len(query.texts)))
         assert min(query.clusterings, key=lambda c: c.isim).methods == [plan.CONTROL]
     assert len({evaluator.token for evaluator in study.evaluators_of("s")}) == 7

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from crosstopic import __version__
-from crosstopic.clusters import OTHER
+from crosstopic.clusters import OTHER, Cluster
 from crosstopic.documents import Passage, ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.comparison import common_space, run_methods
@@ -39,6 +39,7 @@ from crosstopic.study.records import require_unused, save_study
 from crosstopic.translation import Translator, take_translator
 
 _MOST_TEXTS = 5000  # of one result set: every one of them goes into the evaluator's page
+_KEYWORDS_AS_A_NAME = 3
 
 
 def create_study(
@@ -132,6 +133,13 @@ def checked_test(methods: Sequence[str], reference: str | None, scale: str) -> t
     return reference, scales[0]
 
 
+def _neutral_name(cluster: Cluster) -> str:
+    """To call a group "Mixed" would hand evaluators the judgement that they are asked for."""
+    if cluster.named_by != "mixed":
+        return cluster.label
+    return cluster.label.partition(": ")[2] or ", ".join(cluster.keywords[:_KEYWORDS_AS_A_NAME]) or cluster.label
+
+
 def _freeze(
     name: str,
     documents: ResultSet,
@@ -165,7 +173,7 @@ def _freeze(
     for partition, owners in partitions.items():
         assignments = np.array(partition)
         groups = [
-            Group(cluster.label, random.permutation(np.flatnonzero(assignments == cluster.id)).tolist())
+            Group(_neutral_name(cluster), random.permutation(np.flatnonzero(assignments == cluster.id)).tolist())
             for cluster in describe(assignments, features, settings).clusters
         ]
         groups.sort(key=lambda group: -len(group.members))

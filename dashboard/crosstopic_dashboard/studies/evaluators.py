@@ -50,7 +50,8 @@ def _row(stored: Study, evaluator: Evaluator, server: str) -> None:
         st.html(
             f'<div class="crosstopic"><div class="ct-line"><span class="ct-name">Evaluator {number}</span>'
             f'<span class="ct-faint">{rated} of {tasks} · {left}</span></div>'
-            f'<progress value="{rated}" max="{tasks}" class="{"cs-done" * (rated == tasks)}"></progress></div>'
+            f'<div class="ct-track{" cs-done" * (rated == tasks)}"><div class="cs-progress" '
+            f'style="width: {rated / tasks:.1%}"></div></div></div>'
         )
         st.text_input(
             f"Note on evaluator {number}",
