@@ -17,6 +17,7 @@ from crosstopic.study.records import load_study
 from crosstopic.study.results import analyse_study
 
 _PLOT_HEIGHT, _NAME_HEIGHT = 380, 24  # pixels
+_FEWEST_FOR_AN_INTERVAL = 3
 
 
 class Row(NamedTuple):
@@ -65,11 +66,17 @@ def results_html(template: str, report: Mapping[str, Any], **more: Any) -> str:
 def _rows(report: Mapping[str, Any]) -> list[Row]:
     """The best first, and the control last. A method keeps its colour whatever its rank."""
     rows = [
-        Row(name, colour_of(number), scales, report["tests"].get(name))
+        Row(name, colour_of(number), _shown(scales), report["tests"].get(name))
         for number, (name, scales) in enumerate(report["methods"].items())
     ]
     rows.sort(key=lambda row: -(row.scales[report["scale"]]["mean"] or 0))
-    return [*rows, Row(CONTROL, GREY, report["control"], None)] if report["control"] else rows
+    return [*rows, Row(CONTROL, GREY, _shown(report["control"]), None)] if report["control"] else rows
+
+
+def _shown(scales: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
+    """The interval of two ratings is either nothing or wider than the scale."""
+    bare = {"low": None, "high": None}
+    return {name: of if of["count"] >= _FEWEST_FOR_AN_INTERVAL else {**of, **bare} for name, of in scales.items()}
 
 
 def _along(score: float) -> float:
