@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from crosstopic import study
 from crosstopic.reading.samples import sample
-from support.dashboard import Dashboard, download, find_chromium, open_page, press, topics, upload
-from support.data import TEXTS, require
+from support.dashboard import Dashboard, close_panel, download, find_chromium, open_page, press, upload
+from support.data import require
 from support.programs import free_port, running
 from support.rating import give
 
@@ -50,8 +50,6 @@ def test_an_evaluator_rates_and_the_owner_works_through_an_https_proxy(proxied, 
         owner = open_page(outside.new_context(ignore_https_errors=True), owners_address)
         [secret] = [cookie for cookie in owner.context.cookies() if cookie["name"].startswith("crosstopic")]
         assert (secret["secure"], secret["httpOnly"], owner.url) == (True, True, f"{public}/")
-        upload(owner, "mine.txt", "\n".join(TEXTS))
-        expect(topics(owner).first.or_(owner.get_by_role("button", name="Find topics"))).to_be_visible()
         press(owner, "Studies", "link")
         link = owner.locator("code").inner_text()
         assert link.startswith(f"{public}/rate/")
@@ -68,3 +66,8 @@ def test_an_evaluator_rates_and_the_owner_works_through_an_https_proxy(proxied, 
         expect(owner.get_by_text("1 of 1 evaluator has finished.")).to_be_visible()
         press(owner, "Export")
         assert download(owner, "Download the report").read_text("utf-8").count("through the proxy") == 3
+        judgements = download(owner, "Download the judgements").read_bytes()
+        close_panel(owner)
+        press(owner, "Analyse a file")
+        upload(owner, "judgements.csv", judgements)
+        expect(owner.get_by_text("through the proxy")).to_have_count(3)
