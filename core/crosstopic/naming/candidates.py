@@ -30,7 +30,7 @@ class Candidate:
     # Of a phrase:
     language: str = ""
     stems: frozenset[int] = frozenset()
-    rows: float = 0.0  # that have it
+    reach: float = 0.0
     has_query: bool = False
     is_proper_name: bool = False
     restates_opinion: bool = False

@@ -32,7 +32,8 @@ _SPREAD = 8.0  # of a proper name among the texts in other languages, beyond the
 _LOW_SPREAD, _USUAL_SPREAD, _HIGH_SPREAD, _FEWEST_TEXTS = 0.1, 0.3, 0.6, 5
 # A true phrase may say more than a general theme, whose worth is 1:
 _WORTH_OF_A_COMPOUND, _WORTH_OF_A_PROPER_WORD = 1.5, 1.25
-_FAR_MORE = 3  # times the rows
+_SUFFICIENT = 0.75  # the fit of a word that needs no other
+_NARROW, _WORTH_IF_NARROW = 0.65, 0.5  # of that word's reach: a second word is then in under a third as many texts
 _OWN = 0.6  # a phrase with less of its occurrences in the topic belongs to other topics as well
 
 
@@ -84,7 +85,7 @@ def _candidate(label: str, phrase: Phrase, standing: float, language: str, reade
         worth=worth * min(phrase.precision / _OWN, 1) ** 0.5,
         language=language,
         stems=phrase.stems,
-        rows=phrase.rows,
+        reach=phrase.reach,
         has_query=phrase.has_query,
         is_proper_name=is_name,
     )
@@ -104,14 +105,16 @@ def checked(phrase: Candidate, topic: Topic, encoded: Floats) -> Candidate:
     )
 
 
-def without_narrowing(phrases: list[Candidate]) -> list[Candidate]:
-    """A longer phrase says no more than a true part of it that far more texts have: "Bash script" and "Bash"."""
+def without_narrowing(names: list[Candidate]) -> list[Candidate]:
+    """Where a word of its own names a topic, as "Spring" does, "Spring Security" only tells of a few texts."""
+    sufficient = [
+        part for part in names if part.stems and part.is_true and part.fit >= _SUFFICIENT and part.worth >= 1
+    ]
 
-    def worth(phrase: Candidate) -> float:
-        parts = (part for part in phrases if part.is_true and part.stems < phrase.stems)
-        return min([phrase.worth, *(part.worth for part in parts if part.rows >= _FAR_MORE * phrase.rows)])
+    def narrows(name: Candidate) -> bool:
+        return any(part.stems < name.stems and name.reach <= _NARROW * part.reach for part in sufficient)
 
-    return [replace(phrase, worth=worth(phrase)) if phrase.is_true else phrase for phrase in phrases]
+    return [replace(name, worth=_WORTH_IF_NARROW) if narrows(name) else name for name in names]
 
 
 def as_heading(label: str, language: str) -> str:

@@ -29,10 +29,10 @@ def propose(
             if above:  # among kinds of praise, their wording may be all that differs
                 worded = [replace(phrase, restates_opinion=False) for phrase in worded]
                 themes = [theme for theme in themes if _sets_apart(theme, number, check)]
-            found[number] = [*without_narrowing(worded), *themes, *pair_names(topic, themes)]
+            found[number] = [*worded, *themes, *pair_names(topic, themes)]
     return [
         sorted((c for c in some if c.label not in above), key=lambda c: (not c.is_true, -c.preference))
-        for some in found
+        for some in map(without_narrowing, found)
     ]
 
 

@@ -27,7 +27,7 @@ _PART_OF_LONGER = 0.25  # what is left of a keyword's score if it never stands a
 
 class Phrase(NamedTuple):
     score: float
-    reach: float  # the share of its group's rows that have its typical word
+    reach: float  # the share of its group's rows that have its average word
     stems: frozenset[int]  # of its content words, without the query's
     precision: float  # the share of its occurrences that are in its topic
     rows: float  # of its group that have it
@@ -158,9 +158,7 @@ def rank_phrases(
         _BY_LENGTH[length.clip(max=LONGEST)] * (1 + _IN_TITLES * in_titles) * np.where(has_query, _WITH_QUERY, 1)
     )
     is_one_syllable = (length == 1) & words.syllable[first]
-    # A geometric mean, since one word that all have must not carry a rare one, as in "Spring Security".
-    logs = np.log(word_coverage, out=np.zeros_like(word_coverage), where=word_coverage > 0)
-    by_its_words = np.exp(over_its_words(logs) / over_its_words(counted).clip(1)) * (over_its_words(counted) > 0)
+    by_its_words = over_its_words(word_coverage) / over_its_words(counted).clip(1)
     # "Drupal 6" is not true of all that is about Drupal.
     has_number = over_its_words(np.array([stem[:1].isdigit() for stem in words.stems], bool)[words.stem]) > 0
     is_proper = telling & _is_proper(words)[words.stem]

@@ -53,7 +53,8 @@ def find_columns(table: Table, reading: Reading = AUTOMATIC) -> Columns:
     if not roles["text"] and not roles.get("title"):
         if "text" not in chosen and any(named_as(heading).role == "text" for heading in table.header):
             raise CrosstopicError(NO_WORDS)
-        raise CrosstopicError(f"No column holds text. {how_to_choose(table, table.header)}")
+        advice = how_to_choose(table, table.header) if table.header else "The rows are empty."
+        raise CrosstopicError(f"No column holds text. {advice}")
     if not named_as(roles["text"]).role and "text" not in table.roles:
         roles = _by_content(table, profiles, roles) | roles
 
