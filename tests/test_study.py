@@ -30,7 +30,7 @@ def test_alpha_matches_krippendorffs_worked_example():
         [int(value) for value in unit if value != "."] for unit in zip(*map(str.split, observers), strict=True)
     ]
     assert ordinal_alpha(units) == pytest.approx(0.815, abs=0.0005)
-    assert ordinal_alpha([[3], [4]]) is ordinal_alpha([[3, 3], [3, 3]]) is None
+    assert ordinal_alpha([[3, 5], [4]]) is ordinal_alpha([[3, 3], [3, 3]]) is None
 
 
 def test_holm_and_the_interval_match_examples_worked_by_hand():

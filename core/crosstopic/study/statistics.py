@@ -20,12 +20,12 @@ class Contrast(NamedTuple):
 
 
 def ordinal_alpha(units: Iterable[Sequence[float]]) -> float | None:
-    """Krippendorff's alpha. None if no unit was rated twice, or all scores are equal.
+    """Krippendorff's alpha. None if all scores are equal, or under two units were rated twice: one gives 0.
 
     His ordinal distance between two values is the squared difference of their mid-ranks among all scores.
     """
     pairable = [unit for unit in units if len(unit) > 1]
-    if not pairable:
+    if len(pairable) < 2:
         return None
     ranks = stats.rankdata(np.concatenate(pairable))
     within = np.split(ranks, np.cumsum([len(unit) for unit in pairable])[:-1])
