@@ -16,6 +16,7 @@ from crosstopic.methods import METHODS, Method
 from crosstopic.methods.contract import Partition
 from crosstopic.methods.reshaping import average_linkage
 from support.data import TEXTS, TRUE_GROUPS, groups, rows_of
+from support.large import large_input
 
 PARCELS = [
     f"{opening} {parcel} {trouble}"
@@ -169,3 +170,15 @@ def test_a_cluster_with_no_true_name_is_halved_unless_k_is_given(k, count, monke
     result = crosstopic.cluster([*BIRDS, *ROCKETS, *parcels], "falcon", "lumping", k, keep_clutter=True)
     assert len(result.clusters) == count
     assert (frozenset(range(7)) in groups(result)) == (k is None)
+
+
+@pytest.mark.parametrize(("word", "every"), [("Kwikbox", 7), ("subscription", 4)])
+def test_a_word_that_texts_of_every_subject_hold_draws_none_together(word, every):
+    texts, subjects = (np.array(column[:360], object) for column in large_input())
+    holders = np.flatnonzero(np.arange(360) // 6 % every == 0)
+    texts[holders] = [f"{word} {text}" for text in texts[holders]]
+    features = crosstopic.cluster(list(texts)).features()
+    space = features.space.take(features.corpus.position)
+    alike, unrelated = space.meaning @ space.meaning.T, subjects[:, None] != subjects
+    among_holders = alike[np.ix_(holders, holders)][unrelated[np.ix_(holders, holders)]]
+    assert among_holders.mean() == pytest.approx(alike[unrelated].mean(), abs=0.04)

@@ -7,7 +7,7 @@ from crosstopic.features.space import FEW_TEXTS, Floats
 from crosstopic.features.terms import Terms
 from crosstopic.text.words import Ints
 
-_COMMON = 0.2  # of the texts
+_COMMON = 0.2  # of the texts; half as many for a name, which the encoder heeds more than any other word
 _SAME_SUBJECTS = 0.78  # the overlap of a topic's own word is about half of this
 _SAMPLE, _MOST_WORDS = 600, 5  # to bound the work
 
@@ -19,7 +19,8 @@ def find_common_words(terms: Terms, vectors: Floats) -> Ints:
     """
     texts, frequencies = terms.counts.shape[0], terms.frequencies
     commonest = np.argsort(-frequencies, kind="stable")[:_MOST_WORDS]
-    candidates = commonest[frequencies[commonest] >= max(_COMMON * texts, FEW_TEXTS)]
+    is_name = np.array([terms.name(column)[:1].isupper() for column in commonest.tolist()], bool)
+    candidates = commonest[frequencies[commonest] >= np.maximum(_COMMON * texts / (1 + is_name), FEW_TEXTS)]
     if not len(candidates):
         return candidates
     sample = np.unique(np.linspace(0, texts - 1, _SAMPLE).astype(np.int64))
