@@ -61,6 +61,19 @@ class TestWithTheRealModel:
         assert known_translations(builtin.identity, "zh", "en", texts) == {}
 
 
+def test_a_swapped_name_is_doubted_and_a_translated_one_is_not(builtin):
+    text = (
+        "Wegen des starken Regens fielen am Dienstag viele Züge aus, drei Schulen blieben geschlossen, "
+        "und die Feuerwehr musste mehr als 200 Keller leerpumpen, sagte ein Sprecher in Köln."
+    )
+    wording = (
+        "Because of the heavy rain, many trains were cancelled on Tuesday, three schools stayed closed, "
+        "and the fire brigade had to pump out more than 200 cellars, said a spokesman in {}."
+    )
+    pairs = [(text, wording.format(town)) for town in ("Cologne", "Leipzig")]
+    assert builtin.doubts(pairs, "en", silent) == ["", "“Leipzig” may be the wrong name"]
+
+
 def test_a_doubtful_translation_is_marked_counted_stored_and_exported(builtin):
     """Stored translations stand in for the model's, whose mistakes differ between processors."""
     given = {
@@ -93,7 +106,7 @@ def test_a_doubtful_translation_is_marked_counted_stored_and_exported(builtin):
     ],
 )
 def test_signs_of_a_wrong_translation(text, translation, target, reason):
-    found = doubt(text, translation, target, likeness=1)
+    found = doubt(text, translation, target, likeness=1, without={})
     assert reason in found if reason else not found
 
 

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, wait
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from crosstopic.storage.models import model_identity
 from crosstopic.text.sentences import sentences
 from crosstopic.translation.checks import flaw
 from crosstopic.translation.contract import TranslatorChoice
-from crosstopic.translation.doubts import blemish, doubt
+from crosstopic.translation.doubts import blemish, doubt, without_names
 from crosstopic.translation.examples import EXAMPLES, examples
 
 # The directions with a chrF of 38 or more in `python -m benchmarks translation`.
@@ -108,9 +109,19 @@ class Builtin:
         def checking(stage: str, done: int, total: int) -> None:
             progress("Checking the translations", done, total)
 
-        vectors = embed([text for pair in pairs for text in pair], load_encoder(progress=progress), checking)
-        likeness = np.einsum("ij,ij->i", vectors[::2], vectors[1::2], dtype=np.float32)
-        return [doubt(*pair, target, cosine) for pair, cosine in zip(pairs, likeness, strict=True)]
+        nameless = [without_names(*pair, target) for pair in pairs]
+        wordings = list(dict.fromkeys(chain(*pairs, *(names.values() for names in nameless))))
+        vectors = dict(zip(wordings, embed(wordings, load_encoder(progress=progress), checking), strict=True))
+
+        def likeness(text: str, wording: str) -> float:
+            return float(np.einsum("i,i", vectors[text], vectors[wording], dtype=np.float32))
+
+        return [
+            doubt(
+                text, found, target, likeness(text, found), {n: likeness(text, rest) for n, rest in names.items()}
+            )
+            for (text, found), names in zip(pairs, nameless, strict=True)
+        ]
 
 
 class _Candidate(NamedTuple):

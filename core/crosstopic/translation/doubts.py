@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 
 import regex
 
@@ -17,12 +18,29 @@ _SURE_OF_LANGUAGE = 0.7
 _FEWEST_LETTERS_TO_TELL = 20  # a shorter text may be just a name
 _MOST_REPEATS = 2  # of one phrase, beyond those in the text
 _PHRASE_BYTES = 12
+_NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}[\w'’-]+(?: \p{Lu}[\w'’-]+)*")  # not at the start of a sentence
+_MOST_NAMES = 6  # of a text; each takes a run of the encoder
+_HARM_OF_A_WRONG_NAME = 0.01  # two in three swapped names do more, and one in twenty of people's translations
 
 
-def doubt(text: str, translation: str, target: str, likeness: float) -> str:
-    """Why the reader should check the original; empty if nothing shows. `likeness` is the encoder's cosine."""
-    strays = "its meaning strays from the original" if likeness < _LEAST_LIKENESS else ""
-    return blemish(text, translation, target) or strays
+def doubt(text: str, translation: str, target: str, likeness: float, without: Mapping[str, float]) -> str:
+    """Why the reader should check the original; empty if nothing shows.
+
+    `likeness` is the encoder's cosine, and `without` has that of each wording of `without_names`.
+    """
+    if reason := blemish(text, translation, target):
+        return reason
+    if likeness < _LEAST_LIKENESS:
+        return "its meaning strays from the original"
+    # One wrong name hardly lowers the cosine. But the translation comes nearer to the text without it.
+    wrong = [name for name, cosine in without.items() if cosine > likeness + _HARM_OF_A_WRONG_NAME]
+    return f"“{max(wrong, key=without.__getitem__)}” may be the wrong name" if wrong else ""
+
+
+def without_names(text: str, translation: str, target: str) -> dict[str, str]:
+    """For each name that the text does not spell so, the translation without it. Measured for English only."""
+    names = [found for found in _NAME.finditer(translation) if target == "en" and found[0] not in text]
+    return {name[0]: translation[: name.start() - 1] + translation[name.end() :] for name in names[:_MOST_NAMES]}
 
 
 def blemish(text: str, translation: str, target: str) -> str:

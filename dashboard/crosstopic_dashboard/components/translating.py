@@ -61,7 +61,7 @@ def run(
     work: Callable[[Translator | None, Progress], T],
     always: bool = False,
     subject: object = None,
-    use_language: Callable[[str], object] | None = None,
+    use_language: Callable[[str], None] | None = None,
 ) -> T | None:
     """Run the work. If it needs a translator and none was chosen for `subject`, ask and return None.
 
