@@ -11,6 +11,7 @@ from crosstopic.plots.placing import Named, Plane, name_lines, padded_range
 from crosstopic.result import Result
 
 _WIDTH, _HEIGHT = 800, 500
+_MOST_NAMES = 30
 _FEWEST_TEXTS = 20  # of fewer, the places mean little
 
 Place = tuple[int, int]  # in pixels from the top left corner
@@ -44,13 +45,15 @@ def text_map(result: Result) -> Map | None:
     places = defaultdict(list)
     for row, x, y in points:
         places[result.assignments[row]].append(_place(plane, x, y))
-    names, unnamed = map_names(result, None, points, plane)
+    placed, unplaced = map_names(result, None, points, plane)
+    largest = {topic.label for topic in result.clusters[:_MOST_NAMES]}
+    names = [annotation for annotation in placed if annotation["name"] in largest]
     return Map(
         _WIDTH,
         _HEIGHT,
         [(topic, places[topic.id]) for topic in reversed(result.groups)],  # Other lies below the rest
         [_name(plane, annotation) for annotation in names],
-        map_note(result, len(points), len(names), len(names) + unnamed),
+        map_note(result, len(points), len(names), len(placed) + unplaced),
     )
 
 

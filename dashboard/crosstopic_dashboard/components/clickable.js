@@ -1,5 +1,5 @@
 // The HTML comes from templates that escape all that goes into them.
-const HOLD = 1000;  // milliseconds after a choice, in which answers to earlier ones are not shown
+const HOLD = 3000;  // the most milliseconds for which a choice waits for its answer, and passes over earlier ones
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".ct-root") ?? parentElement.appendChild(newRoot());

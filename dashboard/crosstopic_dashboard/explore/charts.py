@@ -95,8 +95,10 @@ def _rows_for(step: Step, chart: str, focus: Focus | None = None) -> frozenset[i
     focus = focus or current().focus
     rows = None if focus.part and focus.part.chart == chart else step.view.rows_in(focus)
     with st.container():
-        if rows is not None:
+        if rows:
             text.faint(f"Counts only the {counted(step.result.count(rows), 'text')} that you have narrowed to.")
+        elif rows is not None:
+            text.faint("No text matches, so there is nothing to count.")
     return rows
 
 
@@ -179,6 +181,8 @@ def _keywords(step: Step) -> None:
     topic = focus.topic if focus.topic is not None and result.find(focus.topic).keywords else None
     # A word that was clicked here must leave the others in place.
     rows = _rows_for(step, "keywords", replace(focus, words="") if focus.words == focus.keyword else focus)
+    if rows is not None and not rows:
+        return
     width = _size()[0]
     figure = jobs.run(
         "keywords",
