@@ -99,7 +99,7 @@ def _nearest_to(candidates: _Candidates, block: _Block) -> tuple[Ints, Floats, F
     similarity = texts.meaning @ candidates.meaning.T if texts.has_meaning else np.zeros_like(shared)
     similarity += shared
     if texts.language_groups is not None and candidates.bias is not None:
-        for group in np.unique(texts.language_groups):
+        for group in np.flatnonzero(candidates.bias):
             similarity[texts.language_groups == group] -= candidates.bias[group] * (
                 candidates.language_groups == group
             )

@@ -35,7 +35,7 @@ def meaning_space(encoded: Meaning, terms: Terms, corpus: Corpus) -> Space:
     if numbers.any() and len(meaning) >= FEW_TEXTS:
         offsets, trust = _language_offsets(meaning, numbers)
         for language, offset in enumerate(offsets):
-            meaning[numbers == language] -= offset
+            np.subtract(meaning, offset, out=meaning, where=(numbers == language)[:, None])
         language_groups = np.where(trust > 0.5, np.arange(len(trust)) + 1, 0)[numbers]
     if len(common := find_common_words(terms, meaning)):
         meaning, terms = without_their_pull(meaning, terms, common), terms.without(common)
@@ -65,9 +65,10 @@ def _language_offsets(meaning: Floats, languages: Ints) -> tuple[Floats, Floats]
     a topic of their own, the mean is that topic. So the mean counts only if the
     language is no small minority and its texts vary in the same directions as the others.
     """
-    groups = [meaning[languages == language][:_MOST_FOR_STATISTICS] for language in range(languages.max() + 1)]
     sizes = np.bincount(languages)
-    means = np.array([meaning[languages == language].mean(axis=0) for language in range(len(sizes))])
+    masks = [languages == language for language in range(len(sizes))]
+    groups = [meaning[np.flatnonzero(mask)[:_MOST_FOR_STATISTICS]] for mask in masks]
+    means = np.array([meaning.mean(axis=0, where=mask[:, None]) for mask in masks])  # with no copy of them all
     scatters = [(group - mean).T @ (group - mean) for group, mean in zip(groups, means, strict=True)]
     total, count = sum(scatters), sum(map(len, groups))
     overlaps = []
