@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score
+from threadpoolctl import threadpool_limits
 
 import crosstopic
 from crosstopic import editing, insights
@@ -57,10 +58,12 @@ def test_a_tiny_topic_in_another_language_joins_no_large_one(run):
     assert not set(ids[len(TEXTS) :]) & set(ids[: len(TEXTS)]) - {-1}
 
 
-def test_neither_row_order_nor_the_cache_changes_the_result(run):
+def test_neither_row_order_nor_the_cache_nor_the_threads_change_the_result(run):
     rows = TEXTS + STRANGERS
     order = random.Random(0).sample(range(len(rows)), len(rows))
-    again = crosstopic.cluster([rows[row] for row in order])
+    with threadpool_limits(1):
+        again = crosstopic.cluster([rows[row] for row in order])
+    assert np.array_equal(again.features().meaning.vectors, run[0].features().meaning.vectors)
     assert again.assignments == [run[0].assignments[row] for row in order]
 
 
