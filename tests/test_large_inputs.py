@@ -53,6 +53,11 @@ def test_plain_topics_are_found_with_most_texts_not_encoded(run):
     assert any("were read in full" in notice for notice in result.notices)
 
 
+@pytest.mark.parametrize("k", [None, 6])
+def test_fast_clusters_more_texts_than_it_has_landmarks(k):
+    assert adjusted_rand_score(TRUTH, crosstopic.cluster(TEXTS, method="fast", k=k).assignments) > 0.98
+
+
 def test_a_tiny_topic_in_another_language_joins_no_large_one(run):
     ids = run[0].assignments
     assert not set(ids[len(TEXTS) :]) & set(ids[: len(TEXTS)]) - {-1}

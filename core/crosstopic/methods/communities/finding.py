@@ -56,6 +56,8 @@ def survey(features: Features, seed: int, progress: Progress) -> Survey:
     progress("Clustering", 0, 1)
     found = find_communities(landmarks.space, landmarks.rows, seed, progress)
     progress("Finding texts that fit no topic", 0, 1)
+    if not features.meaning:
+        return Survey(landmarks, found, np.zeros(len(features.space), bool))
     neighbours = landmarks.neighbours or found.graphs.neighbours
     return Survey(landmarks, found, strays.find_strays(features.meaning, neighbours, landmarks.texts))
 

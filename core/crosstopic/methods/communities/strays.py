@@ -20,10 +20,10 @@ _OF_THE_LANGUAGE, _OF_THE_CLUSTER = 0.6, 0.8  # the shares that make a cluster a
 _BLOCK = 500
 
 
-def find_strays(meaning: Meaning | None, neighbours: Neighbours, among: Ints) -> NDArray[np.bool_]:
+def find_strays(meaning: Meaning, neighbours: Neighbours, among: Ints) -> NDArray[np.bool_]:
     """Judged on the encoder's own vectors: centring removes just what off-topic texts lack."""
     texts = len(neighbours.index)
-    if meaning is None or texts < FEW_TEXTS:
+    if texts < FEW_TEXTS:
         return np.zeros(texts, bool)
     cosines = _to_the_nearest(meaning, neighbours, among, min(isqrt(texts) // 2 + 1, _MOST_NEIGHBOURS))
     closeness = (cosines - meaning.baseline) / max(1 - meaning.baseline, 1e-6)
