@@ -28,8 +28,10 @@ _AROUND = " \t\r\n\u00a0\u3000,;，；、؛•*"
 def point_spans(text: str, language: str = "en") -> list[Span]:
     """Sentences, lines and contrasting clauses. Together they hold all of the text's words."""
     encodable = text.encode(errors="replace").decode()
-    ends = accumulate(map(len, SentenceBreaker(encodable, f"{language}@ss=standard")))  # not after "Mrs."
-    sentences = _joined(text, [0, *ends], _SHORTEST_SENTENCE)
+    parts = list(SentenceBreaker(encodable, language))
+    if any("." in part for part in parts[:-1]):  # not after "Mrs."; but loading those rules takes most of the time
+        parts = list(SentenceBreaker(encodable, f"{language}@ss=standard"))
+    sentences = _joined(text, [0, *accumulate(map(len, parts))], _SHORTEST_SENTENCE)
     clauses = [
         clause
         for start, end in sentences
