@@ -99,6 +99,8 @@ def on_command_line(file, later):
         return seconds(partial(subprocess.run, command, check=True, capture_output=True))
 
     yield "--help", run("--help")
+    forget_vectors()
+    yield "cluster", run("cluster", file)
     yield "cluster, vectors cached", run("cluster", file, "--save", file.stem)
     yield "with findings", run("cluster", file, "--findings")
     yield "with a report", run("cluster", file, "--output", file.with_suffix(".html"))
@@ -107,5 +109,3 @@ def on_command_line(file, later):
     for method in ("fast", "cltm", "rb", "nmf"):
         yield f"cluster --method {method}", run("cluster", file, "--method", method)
     yield "compare three methods", run("compare", file, "--methods", ",".join(_COMPARED), "--gold", "label")
-    forget_vectors()
-    yield "cluster", run("cluster", file)

@@ -18,7 +18,7 @@ from crosstopic.features.neighbours import largest_in_rows
 from crosstopic.models.encoding import embed
 from crosstopic.models.granite import Granite
 from crosstopic.progress import silent
-from support.data import rows_of
+from support.data import THREE_TOPICS, rows_of
 from support.large import SUBJECTS, large_input
 
 TEXTS, TRUTH = large_input()
@@ -70,6 +70,25 @@ def test_neither_row_order_nor_the_cache_nor_the_threads_change_the_result(run):
         again = crosstopic.cluster([rows[row] for row in order])
     assert np.array_equal(again.features().meaning.vectors, run[0].features().meaning.vectors)
     assert again.assignments == [run[0].assignments[row] for row in order]
+
+
+def test_new_texts_are_assigned_by_a_sample_of_the_old(run, monkeypatch):
+    seen, encode = [], Granite.encode
+    monkeypatch.setattr(Granite, "encode", lambda self, texts: seen.extend(texts) or encode(self, texts))
+    birds, bread = (run[0].assignments[TRUTH.index(subject)] for subject in ("birds", "bread"))
+    moved = [row for row, subject in enumerate(TRUTH) if subject == "bread"][:8]
+    edited = editing.move(run[0], moved, birds)
+    rows = [
+        "owl heron duck nest beak",
+        "rye loaf crust dough oven",
+        *(TEXTS[row] for row in moved),
+        *THREE_TOPICS["tennis"],
+    ]
+    later = crosstopic.assign(edited, rows)
+    assert later.assignments[:10] == [birds, bread, *[birds] * 8]
+    assert not {*later.assignments[10:]} & {topic.id for topic in edited.clusters}
+    assert later.earlier_size(later.find(birds)) == edited.find(birds).size
+    assert len(seen) < len(TEXTS) / 3
 
 
 def test_search_by_meaning_gives_true_cosines(run, encoder):

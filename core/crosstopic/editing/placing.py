@@ -1,15 +1,15 @@
 """Old and new texts side by side, and each new one's place among the old topics."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crosstopic.clusters import OTHER, Cluster
+from crosstopic.clusters import OTHER
 from crosstopic.documents import Collection, ResultSet
-from crosstopic.editing.remembering import Known
+from crosstopic.editing.remembering import Known, leaves_of
+from crosstopic.editing.thinning import thinned
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.features import Features
 from crosstopic.features.meaning import own_vectors
@@ -53,7 +53,7 @@ def place(
     known: Known, new: Collection, vectors: Any, translator: Translator | None, progress: Progress
 ) -> Placement:
     """A text that the old period had too stays where the user left it."""
-    old = known.result
+    old, known = known.result, thinned(known, new)
     options = {name: value for name, value in old.settings.options.items() if name not in ("vectors", "enrich")}
     settings = replace(old.settings, options=options | _joined_vectors(old, vectors, len(new)))
     rows = ResultSet(
@@ -65,7 +65,7 @@ def place(
     of_old, of_new = np.split(features.corpus.position, [len(known.documents)])
     is_old = np.isin(np.arange(len(features.space)), of_old)
 
-    leaves = [(top.id, leaf) for top in known.clusters for leaf in _leaves(top)]
+    leaves = [(top.id, leaf) for top in known.clusters for leaf in leaves_of(top)]
     number = np.full(len(is_old), OTHER)
     for n, (_, leaf) in enumerate(leaves):
         number[of_old[leaf.members]] = n
@@ -89,13 +89,6 @@ def _are_far(features: Features, in_topics: Mask, progress: Progress) -> Mask:
     closeness = nearest_neighbours(space, NEAREST, among, progress).similarity.mean(axis=1)
     least = np.quantile(closeness[among], _FARTHEST) * len(among) / (len(among) + _FEW_TEXTS)
     return np.asarray(closeness <= max(least, 0))
-
-
-def _leaves(cluster: Cluster) -> Iterator[Cluster]:
-    if not cluster.children:
-        yield cluster
-    for child in cluster.children:
-        yield from _leaves(child)
 
 
 def _as_before(features: Features, is_old: Mask) -> Space:

@@ -1,5 +1,6 @@
 """What one period hands to the next: its topics' sizes, and texts by which to know a topic that has gone quiet."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from crosstopic.baseline import Baseline, EarlierTopic
@@ -51,6 +52,13 @@ def known_from(result: Result) -> Known:
             clusters[earlier.id] = _with(topic, range(len(documents), len(documents) + len(earlier.examples)))
             documents += [Document(snippet=text) for text in earlier.examples]
     return Known(result, documents, list(clusters.values()))
+
+
+def leaves_of(cluster: Cluster) -> Iterator[Cluster]:
+    if not cluster.children:
+        yield cluster
+    for child in cluster.children:
+        yield from leaves_of(child)
 
 
 def _with(topic: Cluster, rows: range) -> Cluster:

@@ -79,8 +79,6 @@ def read_meaning(corpus: Corpus, options: MeaningOptions, progress: Progress) ->
     if options.vectors is not None:
         return Meaning(unit(own_vectors(options.vectors, len(corpus.position))[corpus.rows]), has_query)
 
-    from threadpoolctl import threadpool_limits
-
     from crosstopic.features.estimates import count_tokens
     from crosstopic.features.long_texts import embed_whole
     from crosstopic.features.shortcut import LARGE, encode_sparingly
@@ -96,9 +94,7 @@ def read_meaning(corpus: Corpus, options: MeaningOptions, progress: Progress) ->
         )
         if len(compared) > LARGE and isinstance(encoder, TokenEncoder) and not options.encode_all:
             tokens = count_tokens(compared, encoder, progress)
-            # BLAS rounds by its number of threads, and one other doubtful text would change every later estimate.
-            with threadpool_limits(1, "blas"):
-                vectors, shortcut = encode_sparingly(compared, corpus.copies, tokens, reader, progress)
+            vectors, shortcut = encode_sparingly(compared, corpus.copies, tokens, reader, progress)
         else:
             vectors, shortcut = embed_whole(compared, reader, progress), None
     return Meaning(vectors, has_query, embed(_BACKGROUND, encoder), encoder, shortcut, compared)

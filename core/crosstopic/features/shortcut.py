@@ -58,11 +58,21 @@ class Shortcut:
 def encode_sparingly(
     texts: Sequence[str], copies: Ints, tokens: Tokens, encoder: Encoder, progress: Progress
 ) -> tuple[Floats, Shortcut | None]:
+    from threadpoolctl import threadpool_limits
+
+    # BLAS rounds by its number of threads, and one other doubtful text would change every later estimate.
+    with threadpool_limits(1, "blas"):
+        return _until_sure(texts, copies, tokens, encoder, progress)
+
+
+def _until_sure(
+    texts: Sequence[str], copies: Ints, tokens: Tokens, encoder: Encoder, progress: Progress
+) -> tuple[Floats, Shortcut | None]:
     """Encode the texts that lie nearest to a border between topics, until the held-back texts are placed well.
 
     Those are treated like any other, except that they teach nothing. So their errors stand for everyone's.
     """
-    order, is_encoded = _random_order(texts), np.zeros(len(texts), bool)
+    order, is_encoded = random_order(texts), np.zeros(len(texts), bool)
 
     def encode(some: Ints, to_follow: int) -> Floats:
         before, expected = int(is_encoded.sum()), len(some) + max(to_follow, 0)
@@ -107,7 +117,7 @@ def encode_sparingly(
     return vectors, None
 
 
-def _random_order(texts: Sequence[str]) -> Ints:
+def random_order(texts: Sequence[str]) -> Ints:
     """By content, so that a file with a few more rows has nearly the same sample, whose vectors are cached."""
     keys = b"".join(blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
     return np.argsort(np.frombuffer(keys, "<u8"), kind="stable")

@@ -1,0 +1,51 @@
+"""A large earlier period, cut down to the texts that it takes to know its topics."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from crosstopic.clusters import Cluster
+from crosstopic.corpus.duplicates import find_duplicates
+from crosstopic.documents import Collection
+from crosstopic.editing.remembering import Known, leaves_of
+from crosstopic.features.shortcut import LARGE, random_order
+from crosstopic.methods import get_method
+
+_KEPT = 4000  # texts, in the order in which a large input's sample is drawn, so that many have been encoded
+_FEWEST_OF_A_TOPIC = 25
+
+
+def thinned(known: Known, new: Collection) -> Known:
+    """Estimated vectors will not do for telling what is new, and encoding every old text would take minutes.
+
+    A text that the new period has too is always kept, so that it stays in its topic.
+    """
+    settings = known.result.settings
+    is_exact = settings.options.get("encode_all") or settings.categories or "vectors" in settings.options
+    if (
+        len(known.result.collection.distinct) <= LARGE
+        or is_exact
+        or get_method(settings.method).needs != "meaning"
+    ):
+        return known
+    documents = [*known.documents, *new.documents]
+    distinct, position = find_duplicates(documents)
+    of_old, of_new = np.split(np.array(position), [len(known.documents)])
+    turn = np.argsort(random_order([documents[row].text for row in distinct]))
+
+    def first(texts: np.ndarray, count: int) -> np.ndarray:
+        texts = np.unique(texts[texts >= 0])
+        return texts[np.argsort(turn[texts])[:count]]
+
+    of_topics = [
+        first(of_old[leaf.members], _FEWEST_OF_A_TOPIC) for top in known.clusters for leaf in leaves_of(top)
+    ]
+    is_kept = np.isin(of_old, np.concatenate([first(of_old, _KEPT), of_new, *of_topics]))
+    place = (np.cumsum(is_kept) - 1).tolist()
+
+    def kept_of(topic: Cluster) -> Cluster:
+        members = [place[row] for row in topic.members if is_kept[row]]
+        return replace(topic, members=members, children=list(map(kept_of, topic.children)))
+
+    kept = [known.documents[row] for row in np.flatnonzero(is_kept)]
+    return replace(known, documents=kept, clusters=list(map(kept_of, known.clusters)))
