@@ -10,7 +10,7 @@ import pytest
 from tokenizers import Tokenizer
 
 import crosstopic
-from crosstopic.models import granite
+from crosstopic.models import encoding, granite
 from crosstopic.models.download import download
 from crosstopic.models.encoding import embed, load_encoder
 from crosstopic.progress import silent
@@ -84,7 +84,7 @@ def test_a_vector_does_not_depend_on_its_batch(encoder):
 
 
 def test_an_interrupted_run_resumes_without_encoding_again(encoder, own_cache, monkeypatch):
-    monkeypatch.setattr("crosstopic.models.encoding._FIRST_STEP", 400)
+    monkeypatch.setattr(encoding, "_pace_of", lambda name: encoding._Pace(400))
     counting = Counting(encoder)
 
     def interrupt(stage, done, total):
@@ -98,10 +98,12 @@ def test_an_interrupted_run_resumes_without_encoding_again(encoder, own_cache, m
     assert sorted(counting.seen) == sorted(TEXTS)
 
 
-def test_another_setting_encodes_nothing(monkeypatch):
+def test_another_setting_encodes_no_text_again(monkeypatch):
     crosstopic.cluster(TEXTS)
-    monkeypatch.setattr(granite.Granite, "encode", lambda *_: pytest.fail("encoded again"))
+    seen, encode = [], granite.Granite.encode
+    monkeypatch.setattr(granite.Granite, "encode", lambda self, texts: seen.extend(texts) or encode(self, texts))
     assert len(crosstopic.cluster(TEXTS, k=4, seed=9, language="de").clusters) == 4
+    assert not set(seen) & set(TEXTS)  # new names may be
 
 
 def test_progress_is_reported_about_every_second_however_slow_the_encoder(own_cache, monkeypatch):

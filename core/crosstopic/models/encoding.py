@@ -3,6 +3,8 @@
 import hashlib
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate
 from time import monotonic
 from typing import Protocol, runtime_checkable
@@ -17,7 +19,7 @@ from crosstopic.text.lengths import size
 STAGE = "Reading the texts' meaning"
 _KEYS_A_LOOKUP = 2000
 _STEP_SECONDS = 0.7  # between saves, reports of progress and chances to cancel
-_FIRST_STEP = 24_000  # bytes of text: a page of search results, or about a second on two cores
+_FIRST_STEP = 400  # bytes of text, which even a slow encoder reads within a second
 _OVERHEAD = 10  # bytes: what the tokens that open and close a text are worth
 _FASTEST_GROWTH = 4  # one quick step may have been luck
 
@@ -77,20 +79,32 @@ def _blocks(texts: Sequence[str], encoder: Encoder) -> Iterator[tuple[list[int],
             )
     # Texts of like length fill batches best, and a step's time then foretells the next one's.
     missing.sort(key=lambda row: -size(texts[row]))
-    for rows in _timed_steps(missing, [_OVERHEAD + size(texts[row]) for row in missing]):
+    for rows in _timed_steps(encoder.name, missing, [_OVERHEAD + size(texts[row]) for row in missing]):
         fresh = encoder.encode([texts[row] for row in rows])
         block = (fresh / np.linalg.norm(fresh, axis=1, keepdims=True).clip(1e-12)).astype(np.float16)
         keep_vectors({_key(encoder, texts[row]): v.tobytes() for row, v in zip(rows, block, strict=True)})
         yield rows, block
 
 
-def _timed_steps(rows: list[int], sizes: list[int]) -> Iterator[list[int]]:
+def _timed_steps(encoder: str, rows: list[int], sizes: list[int]) -> Iterator[list[int]]:
     """Slices that each take the caller about _STEP_SECONDS, whatever the machine and the encoder."""
-    before, start, step = [0, *accumulate(sizes)], 0, float(_FIRST_STEP)
+    before, start, pace = [0, *accumulate(sizes)], 0, _pace_of(encoder)
     while start < len(rows):
-        began, end = monotonic(), bisect_left(before, before[start] + step, lo=start + 1)
+        began, end = monotonic(), bisect_left(before, before[start] + pace.step, lo=start + 1)
         yield rows[start:end]
-        start, step = end, step * _STEP_SECONDS / max(monotonic() - began, _STEP_SECONDS / _FASTEST_GROWTH)
+        if (start := end) < len(rows):  # the last slice is short, and tells nothing
+            pace.step *= _STEP_SECONDS / max(monotonic() - began, _STEP_SECONDS / _FASTEST_GROWTH)
+
+
+@dataclass
+class _Pace:
+    step: float
+
+
+@cache
+def _pace_of(encoder: str) -> _Pace:
+    """Kept between calls, since small steps leave cores idle."""
+    return _Pace(_FIRST_STEP)
 
 
 def _key(encoder: Encoder, text: str) -> bytes:
