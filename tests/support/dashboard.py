@@ -110,7 +110,7 @@ def settle(page):
     at_rest = page.locator('[data-test-script-state="notRunning"]')
     aside = page.locator(".st-key-progress-map")
     wait_until(page, lambda: at_rest.count() and not aside.count() and page.runs.state == "done")
-    assert page.get_by_test_id("stException").all_inner_texts() == []
+    assert not (shown := page.get_by_test_id("stException").all_inner_texts()), shown
 
 
 def control(within, name, role="button"):
