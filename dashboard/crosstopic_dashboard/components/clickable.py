@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.display import rendering
-from crosstopic_dashboard.components.actions import guarded, value
+from crosstopic_dashboard.components.actions import guarded
 from crosstopic_dashboard.focus import new_key
 from crosstopic_dashboard.state import current
 
@@ -26,7 +26,7 @@ def show(key: str, html: str, actions: Actions, place: object = None) -> None:
     """When `place` changes, the list is scrolled back to its top."""
 
     def act() -> None:
-        if (event := value(key).get("act")) and event["name"] in actions:
+        if (event := _reported(key, "act")) and event["name"] in actions:
             actions[event["name"]](event["value"])
 
     data: dict[str, Any] = {"html": html, "place": repr(place)}
@@ -39,10 +39,15 @@ def measure(key: str, assumed: tuple[int, int], change: Callable[[tuple[int, int
     """Calls `change` with the width and height of the pane around it, if they are far from those assumed."""
 
     def report() -> None:
-        if size := value(key).get("size"):
+        if size := _reported(key, "size"):
             change((int(size[0]), int(size[1])))
 
     _component("measure")(key=key, data=list(assumed), on_size_change=report)
+
+
+def _reported(key: str, name: str) -> Any:
+    """A report may arrive after a click has taken its component off the page, and its value with it."""
+    return st.session_state.get(key, {}).get(name)
 
 
 def _component(name: str) -> Any:
