@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from crosstopic.features.space import Floats, unit
-from crosstopic.features.terms import unit_rows
+from crosstopic.features.terms import smooth_idf, unit_rows
 from crosstopic.models.encoding import TokenEncoder
 from crosstopic.progress import Progress
 from crosstopic.text.words import Ints
@@ -44,7 +44,7 @@ def count_tokens(texts: Sequence[str], encoder: TokenEncoder, progress: Progress
     counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, np.cumsum(lengths)))
     counts.sum_duplicates()
     frequencies = np.bincount(counts.indices)
-    idf = 1 + np.log((1 + len(texts)) / (1 + frequencies))
+    idf = smooth_idf(frequencies, len(texts))
     vectors = unit(encoder.token_vectors(used))
     vectors -= np.average(vectors, axis=0, weights=frequencies.astype(np.float32))
     return Tokens(unit_rows(counts, np.sqrt(counts.data * idf[counts.indices])), vectors)

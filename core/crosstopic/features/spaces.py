@@ -9,7 +9,7 @@ from crosstopic.corpus.corpus import Corpus
 from crosstopic.features.common_words import find_common_words, without_their_pull
 from crosstopic.features.meaning import Meaning
 from crosstopic.features.space import FEW_TEXTS, Floats, Space
-from crosstopic.features.terms import Terms, unit_rows
+from crosstopic.features.terms import Terms, smooth_idf, unit_rows
 from crosstopic.text.words import Ints
 
 _WORD_WEIGHT = 0.5  # of the words' cosine beside the meanings'
@@ -87,7 +87,7 @@ def _language_offsets(meaning: Floats, languages: Ints) -> tuple[Floats, Floats]
 def _weighted(terms: Terms, weight: float, power: float) -> sparse.csr_array:
     """Sublinear tf-idf. Words of one text only count towards its length, and are then dropped."""
     counts, frequencies = terms.counts, terms.frequencies
-    idf = (1 + np.log((1 + counts.shape[0]) / (1 + frequencies))) ** power
+    idf = smooth_idf(frequencies, counts.shape[0]) ** power
     values = unit_rows(counts, np.sqrt(counts.data) * idf[counts.indices]).data
     shared = frequencies > 1
     kept = shared[counts.indices]

@@ -68,6 +68,11 @@ def terms_from_counts(rows: Sequence[Mapping[str, float]]) -> Terms:
     return Terms(sparse.csr_array(matrix, shape=(len(rows), len(names))).sorted_indices(), names.__getitem__)
 
 
+def smooth_idf(frequencies: Ints, texts: int) -> NDArray[np.floating]:
+    """1 + ln((1 + n) / (1 + df)), so that a term which every text has still counts."""
+    return 1 + np.log((1 + texts) / (1 + frequencies))
+
+
 def unit_rows(pattern: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
     """The matrix with `pattern`'s cells and these values, each row scaled to length 1 unless it is empty."""
     rows = row_of_entries(pattern)

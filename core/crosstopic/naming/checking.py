@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from crosstopic.features.features import Features
-from crosstopic.features.shortcut import Shortcut
 from crosstopic.features.space import Floats, unit
 from crosstopic.models.encoding import Encoder, embed
 from crosstopic.naming.ranking import OUTSIDE
@@ -15,6 +15,9 @@ from crosstopic.naming.theme_index import ThemeIndex, index_themes
 from crosstopic.progress import Progress
 from crosstopic.text.words import Ints
 from crosstopic.themes import Theme
+
+if TYPE_CHECKING:
+    from crosstopic.features.shortcut import Shortcut
 
 TRUE_ENOUGH = 0.45  # of the texts. The check misses some of which a name is true, so this stands for "most".
 
@@ -179,7 +182,7 @@ def make_check(
     return Check(features, meaning.encoder, index, topics, progress)
 
 
-def _consulted(texts: Ints, copies: Ints, shortcut: Shortcut | None) -> Ints:
+def _consulted(texts: Ints, copies: Ints, shortcut: "Shortcut | None") -> Ints:
     """The texts of evenly spaced rows, so that one with many copies is consulted as often."""
     # Estimates are smoother than the texts, and would flatter a name.
     of_rows = shortcut.fair_sample(texts, copies, _FEWEST_TEXTS) if shortcut else np.repeat(texts, copies[texts])
