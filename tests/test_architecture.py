@@ -13,6 +13,7 @@ LAYERS = [
         "errors",
         "progress",
         "telemetry",
+        "threads",
         "languages",
         "options",
         "choices",

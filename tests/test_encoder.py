@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -54,11 +55,11 @@ class Counting:
 
 def test_vectors_agree_with_the_reference_implementation(encoder):
     cosines = centred_cosines(encoder.encode(reference_texts()), np.load(REFERENCE))
-    assert cosines.mean() >= 0.985
-    assert cosines.min() >= 0.97
+    assert cosines.mean() >= 0.993
+    assert cosines.min() >= 0.98
 
 
-@pytest.mark.parametrize(("bits", "least"), [(7, 0.985), (None, 0.9999)])
+@pytest.mark.parametrize(("bits", "least"), [(7, 0.993), (None, 0.9999)])
 def test_the_graphs_for_older_cpus_and_for_gpus_agree_too_from_a_named_folder(
     bits, least, originals, own_cache, tmp_path, monkeypatch
 ):
@@ -70,12 +71,15 @@ def test_the_graphs_for_older_cpus_and_for_gpus_agree_too_from_a_named_folder(
     assert centred_cosines(load_encoder().encode(reference_texts()), np.load(REFERENCE)).mean() >= least
 
 
-def test_the_pruned_tokenizer_cuts_texts_exactly_like_the_original(encoder, originals):
-    files = originals["tokenizer.json"], encoder.folder / "tokenizer.json"
+def test_texts_are_cut_exactly_as_the_models_own_tokenizer_cuts_them(encoder, originals):
     texts = [str(row) for name in ("jaguar", "microblog") for row in rows_of(name)]
     texts += [text.replace(" ", "")[::-1] for text in texts]
-    original, pruned = ([e.ids for e in Tokenizer.from_file(str(file)).encode_batch(texts)] for file in files)
-    assert pruned == original
+    texts += ["a <|return|> b", " \t\r\n\xa0\xad\x00\x7f", "नमस्ते दुनिया", "مرحبا 👩‍👩‍👧 IT'S 12345"]
+    chance = random.Random(0)
+    texts += ["".join(chr(chance.randrange(0x2500)) for _ in range(30)) for _ in range(100)]
+    original = Tokenizer.from_file(str(originals["tokenizer.json"]))
+    original.encode_special_tokens = True
+    assert encoder.tokens(texts) == [original.encode(text, add_special_tokens=False).ids for text in texts]
 
 
 def test_a_vector_does_not_depend_on_its_batch(encoder):
@@ -148,7 +152,7 @@ def test_an_interrupted_conversion_leaves_no_model_and_two_at_once_make_one(own_
     assert (loaded, len(calls)) == ([["whole"]] * 4, 1)
 
 
-@pytest.mark.parametrize("name", ["graph.onnx", "tokenizer.json", "tokens.npy", "config.json"])
+@pytest.mark.parametrize("name", ["graph.onnx", "vocabulary.json", "tokens.npy", "config.json"])
 def test_a_cut_file_of_the_model_is_made_again(name, encoder, originals, own_cache, monkeypatch):
     folder = shutil.copytree(encoder.folder, own_cache / "models" / encoder.folder.name)
     os.truncate(folder / name, (folder / name).stat().st_size // 2)

@@ -24,6 +24,7 @@ from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading import as_documents
 from crosstopic.result import LazyFeatures, Result
 from crosstopic.settings import Settings, reading_choices
+from crosstopic.threads import one_blas_thread
 from crosstopic.translation import Translator, take_translator
 from crosstopic.translation.collections import require_written, translation_notices
 from crosstopic.workbench import Workbench
@@ -56,6 +57,7 @@ def cluster(
     return run(bench, settings, service, progress)
 
 
+@one_blas_thread
 def run(bench: Workbench, settings: Settings, translator: Translator | None, progress: Progress) -> Result:
     method = get_method(settings.method)
     settings = replace(

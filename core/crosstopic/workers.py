@@ -10,10 +10,12 @@ from uuid import uuid4
 
 from crosstopic.errors import CrosstopicError, ServiceError, missing_extra
 from crosstopic.progress import Progress
+from crosstopic.threads import cores, in_threads
 
 Shared = TypeVar("Shared")
 Part = TypeVar("Part")
 Made = TypeVar("Made")
+_MOST_THREADS = 8  # each holds a part in memory
 _SECONDS_TO_CONNECT = 10
 _SECONDS_WITHOUT_WORKERS = 60  # long enough for one that died to be started again
 _WAITING_A_THREAD = 2  # parts, so that no thread idles while its next one travels
@@ -29,7 +31,7 @@ class Workers(Protocol):
 
 
 def here(work: Callable[[Shared, Part], Made], shared: Shared, parts: Iterable[Part]) -> Iterator[Made]:
-    return (work(shared, part) for part in parts)
+    return in_threads(partial(work, shared), parts, min(cores(), _MOST_THREADS))
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from crosstopic.features.vocabulary import Vocabulary
 from crosstopic.options import parsed
 from crosstopic.progress import Progress
 from crosstopic.text.words import Ints
+from crosstopic.threads import one_blas_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,7 @@ class Features:
         return lay_out(self.space, shortcut.sample if shortcut else np.arange(len(self.space)))
 
 
+@one_blas_thread
 def make_features(vocabulary: Vocabulary, need: Need, options: Mapping[str, Any], progress: Progress) -> Features:
     progress("Counting words", 0, 1)
     corpus, terms = vocabulary.corpus, vocabulary.terms

@@ -8,6 +8,7 @@ from scipy import sparse
 from crosstopic.features.space import Floats, Space
 from crosstopic.progress import Progress, silent
 from crosstopic.text.words import Ints
+from crosstopic.threads import one_blas_thread
 from crosstopic.workers import Workers, here
 
 _STAGE = "Comparing the texts"
@@ -93,6 +94,7 @@ class _Block:
     own: Ints  # by text: its place among the candidates, or -1
 
 
+@one_blas_thread
 def _nearest_to(candidates: _Candidates, block: _Block) -> tuple[Ints, Floats, Floats]:
     texts = block.texts
     shared = (texts.words @ candidates.words).toarray()

@@ -3,7 +3,6 @@
 import json
 import shutil
 from collections.abc import Mapping
-from itertools import pairwise
 from pathlib import Path
 
 import ml_dtypes
@@ -13,6 +12,7 @@ from safetensors.numpy import load_file
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.models.graph import build_graph
+from crosstopic.models.tokenizer import write_tokenizer
 from crosstopic.progress import Progress
 
 
@@ -27,37 +27,15 @@ def convert(files: Mapping[str, Path], max_tokens: int, bits: int | None, to: Pa
             raise CrosstopicError(
                 f"{config_file.parent} is not a Granite R2 embedding model. Pass other models as `encoder`."
             )
-        weights, tokenizer = load_file(weights_file), json.loads(tokenizer_file.read_bytes())
-        tokenizer["model"]["merges"] = reachable_merges(tokenizer["model"]["merges"])
+        weights = load_file(weights_file)
+        write_tokenizer(json.loads(tokenizer_file.read_bytes()), to)
     except (ValueError, KeyError, SafetensorError) as error:
         raise CrosstopicError(f"The files in {weights_file.parent} are damaged. Get them again.") from error
     progress("Preparing the language model (once)", 1, 2)
     # The token table is most of the model. Outside the graph it is memory-mapped, and mostly never read.
     table = weights.pop("embeddings.tok_embeddings.weight")
     np.save(to / "tokens.npy", table.astype(ml_dtypes.bfloat16, copy=False).view(np.uint16))
-    graph = build_graph(
-        {name: value.astype(np.float32) for name, value in weights.items()}, config, max_tokens, bits
-    )
+    graph = build_graph(weights, config, max_tokens, bits)
     (to / "graph.onnx").write_bytes(graph.SerializeToString())
-    (to / "tokenizer.json").write_text(json.dumps(tokenizer, ensure_ascii=False, separators=(",", ":")), "utf-8")
     shutil.copyfile(config_file, to / "config.json")
     progress("Preparing the language model (once)", 2, 2)
-
-
-def reachable_merges(merges: list[list[str]]) -> list[list[str]]:
-    """The same tokenizer with under half the merges, which makes it load much faster.
-
-    The file lists every way to join two tokens into a third. But a token is only ever made the way that
-    BPE makes it from its own letters, so the other ways never apply.
-    """
-    rank = {(left, right): number for number, (left, right) in enumerate(merges)}
-    used = set()
-    for token in {left + right for left, right in merges}:
-        parts = list(token)
-        while len(parts) > 1:
-            best, at = min((rank.get(pair, len(merges)), at) for at, pair in enumerate(pairwise(parts)))
-            if best == len(merges):
-                break
-            used.add(best)
-            parts[at : at + 2] = [parts[at] + parts[at + 1]]
-    return [merges[number] for number in sorted(used)]

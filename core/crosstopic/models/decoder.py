@@ -31,7 +31,7 @@ RELEASE = Release(
 MOST_TOKENS = 2048  # of a prompt with its answer
 CHOICES = 4  # how many of the likeliest next tokens the model gives
 ROOT = -1
-_CONVERSION = 1  # raise it when the files or the graphs change
+_CONVERSION = 2  # raise it when the files or the graphs change
 _TOKENS_A_PASS = 128  # few enough for the activations to stay in a core's cache, and to cancel between passes
 
 

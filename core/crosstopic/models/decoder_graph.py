@@ -16,17 +16,14 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper
 from safetensors import SafetensorError, safe_open
-from scipy.linalg import hadamard
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.models.decoder import CHOICES, MOST_TOKENS
-from crosstopic.models.graph import CONTRIB, Network
+from crosstopic.models.network import CONTRIB, Network, spread_weight
 from crosstopic.progress import Progress
 
 _STAGE = "Preparing the translation model (once)"
 _TABLE = "model.embed_tokens.weight"
-_BLOCK = 64
-_SPREAD = hadamard(_BLOCK).astype(np.float32) / _BLOCK**0.5
 _WORDS_A_PRODUCT = 8192  # the output layer is made in parts, so that it is never in memory as floats
 _TYPES = {"positions": TensorProto.INT64, "choices": TensorProto.INT64}
 
@@ -77,10 +74,6 @@ def _is_plain_granite(config: Mapping[str, Any]) -> bool:
     )
 
 
-def _spread(weight: NDArray[Any]) -> NDArray[np.float32]:
-    return (weight.astype(np.float32).reshape(-1, _BLOCK) @ _SPREAD).reshape(weight.shape)
-
-
 class _Stage(Network):
     def __init__(self, weights: Weights, config: Mapping[str, Any], bits: int | None) -> None:
         super().__init__(bits)
@@ -93,40 +86,31 @@ class _Stage(Network):
             inputs, state = ["state", "attended"], self.after_attention(f"model.layers.{number - 1}")
         if number == self.config["num_hidden_layers"]:
             self.likeliest(state)
-            return self.model(inputs, ["log_chances", "choices"])
+            return self.stage(inputs, ["log_chances", "choices"])
         outputs = {"next_state": state, **self.before_attention(state, f"model.layers.{number}")}
         self.nodes += [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
-        return self.model([*inputs, "positions"], list(outputs))
+        return self.stage([*inputs, "positions"], list(outputs))
 
-    def model(self, inputs: Sequence[str], outputs: Sequence[str]) -> onnx.ModelProto:
+    def stage(self, inputs: Sequence[str], outputs: Sequence[str]) -> onnx.ModelProto:
         def declared(names: Sequence[str]) -> list[onnx.ValueInfoProto]:
             return [helper.make_tensor_value_info(n, _TYPES.get(n, TensorProto.FLOAT), None) for n in names]
 
-        graph = helper.make_graph(self.nodes, "granite", declared(inputs), declared(outputs), self.constants)
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid(CONTRIB, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9)
-
-    def spread(self, x: str, width: int) -> str:
-        """A decoder's activations have a few huge values, beside which the rest would round to nothing.
-
-        A rotation spreads them over their block, and the weights are rotated alike (QuaRot, Ashkboos et al. 2024).
-        """
-        blocks = self.op("Reshape", x, self.constant([-1, _BLOCK], np.int64))
-        rotated = self.op("MatMul", blocks, self.constant(_SPREAD))
-        return self.op("Reshape", rotated, self.constant([1, -1, width], np.int64))
+        return self.model("granite", declared(inputs), declared(outputs))
 
     def normed(self, x: str, name: str) -> str:
         gain = self.weights(f"{name}.weight")
         x = self.op("SimplifiedLayerNormalization", x, self.constant(gain), epsilon=self.config["rms_norm_eps"])
-        return self.spread(x, len(gain))
+        return self.spread(x)
 
     def added(self, state: str, x: str, name: str) -> str:
-        weight = _spread(self.weights(f"{name}.weight")) * self.config["residual_multiplier"]
-        return self.op("Add", state, self.linear(self.spread(x, weight.shape[1]), weight))
+        weight = spread_weight(self.weights(f"{name}.weight")) * self.config["residual_multiplier"]
+        return self.op("Add", state, self.linear(self.spread(x), weight))
 
     def before_attention(self, state: str, layer: str) -> dict[str, str]:
         x = self.normed(state, f"{layer}.input_layernorm")
-        query, key, value = (_spread(self.weights(f"{layer}.self_attn.{part}_proj.weight")) for part in "qkv")
+        query, key, value = (
+            spread_weight(self.weights(f"{layer}.self_attn.{part}_proj.weight")) for part in "qkv"
+        )
         size = self.config["hidden_size"] // self.config["num_attention_heads"]
         angles = np.outer(np.arange(MOST_TOKENS), self.config["rope_theta"] ** (-np.arange(0, size, 2) / size))
         turns = "positions", self.constant(np.cos(angles)), self.constant(np.sin(angles))
@@ -140,14 +124,14 @@ class _Stage(Network):
     def after_attention(self, layer: str) -> str:
         state = self.added("state", "attended", f"{layer}.self_attn.o_proj")
         x = self.normed(state, f"{layer}.post_attention_layernorm")
-        signal, gate = np.split(_spread(self.weights(f"{layer}.shared_mlp.input_linear.weight")), 2)
+        signal, gate = np.split(spread_weight(self.weights(f"{layer}.shared_mlp.input_linear.weight")), 2)
         silu = self.op("QuickGelu", self.linear(x, signal), alpha=1.0, domain=CONTRIB)
         return self.added(state, self.op("Mul", silu, self.linear(x, gate)), f"{layer}.shared_mlp.output_linear")
 
     def likeliest(self, state: str) -> None:
         x, table = self.normed(state, "model.norm"), self.weights(_TABLE)
         parts = [
-            self.linear(x, _spread(table[start : start + _WORDS_A_PRODUCT]) / self.config["logits_scaling"])
+            self.linear(x, spread_weight(table[start : start + _WORDS_A_PRODUCT]) / self.config["logits_scaling"])
             for start in range(0, len(table), _WORDS_A_PRODUCT)
         ]
         log_chances = self.op("LogSoftmax", self.op("Concat", *parts, axis=-1))

@@ -12,12 +12,13 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.models.download import File, Release, download
+from crosstopic.models.tokenizer import load_tokenizer
 from crosstopic.progress import Progress, silent
 from crosstopic.storage.models import converted_model
+from crosstopic.threads import cores
 
 MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
 RELEASE = Release(
@@ -32,7 +33,7 @@ RELEASE = Release(
 MAX_TOKENS = 128
 CPU = "CPUExecutionProvider"
 # Part of the name of converted models and of their vectors. Raise the number when the files or the graph change.
-_CONVERSION = "d0638e6c9b1f30388df3fd3187951b547c422883 1"
+_CONVERSION = "d0638e6c9b1f30388df3fd3187951b547c422883 2"
 _TOKENS_PER_BATCH = 256  # small enough for the activations to stay in a core's cache
 _TOKENS_PER_GPU_BATCH = 16384
 _MOST_CHARACTERS = 16 * MAX_TOKENS
@@ -44,16 +45,17 @@ class Granite:
     def __init__(self, folder: Path, provider: str) -> None:
         self.folder, self.provider = folder, provider
         self.name = folder.name
-        self._tokenizer = _tokenizer(folder / "tokenizer.json")
-        self._mask = _window(json.loads((folder / "config.json").read_bytes())["local_attention"] // 2)
+        config = json.loads((folder / "config.json").read_bytes())
+        self._tokenizer, self._marks = load_tokenizer(folder), (config["bos_token_id"], config["eos_token_id"])
+        self._mask = _window(config["local_attention"] // 2)
         self._session = session(str(folder / "graph.onnx"), provider)
         self._table: NDArray[np.uint16] = np.load(folder / "tokens.npy", mmap_mode="r")
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One vector per text. Only texts of one length share a batch, so none affects another's vector."""
-        tokenizer, session, table, window = self._tokenizer, self._session, self._table, self._mask
-        encodings = tokenizer.encode_batch_fast([text[:_MOST_CHARACTERS] for text in texts])
-        ids = [encoding.ids for encoding in encodings]
+        session, table, window, (opening, closing) = self._session, self._table, self._mask, self._marks
+        whole = self.tokens([text[:_MOST_CHARACTERS] for text in texts])
+        ids = [[opening, *tokens[: MAX_TOKENS - len(self._marks)], closing] for tokens in whole]
         vectors = np.empty((len(texts), table.shape[1]), np.float32)
 
         def run(rows: list[int]) -> None:
@@ -68,13 +70,11 @@ class Granite:
         return vectors
 
     def count_tokens(self, texts: list[str]) -> list[int]:
-        encodings = self._tokenizer.encode_batch_fast(texts)
-        return [sum(map(len, [encoding, *encoding.overflowing])) for encoding in encodings]
+        return [len(self._marks) + len(tokens) for tokens in self.tokens(texts)]
 
     def tokens(self, texts: list[str]) -> list[list[int]]:
         """Of the whole texts, without the marks of beginning and end."""
-        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        return [[token for part in (whole, *whole.overflowing) for token in part.ids] for whole in encodings]
+        return list(map(self._tokenizer.encode_ordinary, texts))
 
     def token_vectors(self, tokens: NDArray[np.integer]) -> NDArray[np.float32]:
         return widened(self._table[tokens])
@@ -137,14 +137,6 @@ def weight_bits() -> int:
 _granite = cache(Granite)
 
 
-def _tokenizer(file: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(file))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MAX_TOKENS)
-    tokenizer.encode_special_tokens = True  # "<|return|>" in a text is text
-    return tokenizer
-
-
 def _window(reach: int) -> NDArray[np.float32]:
     """What local attention adds to its scores, so that a token sees only those within reach."""
     distance = np.abs(np.subtract.outer(np.arange(MAX_TOKENS), np.arange(MAX_TOKENS)))
@@ -173,7 +165,3 @@ def _batches(ids: list[list[int]], tokens: int) -> list[list[int]]:
 
 def widened(bfloat16: NDArray[np.uint16]) -> NDArray[np.float32]:
     return np.left_shift(bfloat16, 16, dtype=np.uint32).view(np.float32)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -19,6 +19,7 @@ from crosstopic.naming.topic_phrases import topic_phrases
 from crosstopic.progress import Progress, silent
 from crosstopic.settings import Settings
 from crosstopic.text.words import Ints
+from crosstopic.threads import one_blas_thread
 
 _KEYWORDS_SHOWN, _IN_OTHER_LANGUAGES = 6, 3
 
@@ -51,6 +52,7 @@ def largest_first(assignments: Ints, corpus: Corpus) -> Ints:
     return np.where(assignments >= 0, number[assignments.clip(0)], assignments)
 
 
+@one_blas_thread
 def describe(
     assignments: Ints,
     features: Features,

@@ -16,10 +16,10 @@ from crosstopic.languages import LETTER, NOT_LATIN, UNDETERMINED, language_name
 from crosstopic.models.beam_search import Answer, Prompt, answers
 from crosstopic.models.decoder import RELEASE, Decoder, load_decoder, variant
 from crosstopic.models.encoding import embed, load_encoder
-from crosstopic.models.granite import cores
 from crosstopic.progress import Progress
 from crosstopic.storage.models import model_identity
 from crosstopic.text.sentences import sentences
+from crosstopic.threads import cores
 from crosstopic.translation.checks import flaw
 from crosstopic.translation.contract import TranslatorChoice
 from crosstopic.translation.doubts import blemish, doubt, without_names

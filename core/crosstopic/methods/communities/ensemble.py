@@ -1,6 +1,5 @@
 """Many partitions of a neighbour graph, how good each is, and what they agree on."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from crosstopic.methods.communities.graphs import Graphs
 from crosstopic.methods.reshaping import average_linkage, renumbered
 from crosstopic.progress import Progress
 from crosstopic.text.words import Ints
+from crosstopic.threads import cores
 
 _RUNS_ON_MEANING, _RUNS_ON_WORDS = 24, 4
 _LOWEST_RESOLUTION, _HIGHEST_RESOLUTION = 0.7, 4.0
@@ -42,7 +42,7 @@ def build_ensemble(graphs: Graphs, smooth: Floats, has_meaning: bool, seed: int,
         return leiden(graphs.voting[number % len(graphs.voting)], resolutions[number], seed * runs + number)
 
     found: list[Ints] = []
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         for partition in (pool.map if texts * runs > _WORTH_THREADS else map)(run, range(runs)):
             found.append(partition)
             progress("Trying ways to group the texts", len(found), runs)

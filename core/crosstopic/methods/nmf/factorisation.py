@@ -6,7 +6,6 @@ With all other factors fixed, each factor X minimises <X G, X> - 2 <X, B> for a 
 solvers differ only in how they lower that, and neither ever forms the dense product H U^T.
 """
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from threadpoolctl import ThreadpoolController
 
 from crosstopic.features.space import Floats
 from crosstopic.progress import Progress, silent
+from crosstopic.threads import cores
 
 Step = Callable[[Floats, Floats, Floats], None]  # lowers the objective in X, in place, given G and B
 
@@ -67,7 +67,7 @@ def factorise(
         return _dot(fit[0], text_grams[i]) - 2 * _dot(H[i], fit[1]) + disagreement
 
     # Languages meet only in H_1, so all else can be updated side by side with the same result.
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         each: Any = pool.map if len(H) > 1 and H[0].size > _CELLS_WORTH_THREADS else map
         for done in range(passes):
             progress("Factorising", done, passes)

@@ -1,0 +1,32 @@
+"""The encoder's tokenizer, run by tiktoken, which loads it three times as fast as the tokenizers library does.
+
+The two agree because the model's merges are every way to join two tokens into a third, in the order of the tokens.
+"""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tiktoken import Encoding
+
+FILE = "vocabulary.json"
+_PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+
+
+def load_tokenizer(folder: Path) -> Encoding:
+    """It knows no special tokens, so "<|return|>" in a text is text."""
+    stored = json.loads((folder / FILE).read_bytes())
+    ranks = {token.encode("latin-1"): number for number, token in enumerate(stored["tokens"])}
+    return Encoding(folder.name, pat_str=stored["pattern"], mergeable_ranks=ranks, special_tokens={})
+
+
+def write_tokenizer(original: Mapping[str, Any], to: Path) -> None:
+    """From a tokenizer.json, which writes the bytes that cannot be printed as the letters from U+0100 on."""
+    bytes_of_letters = dict(enumerate(sorted({*range(256)} - {*_PRINTABLE}), 0x100))
+    numbers = original["model"]["vocab"]
+    stored = {
+        "pattern": original["pre_tokenizer"]["pretokenizers"][0]["pattern"]["Regex"],
+        "tokens": [token.translate(bytes_of_letters) for token in sorted(numbers, key=numbers.__getitem__)],
+    }
+    (to / FILE).write_text(json.dumps(stored, ensure_ascii=False), "utf-8")
