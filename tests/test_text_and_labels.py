@@ -5,8 +5,8 @@ import pytest
 import crosstopic
 from crosstopic.documents import Passage
 from crosstopic.languages import language_code
+from crosstopic.text.condensing import condensed
 from crosstopic.text.detection import detect_languages
-from crosstopic.text.punctuation import without_punctuation
 from crosstopic.text.words import split_words
 from support.data import TEXTS, rows_of, untranslated
 
@@ -137,4 +137,16 @@ def test_the_most_typical_member_comes_first_and_an_oddity_last():
     ],
 )
 def test_only_punctuation_between_words_is_kept_from_the_encoder(text, encoded):
-    assert without_punctuation(text) == encoded
+    assert condensed(text, "en") == encoded
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "encoded"),
+    [
+        ("Used Cars - used cars for sale, CARS", "en", "Used Cars for sale"),
+        ("not cheap and not good", "en", "not cheap and not good"),
+        ("nicht billig, nicht gut, gar nicht billig", "de", "nicht billig nicht gut gar nicht"),
+    ],
+)
+def test_a_result_says_each_word_once_but_keeps_its_negations(text, language, encoded):
+    assert condensed(text, language) == encoded

@@ -14,7 +14,7 @@ from crosstopic.features.needs import MeaningOptions
 from crosstopic.features.space import Floats, unit
 from crosstopic.progress import Progress
 from crosstopic.text.chinese import simplified
-from crosstopic.text.punctuation import without_punctuation
+from crosstopic.text.condensing import condensed
 from crosstopic.text.words import Ints
 from crosstopic.workers import workers_of
 
@@ -86,7 +86,7 @@ def read_meaning(corpus: Corpus, options: MeaningOptions, progress: Progress) ->
     from crosstopic.models.remote import RemoteEncoder
 
     if corpus.queries:  # a search engine's snippets are fragments; in people's own sentences, punctuation helps
-        compared = list(map(without_punctuation, compared))
+        compared = list(map(condensed, compared, corpus.languages))
     encoder = load_encoder(options.encoder, options.provider, progress)
     with workers_of(options.scheduler, progress) as workers:
         reader = (
