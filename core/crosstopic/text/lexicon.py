@@ -120,6 +120,7 @@ def fold(text: str, language: str = "") -> str:
     return unicodedata.normalize("NFKC", text).replace("İ", "i").replace("’", "'").lower()
 
 
+@lru_cache(maxsize=1 << 14)
 def negation_of(segment: str, language: str) -> int:
     """What a segment negates, if anything."""
     word = fold(segment, language)

@@ -23,7 +23,7 @@ _TEMPERATURE = 0.03  # a run whose quality is this much lower has 1/e of the vot
 _MAJORITY = 0.5
 _SMOOTHING_PASSES = 3
 _MOST_CELLS = 1000  # all their pairs are compared
-_WORTH_THREADS = 2500  # texts times runs
+_WORTH_THREADS = 1000  # texts times runs
 
 
 class Ensemble(NamedTuple):
