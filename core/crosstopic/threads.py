@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ContextDecorator, ExitStack
 from functools import cache
+from itertools import chain, islice
 from typing import TypeVar
 
 import numpy  # noqa: F401  Its BLAS must be loaded before it can be found.
@@ -22,11 +23,15 @@ def cores() -> int:
 
 def in_threads(work: Callable[[Part], Made], parts: Iterable[Part], threads: int) -> Iterator[Made]:
     """Like `map`. Parts are taken only as threads come free, so that few are in memory and stopping is quick."""
-    waiting: deque[Future[Made]] = deque()
+    parts, waiting = iter(parts), deque[Future[Made]]()
+    first = list(islice(parts, threads))
+    if len(first) < 2:  # a thread would only cost its start
+        yield from map(work, chain(first, parts))
+        return
     with ThreadPoolExecutor(threads) as pool:
-        for part in parts:
+        for part in chain(first, parts):
             waiting.append(pool.submit(work, part))
-            if len(waiting) > threads:
+            if len(waiting) > 2 * threads:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -12,8 +13,10 @@ from crosstopic.features.terms import smooth_idf, unit_rows
 from crosstopic.models.encoding import TokenEncoder
 from crosstopic.progress import Progress
 from crosstopic.text.words import Ints
+from crosstopic.threads import cores, in_threads
 
 _TEXTS_AT_ONCE = 2000
+_TARGETS_AT_ONCE = 64  # a fixed number, so that the result does not depend on the cores
 _RIDGE = 0.5
 _ITERATIONS = 10  # later ones do not improve the estimates of other texts
 
@@ -57,7 +60,9 @@ def regress(tokens: Tokens, texts: Ints, targets: Floats) -> Regression:
     own = counts[:, seen]
     shared = own @ tokens.vectors[seen]
     axes = np.linalg.eigh(shared.T @ shared)[1]  # along these the columns are uncorrelated, so few steps will do
-    of_own, of_shared = np.split(_ridge(own, shared @ axes, targets - mean), [len(seen)])
+    blocks = np.array_split(targets - mean, -(-len(mean) // _TARGETS_AT_ONCE), axis=1)
+    solved = in_threads(partial(_ridge, own, shared @ axes), blocks, cores())
+    of_own, of_shared = np.split(np.hstack(list(solved)), [len(seen)])
     weights = tokens.vectors @ (axes @ of_shared)
     weights[seen] += of_own
     return Regression(weights, mean)

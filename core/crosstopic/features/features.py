@@ -62,7 +62,7 @@ def make_features(vocabulary: Vocabulary, need: Need, options: Mapping[str, Any]
     corpus, terms = vocabulary.corpus, vocabulary.terms
     if need == "meaning":
         asked = parsed(MeaningOptions, options)
-        meaning = read_meaning(corpus, asked, progress)
+        meaning = read_meaning(corpus, terms, asked, progress)
         space = meaning_space(meaning, terms, corpus)
         return Features(vocabulary, space, {corpus.pivot: terms}, meaning, asked.scheduler)
     further = enriching_languages(corpus, parsed(LanguageOptions, options).enrich) if need == "languages" else []

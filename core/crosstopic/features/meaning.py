@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 from crosstopic.corpus.corpus import Corpus
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.needs import MeaningOptions
+from crosstopic.features.neighbours import even_sample
 from crosstopic.features.space import Floats, unit
+from crosstopic.features.terms import Terms
+from crosstopic.features.word_weights import words_beside_meaning
 from crosstopic.progress import Progress
 from crosstopic.text.chinese import simplified
 from crosstopic.text.condensing import condensed
@@ -61,6 +64,10 @@ class Meaning:
             vectors[is_estimate] = embed_whole([self.texts[n] for n in texts[is_estimate]], self.encoder, progress)
         return vectors
 
+    def mean_of(self, is_taken: NDArray[np.bool_]) -> Floats:
+        """From an even sample, where the texts are very many."""
+        return np.asarray(self.vectors[even_sample(np.flatnonzero(is_taken))].mean(axis=0, dtype=np.float32))
+
     @property
     def baseline(self) -> float:
         """The cosine of two unrelated texts' vectors."""
@@ -69,7 +76,7 @@ class Meaning:
         return float((total @ total - count) / max(count * (count - 1), 1))
 
 
-def read_meaning(corpus: Corpus, options: MeaningOptions, progress: Progress) -> Meaning:
+def read_meaning(corpus: Corpus, terms: Terms, options: MeaningOptions, progress: Progress) -> Meaning:
     texts = [
         simplified(document.text) if language == "zh" else document.text
         for document, language in zip(corpus.documents, corpus.languages, strict=True)
@@ -81,7 +88,7 @@ def read_meaning(corpus: Corpus, options: MeaningOptions, progress: Progress) ->
 
     from crosstopic.features.estimates import count_tokens
     from crosstopic.features.long_texts import embed_whole
-    from crosstopic.features.shortcut import LARGE, encode_sparingly
+    from crosstopic.features.shortcut import LARGE, Texts, encode_sparingly
     from crosstopic.models.encoding import TokenEncoder, embed, load_encoder
     from crosstopic.models.remote import RemoteEncoder
 
@@ -94,7 +101,8 @@ def read_meaning(corpus: Corpus, options: MeaningOptions, progress: Progress) ->
         )
         if len(compared) > LARGE and isinstance(encoder, TokenEncoder) and not options.encode_all:
             tokens = count_tokens(compared, encoder, progress)
-            vectors, shortcut = encode_sparingly(compared, corpus.copies, tokens, reader, progress)
+            large = Texts(compared, corpus.copies, tokens, words_beside_meaning(terms, corpus))
+            vectors, shortcut = encode_sparingly(large, reader, progress)
         else:
             vectors, shortcut = embed_whole(compared, reader, progress), None
     return Meaning(vectors, has_query, embed(_BACKGROUND, encoder), encoder, shortcut, compared)

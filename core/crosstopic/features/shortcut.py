@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from crosstopic.features.estimates import Regression, Tokens, regress
+from crosstopic.features.estimates import Tokens, regress
 from crosstopic.features.leiden import leiden
 from crosstopic.features.long_texts import embed_whole
 from crosstopic.features.neighbours import nearest_neighbours
-from crosstopic.features.space import Floats, Space, unit
+from crosstopic.features.space import Centres, Floats, Space, unit
 from crosstopic.models.encoding import STAGE, Encoder
 from crosstopic.progress import Progress
 from crosstopic.text.words import Ints
@@ -22,8 +22,9 @@ HELD_BACK, _FIRST_TAUGHT = 1000, 1000  # the two halves of the sample
 _TOLERATED = 0.015  # of the texts may be estimated into another topic; the ARI then stays within about 0.01
 _A_LARGE_TOPIC = 1000  # texts; a smaller one is sooner lost, so less is tolerated, by the root of its size
 _LONGEST_STEP, _SHORTEST_STEP = 0.04, 0.01  # of the texts, between two checks
+_MOST_A_STEP = 3000  # texts; what they teach soon makes others less doubtful
 _FIRST_FORECAST = 0.2  # of the texts
-_NOT_WORTH_IT = 1 / 3  # of the texts; where so many are doubtful, estimates would blur the topics themselves
+_NOT_WORTH_IT = 0.3  # of the texts; where so many are doubtful, estimates would blur the topics themselves
 _ROUGH_TEXTS, _ROUGH_NEIGHBOURS, _ROUGH_RESOLUTION = 5000, 10, 1.5  # gives about the topics of `semantic`
 _TEXTS_AT_ONCE = 20_000
 _GOLDEN = 0.618034  # steps of this share of a circle spread most evenly
@@ -55,66 +56,47 @@ class Shortcut:
         return np.sort(of_rows[np.argsort(turn)][: max(int((turn < HELD_BACK + _FIRST_TAUGHT).sum()), least)])
 
 
-def encode_sparingly(
-    texts: Sequence[str], copies: Ints, tokens: Tokens, encoder: Encoder, progress: Progress
-) -> tuple[Floats, Shortcut | None]:
-    from threadpoolctl import threadpool_limits
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """What is known of each text before it is encoded."""
 
-    # BLAS rounds by its number of threads, and one other doubtful text would change every later estimate.
-    with threadpool_limits(1, "blas"):
-        return _until_sure(texts, copies, tokens, encoder, progress)
+    wordings: Sequence[str]
+    copies: Ints
+    tokens: Tokens
+    words: sparse.csr_array  # as they will count beside its meaning
+
+    def __len__(self) -> int:
+        return len(self.wordings)
 
 
-def _until_sure(
-    texts: Sequence[str], copies: Ints, tokens: Tokens, encoder: Encoder, progress: Progress
-) -> tuple[Floats, Shortcut | None]:
+def encode_sparingly(texts: Texts, encoder: Encoder, progress: Progress) -> tuple[Floats, Shortcut | None]:
     """Encode the texts that lie nearest to a border between topics, until the held-back texts are placed well.
 
     Those are treated like any other, except that they teach nothing. So their errors stand for everyone's.
     """
-    order, is_encoded = random_order(texts), np.zeros(len(texts), bool)
-
-    def encode(some: Ints, to_follow: int) -> Floats:
-        before, expected = int(is_encoded.sum()), len(some) + max(to_follow, 0)
-
-        def report(_: str, done: int, total: int) -> None:
-            progress(STAGE, before + done * len(some) // total, before + expected)
-
-        is_encoded[some] = True
-        return embed_whole([texts[n] for n in some], encoder, report)
-
+    order, reading = random_order(texts.wordings), _Reading(texts, encoder, progress)
     sample = order[: HELD_BACK + _FIRST_TAUGHT]
     held, taught = np.split(sample, [HELD_BACK])
-    first = encode(sample, int(_FIRST_FORECAST * len(texts)) - len(sample))
-    vectors = np.zeros((len(texts), first.shape[1]), np.float16)
-    vectors[sample] = first
+    reading.encode(sample, to_follow=int(_FIRST_FORECAST * len(texts)) - len(sample))
+    topics = _rough_topics(texts, reading.vectors, sample, order[len(sample) : _ROUGH_TEXTS])
+    true_topics = topics.scores(reading.vectors[held], texts.words[held]).argmax(axis=1)
+    tolerated = int(HELD_BACK * _TOLERATED * min(len(texts) / len(topics) / _A_LARGE_TOPIC, 1) ** 0.5)
     is_chosen = np.isin(np.arange(len(texts)), taught)
 
-    mean = first.mean(axis=0, dtype=np.float32)
-    others = tokens.counts[order[len(sample) : _ROUGH_TEXTS]]
-    estimated = unit(regress(tokens, sample, first.astype(np.float32))(others))
-    centres = _rough_topics(unit(np.vstack([first, estimated]) - mean))
-    topics = ((vectors[held] - mean) @ centres).argmax(axis=1)
-    tolerated = int(HELD_BACK * _TOLERATED * min(len(texts) / centres.shape[1] / _A_LARGE_TOPIC, 1) ** 0.5)
-
-    while is_encoded.mean() < _NOT_WORTH_IT:
-        teachers = np.setdiff1d(np.flatnonzero(is_chosen), held)
-        scores = regress(tokens, teachers, (vectors[teachers] - mean) @ centres)(tokens.counts)
-        errors = held[(scores[held].argmax(axis=1) != topics) & ~is_chosen[held]]
+    while reading.is_encoded.mean() < _NOT_WORTH_IT:
+        scores = topics.estimated_scores(texts, np.setdiff1d(np.flatnonzero(is_chosen), held), reading.vectors)
+        errors = held[(scores[held].argmax(axis=1) != true_topics) & ~is_chosen[held]]
         if (too_many := len(errors) - tolerated) <= 0:
-            known = np.flatnonzero(is_encoded)
-            _fill_in(vectors, ~is_encoded, regress(tokens, known, vectors[known].astype(np.float32)), tokens)
-            return vectors, Shortcut(is_encoded, np.argsort(order), 1 - len(errors) / HELD_BACK)
-        sureness = np.where(is_chosen, np.inf, _margins(scores) / copies)
+            reading.estimate_the_rest()
+            return reading.vectors, Shortcut(reading.is_encoded, np.argsort(order), 1 - len(errors) / HELD_BACK)
+        sureness = np.where(is_chosen, np.inf, _margins(scores) / texts.copies)
         needed = int((sureness <= np.sort(sureness[errors])[too_many - 1]).sum())
-        count = int(np.clip(needed, _SHORTEST_STEP * len(texts), _LONGEST_STEP * len(texts)))
+        count = int(max(min(needed, _LONGEST_STEP * len(texts), _MOST_A_STEP), _SHORTEST_STEP * len(texts)))
         doubtful = np.argsort(sureness, kind="stable")[:count]
-        if len(fresh := doubtful[~is_encoded[doubtful]]):
-            vectors[fresh] = encode(fresh, needed - count)
+        reading.encode(doubtful, to_follow=needed - count)
         is_chosen[doubtful] = True
-    rest = np.flatnonzero(~is_encoded)
-    vectors[rest] = encode(rest, 0)
-    return vectors, None
+    reading.encode(np.arange(len(texts)))
+    return reading.vectors, None
 
 
 def random_order(texts: Sequence[str]) -> Ints:
@@ -123,21 +105,64 @@ def random_order(texts: Sequence[str]) -> Ints:
     return np.argsort(np.frombuffer(keys, "<u8"), kind="stable")
 
 
-def _rough_topics(vectors: Floats) -> Floats:
-    """(width, topics): their directions."""
-    space = Space(vectors, sparse.csr_array((len(vectors), 0), dtype=np.float32))
+class _Reading:
+    """The vectors so far. All its steps are reported as one."""
+
+    def __init__(self, texts: Texts, encoder: Encoder, progress: Progress) -> None:
+        self._texts, self._encoder, self._progress = texts, encoder, progress
+        self.vectors: Floats = np.zeros((len(texts), texts.tokens.vectors.shape[1]), np.float16)
+        self.is_encoded = np.zeros(len(texts), bool)
+
+    def encode(self, some: Ints, to_follow: int = 0) -> None:
+        before, fresh = int(self.is_encoded.sum()), some[~self.is_encoded[some]]
+
+        def report(_: str, done: int, total: int) -> None:
+            self._progress(STAGE, before + done * len(fresh) // total, before + len(fresh) + max(to_follow, 0))
+
+        if len(fresh):
+            self.vectors[fresh] = embed_whole([self._texts.wordings[n] for n in fresh], self._encoder, report)
+            self.is_encoded[fresh] = True
+
+    def estimate_the_rest(self) -> None:
+        tokens, known, missing = (
+            self._texts.tokens,
+            np.flatnonzero(self.is_encoded),
+            np.flatnonzero(~self.is_encoded),
+        )
+        regression = regress(tokens, known, self.vectors[known].astype(np.float32))
+        for start in range(0, len(missing), _TEXTS_AT_ONCE):
+            some = missing[start : start + _TEXTS_AT_ONCE]
+            self.vectors[some] = unit(regression(tokens.counts[some]))
+
+
+@dataclass(frozen=True, eq=False)
+class _Topics:
+    """A text's score for each has two parts, as in the clustering. Only that of its meaning can be in doubt."""
+
+    mean: Floats
+    directions: Centres
+
+    def __len__(self) -> int:
+        return self.directions.meaning.shape[1]
+
+    def scores(self, vectors: Floats, words: sparse.csr_array) -> Floats:
+        return self.directions.dot(unit(vectors - self.mean), words)
+
+    def estimated_scores(self, texts: Texts, teachers: Ints, vectors: Floats) -> Floats:
+        by_meaning = regress(texts.tokens, teachers, unit(vectors[teachers] - self.mean) @ self.directions.meaning)
+        return by_meaning(texts.tokens.counts) + texts.words @ self.directions.words
+
+
+def _rough_topics(texts: Texts, vectors: Floats, encoded: Ints, others: Ints) -> _Topics:
+    known = vectors[encoded].astype(np.float32)
+    estimated, mean = unit(regress(texts.tokens, encoded, known)(texts.tokens.counts[others])), known.mean(axis=0)
+    space = Space(unit(np.vstack([known, estimated]) - mean), texts.words[np.concatenate([encoded, others])])
     graph = nearest_neighbours(space, _ROUGH_NEIGHBOURS).graph(_ROUGH_NEIGHBOURS)
-    return unit(space.sums(leiden(graph, _ROUGH_RESOLUTION, seed=0)).meaning.T).T
+    sums = space.sums(leiden(graph, _ROUGH_RESOLUTION, seed=0))
+    return _Topics(mean, Centres(sums.meaning / sums.lengths, sums.words / sums.lengths))
 
 
 def _margins(scores: Floats) -> Floats:
     """By text: the lead of its best topic over the next."""
     second, best = np.partition(scores, -2, axis=1)[:, -2:].T
     return np.asarray(best - second)
-
-
-def _fill_in(vectors: Floats, is_missing: NDArray[np.bool_], regression: Regression, tokens: Tokens) -> None:
-    missing = np.flatnonzero(is_missing)
-    for start in range(0, len(missing), _TEXTS_AT_ONCE):
-        some = missing[start : start + _TEXTS_AT_ONCE]
-        vectors[some] = unit(regression(tokens.counts[some]))

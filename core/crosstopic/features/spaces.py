@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from crosstopic.corpus.corpus import Corpus
 from crosstopic.features.common_words import find_common_words, without_their_pull
 from crosstopic.features.meaning import Meaning
 from crosstopic.features.space import FEW_TEXTS, Floats, Space
-from crosstopic.features.terms import Terms, smooth_idf, unit_rows
+from crosstopic.features.terms import Terms
+from crosstopic.features.word_weights import words_alone, words_beside_meaning
 from crosstopic.text.words import Ints
 
-_WORD_WEIGHT = 0.5  # of the words' cosine beside the meanings'
-# With full idf, neighbours are chosen by rare words that two texts share by chance.
-_IDF_POWER_ALONE, _IDF_POWER_WITH_MEANING = 0.25, 0.5
 _SUBJECT_KEPT = 0.5
 # Between these values, trust in a language's mean rises from none to full.
 _OVERLAP_RAMP, _BALANCE_RAMP = (0.25, 0.45), (0.15, 0.4)
@@ -23,7 +20,7 @@ _MOST_FOR_STATISTICS = 20_000
 
 
 def word_space(terms: Terms) -> Space:
-    return Space.of_words(_weighted(terms, 1.0, _IDF_POWER_ALONE))
+    return Space.of_words(words_alone(terms))
 
 
 def meaning_space(encoded: Meaning, terms: Terms, corpus: Corpus) -> Space:
@@ -41,11 +38,7 @@ def meaning_space(encoded: Meaning, terms: Terms, corpus: Corpus) -> Space:
         meaning, terms = without_their_pull(meaning, terms, common), terms.without(common)
     meaning += _kept_of_the_mean(mean, encoded.background, len(meaning))
     meaning /= np.sqrt(np.einsum("ij,ij->i", meaning, meaning)).clip(1e-9)[:, None]
-
-    # Words link only texts of one language, so they count for less the more languages there are.
-    one_language = ((np.bincount(_numbered(corpus.versions.term_languages)) / len(meaning)) ** 2).sum()
-    words = _weighted(terms, _WORD_WEIGHT * one_language, _IDF_POWER_WITH_MEANING)
-    return Space(meaning, words, language_groups)
+    return Space(meaning, words_beside_meaning(terms, corpus), language_groups)
 
 
 def _kept_of_the_mean(mean: Floats, background: Floats | None, texts: int) -> Floats:
@@ -82,19 +75,6 @@ def _language_offsets(meaning: Floats, languages: Ints) -> tuple[Floats, Floats]
     trust = np.interp(overlaps, _OVERLAP_RAMP, (0, 1)) * np.interp(balance, _BALANCE_RAMP, (0, 1))
     shares = trust * sizes / (sizes + _PRIOR_TEXTS)
     return (means * shares[:, None]).astype(np.float32), trust
-
-
-def _weighted(terms: Terms, weight: float, power: float) -> sparse.csr_array:
-    """Sublinear tf-idf. Words of one text only count towards its length, and are then dropped."""
-    counts, frequencies = terms.counts, terms.frequencies
-    idf = smooth_idf(frequencies, counts.shape[0]) ** power
-    values = unit_rows(counts, np.sqrt(counts.data) * idf[counts.indices]).data
-    shared = frequencies > 1
-    kept = shared[counts.indices]
-    columns = (np.cumsum(shared, dtype=np.int32) - 1)[counts.indices[kept]]
-    starts = np.concatenate([[0], np.cumsum(kept)])[counts.indptr].astype(np.int32)
-    matrix = values[kept] * np.float32(weight**0.5), columns, starts
-    return sparse.csr_array(matrix, shape=(counts.shape[0], int(shared.sum())))
 
 
 def _numbered(languages: Sequence[str]) -> Ints:

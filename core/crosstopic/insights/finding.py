@@ -39,7 +39,7 @@ def search_by_meaning(
     features = result.features(progress or silent)
     meaning, corpus = features.meaning, features.corpus
     if not meaning or not meaning.encoder:
-        meaning = read_meaning(corpus, MeaningOptions(), progress or silent)
+        meaning = read_meaning(corpus, features.vocabulary.terms, MeaningOptions(), progress or silent)
     assert meaning.encoder
     [wanted] = embed(corpus.without_query([text]), meaning.encoder)
     cosines = np.einsum("ij,j->i", meaning.vectors, wanted, dtype=np.float32)

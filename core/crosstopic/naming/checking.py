@@ -171,7 +171,7 @@ def make_check(
         return None
     index = index_themes(meaning.encoder, own_themes, progress)
     # What all the texts share is true of each, but tells no topic from another: so half of it is taken away.
-    shared = meaning.vectors[assignments != OUTSIDE].mean(axis=0, dtype=np.float32)
+    shared = meaning.mean_of(assignments != OUTSIDE)
     centre = (shared + meaning.background.mean(axis=0, dtype=np.float32)) / 2
     topics = []
     for topic in range(assignments.max() + 1):

@@ -1,6 +1,5 @@
 """Many partitions of a neighbour graph, how good each is, and what they agree on."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from crosstopic.methods.communities.graphs import Graphs
 from crosstopic.methods.reshaping import average_linkage, renumbered
 from crosstopic.progress import Progress
 from crosstopic.text.words import Ints
-from crosstopic.threads import cores
+from crosstopic.threads import cores, in_threads
 
 _RUNS_ON_MEANING, _RUNS_ON_WORDS = 24, 4
 _LOWEST_RESOLUTION, _HIGHEST_RESOLUTION = 0.7, 4.0
@@ -38,16 +37,15 @@ def build_ensemble(graphs: Graphs, smooth: Floats, has_meaning: bool, seed: int,
         _LOWEST_RESOLUTION, max(_HIGHEST_RESOLUTION, _RESOLUTION_PER_ROOT * texts**0.5), runs
     )
 
-    def run(number: int) -> Ints:
-        return leiden(graphs.voting[number % len(graphs.voting)], resolutions[number], seed * runs + number)
+    def run(number: int) -> tuple[Ints, float]:
+        partition = leiden(graphs.voting[number % len(graphs.voting)], resolutions[number], seed * runs + number)
+        return partition, _quality(smooth, partition)
 
-    found: list[Ints] = []
-    with ThreadPoolExecutor(cores()) as pool:
-        for partition in (pool.map if texts * runs > _WORTH_THREADS else map)(run, range(runs)):
-            found.append(partition)
-            progress("Trying ways to group the texts", len(found), runs)
-    partitions = np.array(found)
-    qualities = np.array([_quality(smooth, partition) for partition in partitions])
+    found = []
+    for outcome in in_threads(run, range(runs), cores() if texts * runs > _WORTH_THREADS else 1):
+        found.append(outcome)
+        progress("Trying ways to group the texts", len(found), runs)
+    partitions, qualities = map(np.array, zip(*found, strict=True))
     order = np.argsort(-qualities, kind="stable")
     weights = np.exp((qualities[order] - qualities.max()) / _TEMPERATURE)
     return Ensemble(partitions[order], weights / weights.sum())

@@ -10,6 +10,7 @@ from crosstopic.features.meaning import Meaning
 from crosstopic.features.neighbours import Neighbours
 from crosstopic.features.space import FEW_TEXTS, Floats
 from crosstopic.text.words import Ints
+from crosstopic.threads import cores, in_threads
 
 # Closeness is 0 for unrelated texts and 1 for equal ones. A stray is far in itself and for its collection.
 _CLOSE, _BELOW_THE_MEDIAN = 0.35, 0.15
@@ -34,14 +35,15 @@ def find_strays(meaning: Meaning, neighbours: Neighbours, among: Ints) -> NDArra
 def _to_the_nearest(meaning: Meaning, neighbours: Neighbours, among: Ints, count: int) -> Floats:
     """Each text's mean similarity to its `count` nearest, which are sought among twice as many neighbours."""
     theirs = meaning.vectors[among].astype(np.float32)
-    means = np.empty(len(meaning.vectors), np.float32)
-    for start in range(0, len(means), _BLOCK):
+
+    def of_block(start: int) -> Floats:
         rows = slice(start, start + _BLOCK)
         candidates = theirs[neighbours.index[rows, : 2 * count]]
         cosines = np.einsum("ij,ikj->ik", meaning.vectors[rows].astype(np.float32), candidates)
         similarities = cosines + _WORD_SHARE * neighbours.by_words[rows, : 2 * count]
-        means[rows] = np.sort(similarities, axis=1)[:, -count:].mean(axis=1)
-    return means
+        return np.asarray(np.sort(similarities, axis=1)[:, -count:].mean(axis=1))
+
+    return np.concatenate(list(in_threads(of_block, range(0, len(meaning.vectors), _BLOCK), cores())))
 
 
 def in_lone_topic(features: Features, assignments: Ints) -> NDArray[np.bool_]:
