@@ -8,7 +8,18 @@ from pathlib import Path
 
 from benchmarks.common import scratch_folders
 
-NAMES = ("quality", "papers", "peer", "factorisation", "shortcut", "scale", "service", "translation", "everything")
+NAMES = (
+    "quality",
+    "papers",
+    "peer",
+    "factorisation",
+    "shortcut",
+    "scale",
+    "service",
+    "translation",
+    "studies",
+    "everything",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("name", choices=NAMES)

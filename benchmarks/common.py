@@ -8,9 +8,12 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+
+CATEGORIES = ["Databases", "Music"]
 
 
 @contextmanager
@@ -62,6 +65,11 @@ def seconds(work):
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def on_command_line(*arguments):
+    command = [sys.executable, "-m", "crosstopic", *map(str, arguments)]
+    return seconds(partial(subprocess.run, command, check=True, capture_output=True))
 
 
 def print_table(title, header, rows):

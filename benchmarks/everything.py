@@ -3,15 +3,22 @@
 import json
 import os
 import random
-import subprocess
-import sys
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 import crosstopic
-from benchmarks.common import Worker, forget_vectors, groups_of, print_table, seconds, texts_of
+from benchmarks.common import (
+    CATEGORIES,
+    Worker,
+    forget_vectors,
+    groups_of,
+    on_command_line,
+    print_table,
+    seconds,
+    texts_of,
+)
 from benchmarks.pages import time_pages
 from crosstopic import answers, editing, insights
 from crosstopic.exports import FORMATS
@@ -19,7 +26,6 @@ from crosstopic.methods import METHODS
 from crosstopic.reading.samples import sample
 
 _READ_BACK = ("csv", "json", "xlsx", "carrot2-xml")
-_CATEGORIES = ["Databases", "Music"]
 _COMPARED = ["semantic", "rb", "direct"]
 
 
@@ -36,8 +42,8 @@ def main(arguments):
     files, later = {name: written(rows, name) for name, rows in inputs.items()}, written(queries[6], "later")
     for title, measure in (
         ("Library", partial(in_library, later=later)),
-        ("Command line, cold", partial(on_command_line, later=later)),
-        ("Browser", time_pages),
+        ("Command line, cold", partial(in_commands, later=later)),
+        ("Browser", partial(time_pages, later=later)),
     ):
         columns = [dict(measure(file)) for file in files.values()]
         rows = ([case, *(cell(column.get(case), unit) for column in columns)] for case in columns[0])
@@ -83,7 +89,7 @@ def in_library(file, later):
         "compare three methods": partial(crosstopic.compare, bench, _COMPARED, gold="label"),
         "split into points": partial(crosstopic.split, bench),
         "assign 100 new rows": partial(crosstopic.assign, result, crosstopic.read(later)),
-        "own categories": partial(crosstopic.cluster, bench, categories=_CATEGORIES),
+        "own categories": partial(crosstopic.cluster, bench, categories=CATEGORIES),
     }
     yield from ((case, seconds(action)) for case, action in actions.items())
     for name, format in FORMATS.items():
@@ -93,18 +99,15 @@ def in_library(file, later):
             yield f"read {name}", seconds(partial(crosstopic.read, path))
 
 
-def on_command_line(file, later):
-    def run(*arguments):
-        command = [sys.executable, "-m", "crosstopic", *map(str, arguments)]
-        return seconds(partial(subprocess.run, command, check=True, capture_output=True))
-
+def in_commands(file, later):
+    run = on_command_line
     yield "--help", run("--help")
     forget_vectors()
     yield "cluster", run("cluster", file)
     yield "cluster, vectors cached", run("cluster", file, "--save", file.stem)
     yield "with findings", run("cluster", file, "--findings")
     yield "with a report", run("cluster", file, "--output", file.with_suffix(".html"))
-    yield "with own categories", run("cluster", file, *(f"--categories={name}" for name in _CATEGORIES))
+    yield "with own categories", run("cluster", file, *(f"--categories={name}" for name in CATEGORIES))
     yield "assign 100 new rows", run("analyses", "assign", file.stem, later)
     for method in ("fast", "cltm", "rb", "nmf"):
         yield f"cluster --method {method}", run("cluster", file, "--method", method)

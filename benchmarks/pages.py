@@ -1,11 +1,28 @@
 """From an action in Chromium until its outcome is on the page."""
 
 import time
+from contextlib import contextmanager
+from functools import partial
 from statistics import median
 
-from tests.support.dashboard import Dashboard, chromium, find_chromium, topics
+from tests.support import dashboard as support
+from tests.support.dashboard import (
+    Dashboard,
+    choose,
+    chromium,
+    close_panel,
+    download,
+    fill,
+    find_chromium,
+    open_page,
+    press,
+    settle,
+    topics,
+    undo,
+    upload,
+)
 
-from benchmarks.common import forget_vectors
+from benchmarks.common import CATEGORIES, forget_vectors, seconds
 
 # Timed inside the page, frame by frame, because Playwright's own waiting polls too coarsely.
 _UNTIL = """([act, isDone]) => new Promise(resolve => {
@@ -18,26 +35,39 @@ _UNTIL = """([act, isDone]) => new Promise(resolve => {
 _ENTER = """document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true}))"""
 
 
-def time_pages(file):
+@contextmanager
+def dashboard_page():
+    support.PATIENCE = 150  # seconds
     dashboard = Dashboard()
     try:
         with chromium(find_chromium()) as browser:
-            page = browser.new_page(viewport={"width": 1280, "height": 800})
-            page.set_default_timeout(600_000)
-            yield from _actions(page, dashboard.address, file)
+            page = open_page(browser.new_context(viewport={"width": 1280, "height": 800}), dashboard.address)
+            page.wait_for_timeout(3000)  # a person looks around
+            yield page
     finally:
         dashboard.kill()
 
 
-def _actions(page, address, file):
-    def until(act, is_done):
-        page.locator('[data-test-script-state="notRunning"]').wait_for()
-        page.wait_for_timeout(700)
-        return page.evaluate(_UNTIL, [act, is_done])
+def pressing(page, name, role="button"):
+    """Until the page is at rest again. This holds Playwright's own time, of about a tenth of a second."""
+    return seconds(partial(press, page, name, role))
 
-    def open_page(name, shows):
-        act = f"all('a').find(link => link.innerText.trim() == {name!r}).click()"
-        return until(act, f"document.body.innerText.includes({shows!r})")
+
+def time_pages(file, later):
+    with dashboard_page() as page:
+        yield from _exploring(page, file)
+        yield from _asking(page, later)
+        yield from _other_pages(page)
+
+
+def _until(page, act, is_done):
+    page.locator('[data-test-script-state="notRunning"]').wait_for()
+    page.wait_for_timeout(700)
+    return page.evaluate(_UNTIL, [act, is_done])
+
+
+def _exploring(page, file):
+    until = partial(_until, page)
 
     def click_topic(number):
         """Until its name and its own texts are both there."""
@@ -54,11 +84,6 @@ def _actions(page, address, file):
         page.get_by_label("Clusters (k)", exact=True).fill(str(k))
         return until(_ENTER, f"all('.st-key-status')[0].textContent.includes(' {k} topics')")
 
-    start = time.perf_counter()
-    page.goto(address)
-    page.locator("input[type=file]").wait_for(state="attached")
-    yield "open the dashboard", time.perf_counter() - start
-    page.wait_for_timeout(3000)  # a person picks a file
     forget_vectors()
     page.locator("input[type=file]").set_input_files(file)
     # A large file waits for a click on the button that starts the run, which is the page's only primary one.
@@ -70,10 +95,35 @@ def _actions(page, address, file):
     page.get_by_role("button", name="Settings").click()
     yield "change k", median(map(set_k, (15, 6, 12, 9, 4)))
     page.keyboard.press("Escape")
+
+
+def _asking(page, later):
+    settle(page)
+    yield "open the findings", pressing(page, "Findings", "tab")
+    press(page, "Choose columns")
+    choose(page, "Date column", "No column")
+    yield "findings by other columns", pressing(page, "Use these columns")
+    press(page, "Export")
+    yield "download the report", seconds(partial(download, page, "Download the report"))
+    close_panel(page)
+    press(page, "Save")
+    fill(page, "Name", f"timed at {time.time()}")
+    yield "save", pressing(page, "Save the analysis")
+    press(page, "Categories")
+    fill(page, "My own categories", "\n".join(CATEGORIES))
+    yield "own categories", pressing(page, "Sort the texts")
+    undo(page)
+    press(page, "Compare with newer texts")
+    upload(page, later.name, later.read_bytes())
+    yield "assign 100 new rows", pressing(page, "Assign 100 texts")
+
+
+def _other_pages(page):
     for name, shows in (
         ("Compare", "Gold column"),
         ("Experiments", "Final step"),
         ("Studies", "minutes"),
         ("Saved", "Topics with your edits"),
     ):
-        yield f"open {name}", open_page(name, shows)
+        act = f"all('a').find(link => link.innerText.trim() == {name!r}).click()"
+        yield f"open {name}", _until(page, act, f"document.body.innerText.includes({shows!r})")

@@ -26,7 +26,7 @@ _NEEDED_SOON = (
     "crosstopic.methods.communities.finding",
     "chardet",
     "crosstopic.plots",
-    "sklearn.manifold",
+    "scipy.stats",
 )
 _CONFIG = {
     "browser.gatherUsageStats": False,

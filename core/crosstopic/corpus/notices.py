@@ -1,7 +1,9 @@
 """What a reader should know of how their rows became the texts that were compared."""
 
+from crosstopic.corpus.clutter.markers import KINDS
 from crosstopic.corpus.corpus import Corpus
 from crosstopic.documents import Collection
+from crosstopic.phrasing import shortened
 from crosstopic.text.lengths import MOST_CHARACTERS
 from crosstopic.text.points import point_spans
 
@@ -18,7 +20,7 @@ def corpus_notices(collection: Collection, corpus: Corpus) -> list[str]:
         nearly = ", or nearly" if len(corpus) < len(collection.distinct) else ""
         notices.append(f"{rows} another{nearly}. Copies follow their original, and count in every size.")
     if corpus.left_out:
-        examples = [f"“{_shortened(phrase)}”" for phrase in list(corpus.left_out)[:_EXAMPLES]]
+        examples = list(map(_named, list(corpus.left_out)[:_EXAMPLES]))
         more = f" and {rest:,} more" if (rest := len(corpus.left_out) - len(examples)) else ""
         notices.append(f"Left out as clutter: {', '.join(examples)}{more}. `keep_clutter` compares it too.")
     if long := sum(max(len(d.title), len(d.snippet)) > MOST_CHARACTERS for d in collection.documents):
@@ -42,5 +44,5 @@ def _share_with_several_points(corpus: Corpus) -> float:
     return round(sum(count in _SEVERAL for count in points) / len(texts), 1)
 
 
-def _shortened(phrase: str) -> str:
-    return phrase if len(phrase) <= _EXAMPLE_LENGTH else f"{phrase[: _EXAMPLE_LENGTH - 1]}…"
+def _named(clutter: str) -> str:
+    return clutter if clutter in KINDS else f"“{shortened(clutter, _EXAMPLE_LENGTH)}”"

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from crosstopic.features.space import Floats, Space, unit
+from crosstopic.features.tsne import tsne
 from crosstopic.text.words import Ints
+from crosstopic.threads import one_blas_thread
 
 MOST_POINTS = 1200
 _FEWEST_FOR_TSNE = 6
@@ -16,6 +18,7 @@ class Layout(NamedTuple):
     points: Floats  # (texts, 2)
 
 
+@one_blas_thread
 def lay_out(space: Space, among: Ints) -> Layout:
     """t-SNE on the fifty main directions."""
     texts = among[np.unique(np.linspace(0, len(among) - 1, MOST_POINTS).round().astype(int))]
@@ -24,10 +27,5 @@ def lay_out(space: Space, among: Ints) -> Layout:
     left, values, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     points = np.pad((left * values)[:, :50], ((0, 0), (0, 2)))
     if len(texts) >= _FEWEST_FOR_TSNE:
-        from sklearn.manifold import TSNE
-        from threadpoolctl import threadpool_limits
-
-        perplexity = min(30.0, max(2.0, len(texts) / 8))
-        with threadpool_limits(1, "openmp"):  # its threads wait for each other so often that a busy machine stalls
-            points = TSNE(perplexity=perplexity, max_iter=400, angle=0.7, random_state=0).fit_transform(points)
+        points = tsne(points, perplexity=min(30.0, max(2.0, len(texts) / 8)))
     return Layout(texts, points[:, :2])

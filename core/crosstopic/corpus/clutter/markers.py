@@ -40,6 +40,8 @@ _MARKERS = (
         ),
     ),
 )
+SITE_NAMES = "other site names"
+KINDS = {SITE_NAMES, *(marker.name for marker in _MARKERS)}  # unlike other clutter, these are no quotations
 _SIGNS = {sign for marker in _MARKERS for sign in marker.signs}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from crosstopic.corpus.clutter.markers import without_markers
+from crosstopic.corpus.clutter.markers import SITE_NAMES, without_markers
 from crosstopic.corpus.clutter.pieces import HASHTAG, Piece, joined, pieces_of, set_off_ending
 from crosstopic.documents import Clutter, Passage, Uncluttered
 from crosstopic.languages import LETTER
@@ -44,7 +44,7 @@ def _cleaned(text: str, clutter: Clutter, ends_in_site: bool, left_out: dict[str
         left_out |= {clutter.phrases[piece.key]: None for piece in pieces if piece.key in clutter.phrases}
         last = set_off_ending(pieces) if ends_in_site else None
         if last and last.key not in clutter.phrases and size(last.text) < _A_SHORT_LINE:
-            left_out["other site names"] = None
+            left_out[SITE_NAMES] = None
             pieces.pop()
         text = joined([piece for piece in _unsigned(pieces, clutter) if piece.key not in clutter.phrases])
     for affix in clutter.affixes:
