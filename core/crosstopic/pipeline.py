@@ -57,7 +57,7 @@ def cluster(
     return run(bench, settings, service, progress)
 
 
-@one_blas_thread
+@one_blas_thread()
 def run(bench: Workbench, settings: Settings, translator: Translator | None, progress: Progress) -> Result:
     method = get_method(settings.method)
     settings = replace(

@@ -5,16 +5,18 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ContextDecorator, ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy  # noqa: F401  Its BLAS must be loaded before it can be found.
 from threadpoolctl import ThreadpoolController
 
 Part = TypeVar("Part")
 Made = TypeVar("Made")
+_COUNTING = threading.Lock()
+_found: list[Any] = []  # for each run under way: the numbers of threads before the first
 
 
 def cores() -> int:
@@ -37,28 +39,25 @@ def in_threads(work: Callable[[Part], Made], parts: Iterable[Part], threads: int
             yield waiting.popleft().result()
 
 
-class _OneBlasThread(ContextDecorator):
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
     """After each product, BLAS's own threads spin for a tenth of a second on the cores that our threads need.
 
-    It also rounds by its number of threads. That number belongs to the whole process, so runs that overlap are
-    counted, and the last one to end puts it back.
+    It also rounds by its number of threads. That number may belong to the whole process, and then a run that began
+    during another would put back a 1. So the last to end puts back what the first found.
     """
-
-    def __init__(self) -> None:
-        self._lock, self._users, self._undo = threading.Lock(), 0, ExitStack()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._users:
-                self._undo.enter_context(_libraries().limit(limits=1, user_api="blas"))
-            self._users += 1
-
-    def __exit__(self, *error: object) -> None:
-        with self._lock:
-            self._users -= 1
-            if not self._users:
-                self._undo.close()
+    with _COUNTING:
+        _found.append(_found[0] if _found else _blas().limit())
+    try:
+        with _blas().limit(limits=1):
+            yield
+    finally:
+        with _COUNTING, ExitStack() as restoring:
+            first = _found.pop()
+            if not _found:
+                restoring.enter_context(first)
 
 
-one_blas_thread = _OneBlasThread()
-_libraries = cache(ThreadpoolController)
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

@@ -56,7 +56,7 @@ class Features:
         return lay_out(self.space, shortcut.sample if shortcut else np.arange(len(self.space)))
 
 
-@one_blas_thread
+@one_blas_thread()
 def make_features(vocabulary: Vocabulary, need: Need, options: Mapping[str, Any], progress: Progress) -> Features:
     progress("Counting words", 0, 1)
     corpus, terms = vocabulary.corpus, vocabulary.terms

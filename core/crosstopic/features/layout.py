@@ -18,7 +18,7 @@ class Layout(NamedTuple):
     points: Floats  # (texts, 2)
 
 
-@one_blas_thread
+@one_blas_thread()
 def lay_out(space: Space, among: Ints) -> Layout:
     """t-SNE on the fifty main directions."""
     texts = among[np.unique(np.linspace(0, len(among) - 1, MOST_POINTS).round().astype(int))]

@@ -94,7 +94,7 @@ class _Block:
     own: Ints  # by text: its place among the candidates, or -1
 
 
-@one_blas_thread
+@one_blas_thread()
 def _nearest_to(candidates: _Candidates, block: _Block) -> tuple[Ints, Floats, Floats]:
     texts = block.texts
     shared = (texts.words @ candidates.words).toarray()

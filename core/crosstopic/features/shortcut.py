@@ -124,11 +124,8 @@ class _Reading:
             self.is_encoded[fresh] = True
 
     def estimate_the_rest(self) -> None:
-        tokens, known, missing = (
-            self._texts.tokens,
-            np.flatnonzero(self.is_encoded),
-            np.flatnonzero(~self.is_encoded),
-        )
+        tokens = self._texts.tokens
+        known, missing = np.flatnonzero(self.is_encoded), np.flatnonzero(~self.is_encoded)
         regression = regress(tokens, known, self.vectors[known].astype(np.float32))
         for start in range(0, len(missing), _TEXTS_AT_ONCE):
             some = missing[start : start + _TEXTS_AT_ONCE]

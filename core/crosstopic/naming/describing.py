@@ -52,7 +52,7 @@ def largest_first(assignments: Ints, corpus: Corpus) -> Ints:
     return np.where(assignments >= 0, number[assignments.clip(0)], assignments)
 
 
-@one_blas_thread
+@one_blas_thread()
 def describe(
     assignments: Ints,
     features: Features,

@@ -17,8 +17,7 @@ from crosstopic.text.words import Ints
 
 _KIN = 0.6  # the least kinship of the parts of one topic
 _BELONGS = 0.3  # the least that a text or a crumb has in common with the group that it joins
-_LOOSE = 0.18  # the cohesion under which search results share no meaning of the query
-_ONE_MEANING = 0.22  # the likeness from which some of them do
+_LOOSE = 0.15  # the cohesion under which search results share no meaning of the query
 _ONE_TOPIC = 0.13  # of relatedness times linkage
 
 
@@ -85,7 +84,7 @@ def _grab_bags_emptied(assignments: Ints, found: Communities) -> Ints:
     groups = found.groups(assignments)
     is_loose = np.append(groups.cohesion < _LOOSE, False)[groups.of_text]
     texts = found.groups(np.where(is_loose, np.arange(len(assignments)), -1))
-    kept = renumbered(merged(texts, lambda g: g.likeness, _ONE_MEANING).of_text, 3)  # two may be alike by chance
+    kept = renumbered(merged(texts, lambda g: g.likeness, _BELONGS).of_text, 3)  # two may be alike by chance
     return np.where(is_loose, np.where(kept < 0, -1, len(groups) + kept), groups.of_text)
 
 
