@@ -74,9 +74,10 @@ def test_the_graphs_for_older_cpus_and_for_gpus_agree_too_from_a_named_folder(
 def test_texts_are_cut_exactly_as_the_models_own_tokenizer_cuts_them(encoder, originals):
     texts = [str(row) for name in ("jaguar", "microblog") for row in rows_of(name)]
     texts += [text.replace(" ", "")[::-1] for text in texts]
-    texts += ["a <|return|> b", " \t\r\n\xa0\xad\x00\x7f", "नमस्ते दुनिया", "مرحبا 👩‍👩‍👧 IT'S 12345"]
+    texts += ["a <|return|> b", " \t\r\n\xa0\xad\x7f", "नमस्ते दुनिया", "مرحبا 👩‍👩‍👧 IT'S 12345"]
+    texts += [f"a{chr(code)}b" for code in (*range(0x20), 0x40000, 0x80000, 0x10FFFF)]  # bytes with no token
     chance = random.Random(0)
-    texts += ["".join(chr(chance.randrange(0x2500)) for _ in range(30)) for _ in range(100)]
+    texts += ["".join(chr(chance.randrange(0x20, 0x2500)) for _ in range(30)) for _ in range(100)]
     original = Tokenizer.from_file(str(originals["tokenizer.json"]))
     original.encode_special_tokens = True
     assert encoder.tokens(texts) == [original.encode(text, add_special_tokens=False).ids for text in texts]

@@ -46,7 +46,7 @@ class Granite:
         self.folder, self.provider = folder, provider
         self.name = folder.name
         config = json.loads((folder / "config.json").read_bytes())
-        self._tokenizer, self._marks = load_tokenizer(folder), (config["bos_token_id"], config["eos_token_id"])
+        self._tokenize, self._marks = load_tokenizer(folder), (config["bos_token_id"], config["eos_token_id"])
         self._mask = _window(config["local_attention"] // 2)
         self._session = session(str(folder / "graph.onnx"), provider)
         self._table: NDArray[np.uint16] = np.load(folder / "tokens.npy", mmap_mode="r")
@@ -74,7 +74,7 @@ class Granite:
 
     def tokens(self, texts: list[str]) -> list[list[int]]:
         """Of the whole texts, without the marks of beginning and end."""
-        return list(map(self._tokenizer.encode_ordinary, texts))
+        return list(map(self._tokenize, texts))
 
     def token_vectors(self, tokens: NDArray[np.integer]) -> NDArray[np.float32]:
         return widened(self._table[tokens])

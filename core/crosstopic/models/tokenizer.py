@@ -4,7 +4,7 @@ The two agree because the model's merges are every way to join two tokens into a
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,16 @@ FILE = "vocabulary.json"
 _PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
 
 
-def load_tokenizer(folder: Path) -> Encoding:
+def load_tokenizer(folder: Path) -> Callable[[str], list[int]]:
     """It knows no special tokens, so "<|return|>" in a text is text."""
     stored = json.loads((folder / FILE).read_bytes())
     ranks = {token.encode("latin-1"): number for number, token in enumerate(stored["tokens"])}
-    return Encoding(folder.name, pat_str=stored["pattern"], mergeable_ranks=ranks, special_tokens={})
+    # The model has no token for some bytes, such as control codes, and skips them. tiktoken needs one for each.
+    known = len(ranks)
+    for byte in range(256):
+        ranks.setdefault(bytes([byte]), len(ranks))
+    encoding = Encoding(folder.name, pat_str=stored["pattern"], mergeable_ranks=ranks, special_tokens={})
+    return lambda text: [token for token in encoding.encode_ordinary(text) if token < known]
 
 
 def write_tokenizer(original: Mapping[str, Any], to: Path) -> None:
