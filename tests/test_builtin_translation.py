@@ -70,8 +70,8 @@ def test_a_swapped_name_is_doubted_and_a_translated_one_is_not(builtin):
         "Because of the heavy rain, many trains were cancelled on Tuesday, three schools stayed closed, "
         "and the fire brigade had to pump out more than 200 cellars, said a spokesman in {}."
     )
-    pairs = [(text, wording.format(town)) for town in ("Cologne", "Leipzig")]
-    assert builtin.doubts(pairs, "en", silent) == ["", "“Leipzig” may be the wrong name"]
+    pairs = [(text, wording.format(town)) for town in ("Cologne", "Madrid")]
+    assert builtin.doubts(pairs, "en", silent) == ["", "“Madrid” may be the wrong name"]
 
 
 def test_a_doubtful_translation_is_marked_counted_stored_and_exported(builtin):

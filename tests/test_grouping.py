@@ -1,5 +1,6 @@
 """What makes a topic: copies, least sizes, small groups beside large ones, one-offs and a given k."""
 
+import random
 from itertools import product
 
 import numpy as np
@@ -15,7 +16,7 @@ from crosstopic import CrosstopicError
 from crosstopic.methods import METHODS, Method
 from crosstopic.methods.contract import Partition
 from crosstopic.methods.reshaping import average_linkage
-from support.data import TEXTS, TRUE_GROUPS, groups, rows_of
+from support.data import TEXTS, TRUE_GROUPS, groups, rows_of, untranslated
 from support.large import large_input
 
 PARCELS = [
@@ -119,6 +120,15 @@ def test_a_name_that_half_the_texts_hold_forms_no_topic():
 def test_a_pair_is_found_among_three_texts():
     texts = ["Water the tomato plants daily", "A judge adjourned the fraud trial", "Tomato plants need full sun"]
     assert crosstopic.cluster(texts).assignments == [0, -1, 0]
+
+
+def test_a_large_loose_meaning_in_two_languages_is_seldom_cut_up():
+    def share_together(seed):
+        rows = random.Random(seed).sample(untranslated("mercury"), 70)
+        ids = np.array(crosstopic.cluster(rows).assignments)[["planet" in row["topic"] for row in rows]]
+        return np.bincount(ids[ids >= 0]).max() / len(ids)
+
+    assert sum(share_together(seed) > 0.8 for seed in range(10)) >= 7
 
 
 def test_namesakes_with_one_page_each_go_to_other():

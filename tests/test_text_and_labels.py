@@ -144,6 +144,7 @@ def test_only_punctuation_between_words_is_kept_from_the_encoder(text, encoded):
     ("text", "language", "encoded"),
     [
         ("Used Cars - used cars for sale, CARS", "en", "Used Cars for sale"),
+        ("more and " * 50 + "more", "en", "more and " * 50 + "more"),
         ("not cheap and not good", "en", "not cheap and not good"),
         ("nicht billig, nicht gut, gar nicht billig", "de", "nicht billig nicht gut gar nicht"),
     ],

@@ -17,7 +17,7 @@ from crosstopic.text.words import Ints
 
 _KIN = 0.6  # the least kinship of the parts of one topic
 _BELONGS = 0.3  # the least that a text or a crumb has in common with the group that it joins
-_LOOSE = 0.15  # the cohesion under which search results share no meaning of the query
+_LOOSE = 0.24  # the cohesion, from afar, under which search results share no meaning of the query
 _ONE_TOPIC = 0.13  # of relatedness times linkage
 
 
@@ -34,6 +34,10 @@ class Communities:
 
     def groups(self, assignments: Ints) -> Groups:
         return groups_of(assignments, self.space, self.graphs.voting[0], self.rows)
+
+    def groups_from_afar(self, assignments: Ints) -> Groups:
+        """Centring takes most from the largest topics, and this gives it back."""
+        return replace(self, space=self.space.zoom_out()).groups(assignments)
 
     def pieces(self, assignments: Ints, fewest: int = 1) -> Groups:
         return self.groups(pieces_of(assignments, self.graphs, self.seed, fewest))
@@ -81,7 +85,7 @@ def _unrelated_parts_separated(assignments: Ints, found: Communities) -> Ints:
 
 def _grab_bags_emptied(assignments: Ints, found: Communities) -> Ints:
     """Namesakes with one page each make a loose cluster. Only those of its texts that are alike stay together."""
-    groups = found.groups(assignments)
+    groups = found.groups_from_afar(assignments)
     is_loose = np.append(groups.cohesion < _LOOSE, False)[groups.of_text]
     texts = found.groups(np.where(is_loose, np.arange(len(assignments)), -1))
     kept = renumbered(merged(texts, lambda g: g.likeness, _BELONGS).of_text, 3)  # two may be alike by chance
@@ -108,9 +112,8 @@ def _crumbs_swept(assignments: Ints, found: Communities, least: int) -> Ints:
 
 def _fewer(k: int, assignments: Ints, found: Communities) -> Ints:
     """Merging the most related keeps small topics apart, and merging the cheapest suits topics of even size."""
-    from_afar = replace(found, space=found.space.zoom_out())
     ways = (
-        merged(from_afar.groups(assignments), lambda g: g.relatedness, fewest=k).of_text,
+        merged(found.groups_from_afar(assignments), lambda g: g.relatedness, fewest=k).of_text,
         merged(found.groups(assignments), lambda g: g.change_in_fit, fewest=k).of_text,
     )
     return max(ways, key=lambda way: silhouette(found.smooth, way))
