@@ -146,3 +146,9 @@ def test_any_punctuation_leaves_each_text_some_words_in_any_order(tails, chance)
     )
     assert all(any(map(str.isalpha, text)) for text in first)
     assert [first[n] for n in order] == second
+
+
+def test_the_notice_quotes_a_phrase_but_not_the_name_of_a_kind():
+    texts = [f"{text} https://example.org/{n}\nSent from my wristwatch" for n, text in enumerate(TEXTS)]
+    [notice] = [notice for notice in crosstopic.cluster(texts, method="fast").notices if "as clutter" in notice]
+    assert "“Sent from my wristwatch”, links." in notice

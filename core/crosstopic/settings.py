@@ -76,6 +76,11 @@ class Settings:
     )
     excluded_words: tuple[str, ...] = ()  # kept out of labels and keywords
 
+    @property
+    def encodes_all(self) -> bool:
+        """Estimated vectors are checked against the topics that are found, and not against the user's own."""
+        return bool(self.categories or self.options.get("encode_all"))
+
     def without_scheduler(self) -> "Settings":
         """It does not change a result, and whoever opens one later must not send its texts anywhere."""
         return replace(self, options={name: value for name, value in self.options.items() if name != "scheduler"})

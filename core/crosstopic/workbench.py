@@ -62,7 +62,7 @@ class Workbench:
         options = settings.options
         if "vectors" in options:  # the user may have changed them since
             return make_features(vocabulary, need, options, progress)
-        if settings.categories:  # estimates are checked against the topics that are found, not against these
+        if settings.encodes_all:
             options = {**options, "encode_all": True}
         key = vocabulary, repr(parsed(OPTIONS_OF_NEED[need], options))
         if not (features := self._features.get(key)):

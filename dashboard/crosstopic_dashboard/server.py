@@ -97,9 +97,13 @@ def _free_port(host: str, port: int | None) -> int:
 
 def _warm_up() -> None:
     """Use the seconds in which the user picks an input. Nothing is downloaded here."""
+    from crosstopic.languages import language_code
     from crosstopic.models.granite import preload
+    from crosstopic.text.guessing import guess
 
     with suppress(CrosstopicError):
         preload()
+    guess("Each of these calls loads some data.")
+    language_code("English")
     for module in _NEEDED_SOON:
         import_module(module)

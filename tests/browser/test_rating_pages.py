@@ -9,11 +9,12 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from crosstopic import ResultSet, study
+from crosstopic import Document, ResultSet, study
 from crosstopic.methods import METHODS
 from crosstopic.reading.samples import sample
 from crosstopic.storage.folders import data_folder
 from support.dashboard import download, press
+from support.large import large_input
 from support.rating import LAPTOP, PHONE, enter, entered, give
 
 
@@ -185,3 +186,13 @@ def test_the_pages_are_in_the_studys_language_and_a_dead_link_in_the_browsers(da
     assert (
         "no instructions in Korean, so they are in English" in httpx.get(study.invitations("ko")[0]["link"]).text
     )
+
+
+def test_a_large_group_states_its_size_and_lists_only_some_of_its_texts(dashboard, browser):
+    texts = large_input()[0][:700]
+    study.create_study("s", [ResultSet(map(Document, texts))], ["fast", "rb"], k=2, evaluators=1)
+    with browser.new_page() as page:
+        page.goto(f"{study.invitations('s')[0]['link']}/1")
+        assert sum(map(int, page.locator("h2 .ct-faint").all_inner_texts())) == len(set(texts))
+        expect(page.locator("section").first.locator(".text")).to_have_count(203)
+        expect(page.locator(".more > summary").first).to_have_text("200 more")

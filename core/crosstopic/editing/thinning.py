@@ -21,7 +21,7 @@ def thinned(known: Known, new: Collection) -> Known:
     A text that the new period has too is always kept, so that it stays in its topic.
     """
     settings = known.result.settings
-    is_exact = settings.options.get("encode_all") or settings.categories or "vectors" in settings.options
+    is_exact = settings.encodes_all or "vectors" in settings.options
     if (
         len(known.result.collection.distinct) <= LARGE
         or is_exact

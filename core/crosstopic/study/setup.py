@@ -38,7 +38,7 @@ from crosstopic.study.plan import (
 from crosstopic.study.records import require_unused, save_study
 from crosstopic.translation import Translator, take_translator
 
-_MOST_TEXTS = 5000  # of one result set: every one of them goes into the evaluator's page
+_MOST_TEXTS = 5000  # of one result set: the agglomerative methods compare all their pairs
 _KEYWORDS_AS_A_NAME = 3
 
 

@@ -19,6 +19,7 @@ from crosstopic.study.plan import HIGHEST, LOWEST
 from crosstopic.study.records import LONGEST_COMMENT
 from crosstopic_dashboard.rating.visits import PREVIEW_PATH, Visit
 
+_MOST_ON_A_TAP = 200  # of a group's texts, which are in random order; thousands would stall a phone
 _SCRIPT = (files(__package__) / "templates" / "saving.js").read_text("utf-8")
 SCRIPT_HASH = f"sha256-{b64encode(sha256(_SCRIPT.encode()).digest()).decode()}"
 
@@ -41,6 +42,7 @@ def grouping(
     """`problem` is the name of a wording."""
     task, rating = visit.evaluator.tasks[position - 1], visit.evaluator.ratings.get(position)
     query = visit.study.queries[task.query]
+    listed = visit.study.shown + _MOST_ON_A_TAP
     stored = {name: str(value) for name, value in rating._asdict().items()} if rating else {}
     return _render(
         "grouping.html",
@@ -49,7 +51,7 @@ def grouping(
         position=position,
         heading=_heading(visit, task.query),
         groups=[
-            (group.label, [query.texts[n] for n in group.members])
+            (group.label, len(group.members), [query.texts[n] for n in group.members[:listed]])
             for group in query.clusterings[task.clustering].groups
         ],
         shown=visit.study.shown,
