@@ -139,7 +139,7 @@ def test_the_option_and_own_categories_encode_everything(asked, monkeypatch, enc
 
 
 def test_the_regression_is_ridge(monkeypatch):
-    monkeypatch.setattr(estimates, "_ITERATIONS", 25)
+    monkeypatch.setattr(estimates, "_ITERATIONS", 30)
     chance = np.random.default_rng(0)
     counts = sparse.random_array((60, 30), density=0.2, rng=chance, dtype=np.float32).tocsr()
     vectors, targets = (
@@ -148,7 +148,7 @@ def test_the_regression_is_ridge(monkeypatch):
     )
     found = estimates.regress(estimates.Tokens(counts, vectors), np.arange(40), targets)(counts)
     columns, mean = np.hstack([counts.toarray(), counts @ vectors]), targets.mean(axis=0)
-    expected = Ridge(0.5, fit_intercept=False).fit(columns[:40], targets - mean).predict(columns) + mean
+    expected = Ridge(0.25, fit_intercept=False).fit(columns[:40], targets - mean).predict(columns) + mean
     assert found == pytest.approx(expected, abs=1e-3)
 
 

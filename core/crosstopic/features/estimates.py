@@ -17,7 +17,7 @@ from crosstopic.threads import cores, in_threads
 
 _TEXTS_AT_ONCE = 2000
 _TARGETS_AT_ONCE = 64  # a fixed number, so that the result does not depend on the cores
-_RIDGE = 0.5
+_RIDGE = 0.25
 _ITERATIONS = 10  # later ones do not improve the estimates of other texts
 
 
