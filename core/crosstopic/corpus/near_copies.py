@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from crosstopic.corpus.clutter.pieces import HASHTAG
 from crosstopic.text.lengths import size
 
-_PUNCTUATION = ".,!?;:…\"'“”‘’«»()[]-–—。，！？、：；"
-# A sign that a table lacks costs `translate` an exception, so the common ones stand for themselves.
-_PUNCTUATION_TO_SPACE = {sign: sign for sign in range(0x250)} | dict.fromkeys(map(ord, _PUNCTUATION), ord(" "))
+_PUNCTUATION_TO_SPACE = dict.fromkeys(map(ord, ".,!?;:…\"'“”‘’«»()[]-–—。，！？、：；"), " ")
 _SHORTEST = 50  # bytes; a shorter text may begin another by chance
 _SHARED = 0.7  # of the longer text
 

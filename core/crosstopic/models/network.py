@@ -1,7 +1,7 @@
 """Building an ONNX graph whose products are in integers.
 
-Activations are quantised with one scale per token. The stock dynamic quantisation has one scale per
-tensor, which loses far more and makes a text's vector depend on the rest of its batch.
+Activations are quantised with a fixed scale, or with one per token. The stock dynamic quantisation finds one
+per tensor, which loses far more and makes a text's vector depend on the rest of its batch.
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """CLUTO's `direct`, `rb` and `rbr`, which all maximise I2 (Zhao and Karypis, TR 01-40)."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 from scipy import sparse
 
@@ -11,6 +9,7 @@ from crosstopic.methods.cluto.refinement import refine
 from crosstopic.methods.cluto.vectors import on_term_vectors
 from crosstopic.methods.contract import Partition, Task
 from crosstopic.text.words import Ints
+from crosstopic.threads import cores, in_threads
 
 _CELLS_WORTH_THREADS = 10_000
 
@@ -41,8 +40,8 @@ def best_of(vectors: sparse.csr_array, k: int, trials: int, random: np.random.Ge
         return refine(vectors, assignments, seed)
 
     seeds = random.integers(2**31, size=trials).tolist()
-    with ThreadPoolExecutor(4) as pool:
-        return max((pool.map if vectors.nnz > _CELLS_WORTH_THREADS else map)(trial, seeds), key=lambda t: t[1])
+    threads = cores() if vectors.nnz > _CELLS_WORTH_THREADS else 1
+    return max(in_threads(trial, seeds, threads), key=lambda t: t[1])
 
 
 def bisect(vectors: sparse.csr_array, k: int, task: Task, options: BisectionOptions) -> Ints:
