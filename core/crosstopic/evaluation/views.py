@@ -4,7 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from crosstopic.documents import Passage
+from crosstopic.errors import ServiceError
 from crosstopic.evaluation import knowledge
 from crosstopic.evaluation.designs import WIKIPEDIA, WORD_BY_WORD, WORDNET
 from crosstopic.features.terms import Terms, count_terms
@@ -29,6 +32,7 @@ class Views:
     wordnet: Path | None
     wikipedia: bool | str  # whether it may be asked, or the address to ask
     progress: Progress
+    failed_words: dict[str, int] = field(default_factory=dict)  # how many stayed untranslated, by view
     _additions: dict[str, list[str]] = field(default_factory=dict)
 
     def obstacle(self, view: str) -> Obstacle | None:
@@ -70,11 +74,13 @@ class Views:
         found, error = translate_all(requests.values(), self.translator, self.progress)
         if error and 10 * len(found) < 9 * len(requests):
             raise error
-        rows = (
-            terms.counts.indices[start:end].tolist()
-            for start, end in zip(terms.counts.indptr, terms.counts.indptr[1:], strict=False)
-        )
-        return self._counted([" ".join(found.get(requests[term], "") for term in row) for row in rows], language)
+        if found and all(request.text == word for request, word in found.items()):
+            raise ServiceError("The translator returned every word as it was sent.")
+        self.failed_words[language + WORD_BY_WORD] = len(set(requests.values()) - found.keys())
+        # A word that failed stays as it is, so that the texts which share it still do.
+        words = {term: found.get(request, request.text) for term, request in requests.items()}
+        rows = np.split(terms.counts.indices, terms.counts.indptr[1:-1])
+        return self._counted([" ".join(words[term] for term in row.tolist()) for row in rows], language)
 
     def _counted(self, texts: list[str], language: str) -> Terms:
         words = split_words([Passage("", text) for text in texts], [language] * len(texts))
