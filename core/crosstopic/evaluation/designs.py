@@ -26,38 +26,39 @@ class Setting:
 class Design:
     question: str
     about: str  # what it runs
-    settings: Callable[[str, list[str], int], list[Setting]]  # from the first language, the others, and the texts
+    # From the first language, the others, the number of texts, and the method's default number of dimensions.
+    settings: Callable[[str, list[str], int, int], list[Setting]]
     needs_translations: bool = True
     is_tuning: bool = False
     has_a_best: bool = True  # its settings are rivals on the same texts
 
 
-def _dimensions(first: str, others: list[str], texts: int) -> list[Setting]:
-    sizes = [size for size in (5, 10, 20, 40, 60, 80, 100, 150) if size <= max(5, texts // 3)]
+def _dimensions(first: str, others: list[str], texts: int, default: int) -> list[Setting]:
+    sizes = sorted({default, *(size for size in (5, 10, 20, 40, 60, 80, 100, 150) if size <= max(5, texts // 3))})
     return [
         Setting(f"{size} dimensions", (first, *others), dimensions=size, series="dimensions", x=size)
         for size in sizes
     ]
 
 
-def _gamma(first: str, others: list[str], texts: int) -> list[Setting]:
+def _gamma(first: str, others: list[str], texts: int, default: int) -> list[Setting]:
     return [
         Setting(f"gamma {g:g}", (first, *others), gamma=g, series="gamma", x=g)
         for g in (0.01, 0.1, 0.3, 1, 3, 10, 100)
     ]
 
 
-def _languages(first: str, others: list[str], texts: int) -> list[Setting]:
+def _languages(first: str, others: list[str], texts: int, default: int) -> list[Setting]:
     groups = [(first, *group) for size in range(len(others) + 1) for group in combinations(others, size)]
     return [*(_plain(code) for code in (first, *others)), *(_joint(*group) for group in groups)]
 
 
-def _knowledge(first: str, others: list[str], texts: int) -> list[Setting]:
+def _knowledge(first: str, others: list[str], texts: int, default: int) -> list[Setting]:
     outside = [_plain(first + suffix) for suffix in (WORDNET, WIKIPEDIA, WORDNET + WIKIPEDIA)]
     return [_plain(first), _joint(first), *(_joint(first, code) for code in others), *outside]
 
 
-def _controls(first: str, others: list[str], texts: int) -> list[Setting]:
+def _controls(first: str, others: list[str], texts: int, default: int) -> list[Setting]:
     settings = [_plain(first), _joint(first), Setting(f"NMF {first}+{first} (dummy translator)", (first, first))]
     for code in others:
         settings += [_joint(first, code), Setting(f"concatenated {first}+{code}", (first, code), "concatenation")]
@@ -65,13 +66,11 @@ def _controls(first: str, others: list[str], texts: int) -> list[Setting]:
     return settings
 
 
-def _scaling(first: str, others: list[str], texts: int) -> list[Setting]:
+def _scaling(first: str, others: list[str], texts: int, default: int) -> list[Setting]:
     languages = (first, *others)
     return [
         *(
-            Setting(
-                f"{share:.0%} of the texts", languages[:2], share=share, series="texts", x=round(share * texts)
-            )
+            Setting(f"{share:.0%} of the texts", languages, share=share, series="texts", x=round(share * texts))
             for share in (0.2, 0.4, 0.6, 0.8, 1)
         ),
         *(
@@ -109,7 +108,8 @@ DESIGNS = {
     ),
     "dimensions": Design(
         "How many latent dimensions are best?",
-        "The factorisation with ever more dimensions, and the number that cross-validation chooses.",
+        "The factorisation with ever more dimensions, among them the default (k), and the number that "
+        "cross-validation chooses.",
         _dimensions,
         needs_translations=False,
         is_tuning=True,
@@ -122,7 +122,7 @@ DESIGNS = {
     ),
     "scaling": Design(
         "How does time grow with texts and with languages?",
-        "The factorisation on ever more of the texts, and then in ever more languages.",
+        "The factorisation on ever more of the texts in all the languages, and then in ever more languages.",
         _scaling,
         needs_translations=False,
         has_a_best=False,

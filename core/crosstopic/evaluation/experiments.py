@@ -76,7 +76,8 @@ def experiment(
     corpus = vocabulary.corpus
     others = _further_languages(name, corpus, options.get("enrich"))
     views = Views(vocabulary, service, wordnet_folder(asked.wordnet), asked.wiki, progress)
-    base, plan = parsed(NmfOptions, options), DESIGNS[name].settings(corpus.pivot, others, len(corpus))
+    base, plan = parsed(NmfOptions, options), DESIGNS[name].settings(corpus.pivot, others, len(corpus), k)
+    options.pop(name, None)  # the option that a tuning experiment varies is no setting of it
     options |= {"enrich": others, "final": base.final}
     used = replace(settings, k=k, options=options, translator=service.name if service else None)
     record = Record.of(documents, bench.collection, gold, used, asked.runs, experiment=name)

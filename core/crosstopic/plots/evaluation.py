@@ -146,6 +146,8 @@ def experiment(
     rows, cells = [row for row, cell in settings if cell.value], [cell for _, cell in settings if cell.value]
     chart = _curve(rows, chosen, series) if series else _bars(rows, [r["setting"] for r in rows], chosen, cells)
     notes = [_about_whiskers(chosen, outcome.record)]
+    if series == "languages":
+        notes.append(f"From left to right: {', '.join(row['setting'] for row in rows)}.")
     if missing := [row["setting"] for row, cell in settings if not cell.value]:
         notes.append(f"Not run: {', '.join(missing)}.")
     for row, cell in lines:
