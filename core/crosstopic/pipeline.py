@@ -149,7 +149,7 @@ def unified(
         asked = parsed(LanguageOptions, settings.options).enrich
         further = unifying.further_languages(bench.corpus(settings)) if asked is None else asked
         require_written(bench.collection, further, translator)
-        bench = bench.translated(further, translator, progress)
+        bench = bench.translated([settings.language, *further], translator, progress)
         unifying.require_available(bench.corpus(settings), further if translator else asked or [])
     waiting = bench.collection.untranslated and method.needs != "meaning" and bench.corpus(settings).waiting.any()
     fate = " They wait in Other." if waiting else ""
