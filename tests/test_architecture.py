@@ -35,7 +35,7 @@ LAYERS = [
     {"features"},
     {"methods"},
     {"naming"},
-    {"workbench", "result", "insights", "answers", "display", "pipeline"},
+    {"workbench", "result", "columns", "insights", "answers", "display", "pipeline"},
     {"saving", "evaluation", "study", "editing", "plots", "exports", "wording"},
     {"estimator", "service"},
     {"cli", "__init__", "__main__"},
