@@ -15,13 +15,22 @@ from typing import Any
 from crosstopic.errors import CrosstopicError
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_QUIET_SECONDS, _LOG_SECONDS = 1, 10
+_LAYOUT = re.compile(r"(\r?\n|\t)")
+_QUIET_SECONDS = 1
+_LOG_SECONDS = 10
 _flags: ContextVar[Mapping[str, str]] = ContextVar("the running command's flags, by setting")
 
 
 def printable(text: str) -> str:
     """Users' text must not be able to steer the terminal."""
     return _CONTROL.sub(" ", text)
+
+
+def _for_terminal(data: bytes) -> bytes:
+    """The output without control characters, other than its line ends and tabs."""
+    parts = _LAYOUT.split(data.decode(errors="replace"))
+    parts[::2] = map(printable, parts[::2])
+    return "".join(parts).encode()
 
 
 def speak_of(flags: Mapping[str, str]) -> None:
@@ -64,11 +73,12 @@ class ProgressLine:
 
 
 def emit(data: bytes | str, output: Path | None = None) -> None:
+    """Files and pipes get the exact bytes. A terminal gets no control characters, which could steer it."""
     data = f"{data}\n".encode(errors="replace") if isinstance(data, str) else data
     if output:
         from crosstopic.exports import write_file
 
-        write_file(output, data)
+        write_file(output, _for_terminal(data) if output.is_char_device() else data)  # such as /dev/tty
         say(f"Wrote {output}.")
     else:
         tell("")
@@ -79,7 +89,7 @@ def _print(data: bytes) -> None:
     if not sys.stdout:
         raise CrosstopicError("Cannot write the result: standard output is closed.")
     try:
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.write(_for_terminal(data) if sys.stdout.isatty() else data)
         sys.stdout.flush()
     except BrokenPipeError:
         raise

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from crosstopic.clusters import Cluster
 from crosstopic.exports.data import json_bytes
+from crosstopic.exports.points import without_repeats
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
 
@@ -21,7 +22,7 @@ _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 def result_xml(result: Result) -> bytes:
     root = Element("searchresult")
     SubElement(root, "query").text = result.settings.query
-    for row, document in enumerate(result.documents):
+    for row, document in enumerate(without_repeats(result).documents):
         element = SubElement(root, "document", id=str(row))
         if language := _LANGUAGES.get(result.languages[row]):
             element.set("language", language)
@@ -29,7 +30,7 @@ def result_xml(result: Result) -> bytes:
         for name, text in own.items():
             SubElement(element, name).text = text
         for name, value in document.own_columns.items():
-            if own.get(name) != (text := cell_text(value)):
+            if own.get(name) != (text := cell_text(value)) and (text or name not in own):
                 is_taken = name in (*own, _CONFIDENCE, *_ITS_OWN_FIELDS)
                 _add_value(element, "field", f"input_{name}" if is_taken else name, text)
         _add_value(element, "field", _CONFIDENCE, str(result.confidence[row]))

@@ -9,6 +9,8 @@ from crosstopic.answers.asking import findings
 from crosstopic.answers.by_period import changes_of
 from crosstopic.answers.tables import topic_figures
 from crosstopic.clusters import Cluster
+from crosstopic.exports.points import without_repeats
+from crosstopic.exports.tables import as_text
 from crosstopic.result import Result
 from crosstopic.wording import for_readers
 
@@ -16,9 +18,9 @@ from crosstopic.wording import for_readers
 def json_bytes(value: Any) -> bytes:
     """Strict JSON, in which a number that is not finite is null."""
     try:
-        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=as_text)
     except ValueError:
-        text = json.dumps(_finite(value), ensure_ascii=False, default=str)
+        text = json.dumps(_finite(value), ensure_ascii=False, default=as_text)
     return f"{text}\n".encode(errors="replace")
 
 
@@ -40,8 +42,8 @@ def result_json(result: Result) -> bytes:
 def documents_json(result: Result) -> list[dict[str, Any]]:
     """`id` is the input's own, or else the row's number from 0."""
     collection, reader = result.collection, result.settings.language
-    entries = []
-    for row, (document, place) in enumerate(zip(result.documents, collection.position, strict=True)):
+    documents, entries = without_repeats(result).documents, []
+    for row, (document, place) in enumerate(zip(documents, collection.position, strict=True)):
         entry = {
             "id": document.id or str(row),
             "title": document.title,

@@ -7,6 +7,7 @@ from typing import Any
 
 from crosstopic.documents import POINT, Document
 from crosstopic.errors import CrosstopicError
+from crosstopic.exports.points import without_repeats
 from crosstopic.reading.columns import find_columns, to_documents
 from crosstopic.reading.headings import role_of
 from crosstopic.reading.table import SETTINGS_COLUMN, Table, cell_text, is_missing
@@ -26,7 +27,7 @@ def table_columns(result: Result, with_settings: bool = False) -> Columns:
 
     That happens when inputs have different columns, when a column was chosen, and when markup was taken out.
     """
-    columns, documents = result.to_columns(), result.documents
+    columns, documents = without_repeats(result).to_columns(), result.documents
     if with_settings:
         columns |= _settings_column(result, columns)
     if result.collection.is_matrix:
@@ -60,8 +61,8 @@ def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, Mapping | list | tuple):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return "" if is_missing(value) else str(value)
+        return json.dumps(value, ensure_ascii=False, default=as_text)
+    return cell_text(value) if isinstance(value, bytes) or is_missing(value) else str(value)
 
 
 def _lost_parts(columns: Columns, documents: Sequence[Document]) -> list[str]:
