@@ -8,12 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from onnx import TensorProto, helper
 from tokenizers import Tokenizer
 
 import crosstopic
 from crosstopic.models import encoding, granite
 from crosstopic.models.download import download
 from crosstopic.models.encoding import embed, load_encoder
+from crosstopic.models.network import Network
 from crosstopic.progress import silent
 from crosstopic.storage.models import converted_model
 from support.data import TEXTS, TRUE_GROUPS, groups, require, rows_of
@@ -59,8 +61,8 @@ def test_vectors_agree_with_the_reference_implementation(encoder):
     assert cosines.min() >= 0.98
 
 
-@pytest.mark.parametrize(("bits", "least"), [(7, 0.993), (None, 0.9999)])
-def test_the_graphs_for_older_cpus_and_for_gpus_agree_too_from_a_named_folder(
+@pytest.mark.parametrize(("bits", "least"), [(7, 0.993), (8, 0.993), (None, 0.9999)])
+def test_the_graphs_for_every_cpu_and_for_gpus_agree_too_from_a_named_folder(
     bits, least, originals, own_cache, tmp_path, monkeypatch
 ):
     (folder := tmp_path / "model").mkdir()
@@ -69,6 +71,25 @@ def test_the_graphs_for_older_cpus_and_for_gpus_agree_too_from_a_named_folder(
     monkeypatch.setenv("CROSSTOPIC_MODEL", str(folder))
     monkeypatch.setattr(granite, "weight_bits", lambda: bits)
     assert centred_cosines(load_encoder().encode(reference_texts()), np.load(REFERENCE)).mean() >= least
+
+
+def test_eight_bit_products_do_not_overflow_on_any_cpu(tmp_path):
+    """The largest activations times the largest weights: two such products do not fit in 16 bits."""
+    net = Network(8)
+    product = net.linear("x", np.ones((16, 64)), limit=1)
+    ends = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in ("x", product))
+    (graph := tmp_path / "graph.onnx").write_bytes(net.model("sums", *ends).SerializeToString())
+    [sums] = granite.session(graph, granite.CPU, 8).run(None, {"x": np.ones((1, 4, 64), np.float32)})
+    assert sums == pytest.approx(64)
+
+
+def test_the_width_of_the_weights_can_be_chosen(monkeypatch):
+    for bits in (7, 8):
+        monkeypatch.setenv("CROSSTOPIC_WEIGHT_BITS", str(bits))
+        assert granite.weight_bits() == bits
+    monkeypatch.setenv("CROSSTOPIC_WEIGHT_BITS", "4")
+    with pytest.raises(crosstopic.CrosstopicError, match="must be 7 or 8"):
+        load_encoder()
 
 
 def test_texts_are_cut_exactly_as_the_models_own_tokenizer_cuts_them(encoder, originals):

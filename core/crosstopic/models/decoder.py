@@ -46,7 +46,7 @@ class Decoder:
         self.table: NDArray[np.uint16] = np.load(folder / "tokens.npy", mmap_mode="r")
         # The last stage first: loading it takes the most memory for a moment.
         numbers = reversed(range(self.config["num_hidden_layers"] + 1))
-        self.last, *stages = [session(str(folder / f"{number}.onnx"), CPU, pooled=False) for number in numbers]
+        self.last, *stages = [session(folder / f"{n}.onnx", CPU, weight_bits(), pooled=False) for n in numbers]
         self.stages: list[onnxruntime.InferenceSession] = stages[::-1]
 
     def tokens(self, text: str) -> list[int]:

@@ -2,11 +2,12 @@
 
 import json
 import os
+import platform
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -37,18 +38,19 @@ _CONVERSION = "d0638e6c9b1f30388df3fd3187951b547c422883 2"
 _TOKENS_PER_BATCH = 256  # small enough for the activations to stay in a core's cache
 _TOKENS_PER_GPU_BATCH = 16384
 _MOST_CHARACTERS = 16 * MAX_TOKENS
+_WITH_VNNI = frozenset({"AVX512_CLX", "AVX512_ICL"})  # NumPy's names for groups of CPU features
 
 
 class Granite:
     window = MAX_TOKENS
 
-    def __init__(self, folder: Path, provider: str) -> None:
+    def __init__(self, folder: Path, provider: str, bits: int | None) -> None:
         self.folder, self.provider = folder, provider
         self.name = folder.name
         config = json.loads((folder / "config.json").read_bytes())
         self._tokenize, self._marks = load_tokenizer(folder), (config["bos_token_id"], config["eos_token_id"])
         self._mask = _window(config["local_attention"] // 2)
-        self._session = session(str(folder / "graph.onnx"), provider)
+        self._session = session(folder / "graph.onnx", provider, bits)
         self._table: NDArray[np.uint16] = np.load(folder / "tokens.npy", mmap_mode="r")
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -99,9 +101,8 @@ def load_granite(provider: str = CPU, progress: Progress = silent, bits: int | N
         files = _files_in(Path(model)) if model else download(RELEASE, progress)
         convert(files, MAX_TOKENS, bits, folder, progress)
 
-    return converted_model(
-        model or MODEL, f"{_CONVERSION} {bits}", convert_to, lambda folder: _granite(folder, provider), progress
-    )
+    load = partial(_granite, provider=provider, bits=bits)
+    return converted_model(model or MODEL, f"{_CONVERSION} {bits}", convert_to, load, progress)
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
@@ -126,12 +127,15 @@ def _refuse(stage: str, done: int, total: int) -> None:
     raise _NotThere
 
 
-@cache
 def weight_bits() -> int:
-    """7 on x86 without VNNI, where sums of two 8-bit products can overflow 16 bits; otherwise 8."""
-    from numpy._core._multiarray_umath import __cpu_features__ as features
-
-    return 8 if features.get("AVX512VNNI") or not features.get("SSE2") else 7
+    """Return 8, or 7 on x86 without VNNI, where 8 is slower. CROSSTOPIC_WEIGHT_BITS overrides the choice."""
+    if chosen := os.environ.get("CROSSTOPIC_WEIGHT_BITS"):
+        if chosen not in ("7", "8"):
+            raise CrosstopicError(f"CROSSTOPIC_WEIGHT_BITS must be 7 or 8, not {chosen!r}.")
+        return int(chosen)
+    extensions = np.show_config("dicts")["SIMD Extensions"]
+    has_vnni = not _WITH_VNNI.isdisjoint([*extensions.get("baseline", ()), *extensions.get("found", ())])
+    return 8 if has_vnni or platform.machine().lower() not in ("x86_64", "amd64") else 7
 
 
 _granite = cache(Granite)
@@ -143,12 +147,14 @@ def _window(reach: int) -> NDArray[np.float32]:
     return np.where(distance <= reach, 0, -1e9).astype(np.float32)
 
 
-def session(graph: str, provider: str, pooled: bool = True) -> onnxruntime.InferenceSession:
+def session(graph: Path, provider: str, bits: int | None, pooled: bool = True) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()  # for Windows builds that ignore ORT_DISABLE_TELEMETRY
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # one batch per core beats all cores on one batch
     options.enable_mem_pattern = False
     options.enable_cpu_mem_arena = pooled  # each session keeps a pool of its own
+    # Without VNNI, sums of 8-bit products overflow 16 bits. There this picks a slower kernel that is exact.
+    options.add_session_config_entry("session.x64quantprecision", "1" if bits == 8 else "0")
     return onnxruntime.InferenceSession(graph, options, providers=[provider])
 
 
