@@ -10,6 +10,7 @@ from jsonschema import Draft202012Validator
 
 import crosstopic
 from crosstopic.methods import METHODS
+from crosstopic.service.label_filters import LabelFilters
 from crosstopic.service.topics import CLUSTER_KEYS
 from support.data import TEXTS, TRUE_GROUPS, groups, rows_of, run_cli
 from support.service import refusal, running_service
@@ -86,8 +87,9 @@ def test_all_that_is_listed_can_be_asked_for(service):
 @pytest.mark.parametrize(
     ("algorithm", "parameters", "clusters"),
     [
-        ("Lingo", {"desiredClusterCount": 5}, 5),
-        ("Lingo", {"desiredClusterCount": 100}, 15),
+        ("Lingo", {"desiredClusterCount": 6}, 2),  # at most 6 / 10 × √15
+        ("Lingo", {"desiredClusterCount": 1}, 1),
+        *(("Lingo", {"desiredClusterCount": count}, 3) for count in (15, 29, 30, 31, 100)),
         ("Lingo", {"desiredClusterCount": None, "queryHint": None}, 3),
         ("STC", {"maxClusters": 2, "desiredClusterCount": 5}, 2),
         ("STC", {"maxClusters": 10}, 3),
@@ -97,6 +99,67 @@ def test_all_that_is_listed_can_be_asked_for(service):
 )
 def test_a_count_of_clusters_means_what_it_does_to_carrot2(service, algorithm, parameters, clusters):
     assert len(found(carrot2(service, algorithm=algorithm, parameters=parameters))) == clusters
+
+
+def test_documents_do_not_each_get_a_cluster_and_the_least_size_can_be_set(service):
+    many = found(carrot2(service, algorithm="Bisecting K-Means", parameters={"clusterCount": 15}))
+    assert len(many) == 7
+    assert found(carrot2(service, documents=DOCUMENTS[:1])) == set()
+    for algorithm, parameters in {
+        "Lingo": {"preprocessing": {"documentAssigner": {"minClusterSize": 4}}},
+        "STC": {"minBaseClusterSize": 4},
+    }.items():
+        response = carrot2(service, algorithm=algorithm, parameters=parameters, documents=DOCUMENTS[:13])
+        assert found(response) == {frozenset(range(5)), frozenset(range(5, 10))}
+
+
+def labels(service, **changes):
+    """By the first document of each cluster."""
+    return {min(c["documents"]): c["labels"][0] for c in carrot2(service, **changes).json()["clusters"]}
+
+
+def test_filters_keep_labels_and_words_out_and_change_nothing_else(service):
+    plain = labels(service)
+    word = plain[5].split()[0]
+    for name, kind, pattern in [
+        ("labelFilters", "exact", plain[5].upper()),
+        ("labelFilters", "glob", f"* {word.lower()} *"),
+        ("labelFilters", "regexp", f"(?i)^{word}"),
+        ("wordFilters", "exact", word.lower()),
+        ("wordFilters", "regexp", f"^{word}$"),
+    ]:
+        filtered = labels(service, parameters={"dictionaries": {name: [{}, {kind: ["pelican", pattern]}]}})
+        assert filtered == plain | {5: filtered[5]}
+        assert filtered[5] != plain[5] if name + kind == "labelFiltersexact" else word not in filtered[5].split()
+    assert labels(service, parameters={"dictionaries": {"labelFilters": [{"regexp": ["."]}]}}) == {}
+
+
+@pytest.mark.parametrize(
+    ("glob", "matched"),
+    [
+        ("room", ["Room"]),
+        ("room *", ["Room", "Room service", "room with view"]),
+        ("room +", ["Room service", "room with view"]),
+        ("room ?", ["Room service"]),
+        ("*? 'room' *", ["Room", "Room service", "room with view", "Mixed: room, pool"]),
+        ("c++ ?", ["C++ (language)"]),
+    ],
+)
+def test_a_glob_matches_whole_words_of_the_whole_label(glob, matched):
+    names = ["Room", "Room service", "room with view", "Mixed: room, pool", "Bathroom", "C++ (language)"]
+    assert LabelFilters({"labelFilters": [{"glob": [glob]}]}).rejected(names) == set(matched)
+
+
+def test_patterns_that_would_backtrack_for_years_are_answered():
+    filters = LabelFilters({"labelFilters": [{"regexp": ["(a+)+b"], "glob": ["* a " * 40 + "b"]}]})
+    assert filters.rejected(["a" * 200, "a " * 100, "aab"]) == {"aab"}
+
+
+def test_chinese_labels_are_in_the_script_that_is_asked_for(service):
+    texts = ["图书馆周末开门", "图书馆买了新书", "图书馆举办讲座", "图书馆很安静"]
+    request = {"algorithm": "fast", "parameters": {"clusterCount": 1}, "documents": [{"title": t} for t in texts]}
+    assert labels(service, language="Chinese-Traditional", **request) == {0: "圖書館"}
+    assert labels(service, language="Chinese-Simplified", **request) == {0: "图书馆"}
 
 
 def test_every_field_is_clustered_whatever_its_name(service):
@@ -140,6 +203,8 @@ def test_flags_are_on_as_carrot2_reads_them(service):
         ({"documents": [{"title": 7}]}, "The field 'title' must hold strings only."),
         ({"documents": ["bare"]}, "must be an object"),
         ({"parameters": {"desiredClusterCount": "many"}}, "must be a whole number"),
+        ({"parameters": {"dictionaries": {"labelFilters": ["tennis"]}}}, '"labelFilters" must be a list such as'),
+        ({"parameters": {"dictionaries": {"wordFilters": [{"regexp": ["(a{999}){999}"]}]}}}, "cannot be used"),
         ({"algorithm": "rb", "documents": rows_of("jaguar", "snippet")}, "several languages"),
     ],
 )

@@ -1,13 +1,16 @@
 """Whom the service answers, how much it takes, and what it keeps."""
 
+import json
 import os
+import select
 import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import httpx
+import psutil
 import pytest
 
 from crosstopic.storage.folders import cache_folder, data_folder
@@ -16,14 +19,30 @@ from support.data import TEXTS, run_cli
 from support.service import refusal, running_service
 
 REQUEST = {"documents": TEXTS}
+POST = b"POST /v1/cluster HTTP/1.1\r\nHost: localhost\r\n"
 SITE = "https://search.example.org"
-# Two methods of the tests' own. One works for as long as the file that the environment names is there.
+# Methods of the tests' own. `held` works for as long as the file that the environment names is there.
+# `stuck` never ends or reports, and holds Python's lock, as a regular expression does.
 METHODS = """
-import os, time
+import os, re, time
+import crosstopic.service.server
 from crosstopic.methods import Method, register
 
+crosstopic.service.server._SECONDS_FOR_HEADERS = 2
+
+def begin():
+    with open(os.environ["HOLD"] + " begun", "w") as file:
+        file.write(str(os.getpid()))
+
+def stuck(features, task, options):
+    begin()
+    re.match("(a+)+b", "a" * 100)
+
+def crashing(features, task, options):
+    os._exit(1)
+
 def held(features, task, options):
-    open(os.environ["HOLD"] + " begun", "a").close()
+    begin()
     while os.path.exists(os.environ["HOLD"]):
         task.progress("Holding", 0, 1)
         time.sleep(0.01)
@@ -32,8 +51,8 @@ def held(features, task, options):
 def broken(features, task, options):
     raise KeyError(features.corpus.documents[0].text)
 
-register(Method("held", "", held))
-register(Method("broken", "", broken))
+for method in (held, stuck, crashing, broken):
+    register(Method(method.__name__, "", method))
 """
 
 
@@ -47,6 +66,10 @@ def service(encoder, hold):
     limits = "--max-megabytes", 1, "--max-texts", 20, "--max-waiting", 1
     with running_service(*limits, "--allow-origin", f"{SITE}:443/", before=METHODS, HOLD=str(hold)) as client:
         yield client
+
+
+def connected(service):
+    return socket.create_connection((service.base_url.host, service.base_url.port), timeout=20)
 
 
 def wait_for(condition):
@@ -111,8 +134,8 @@ def test_too_much_is_refused_with_the_limit_and_the_body_is_not_waited_for(servi
     for content in (b" " * 3_000_000, iter([b" " * 100_000] * 30)):
         status, message = refusal(service.post("/service/cluster", content=content))
         assert (status, "at most 1 MB" in message) == (413, True)
-    with socket.create_connection((service.base_url.host, service.base_url.port), timeout=20) as connection:
-        connection.sendall(b"POST /v1/cluster HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2000000\r\n\r\n")
+    with connected(service) as connection:
+        connection.sendall(POST + b"Content-Length: 2000000\r\n\r\n")
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
     assert refusal(service.post("/v1/assign", json=REQUEST))[0] == 404
 
@@ -133,16 +156,68 @@ def test_a_full_queue_refuses_at_once_and_those_in_it_are_answered(service, hold
     assert sorted(request.result().status_code for request in sent) == [200, 200, 503, 503]
 
 
-def test_work_stops_when_its_caller_has_gone(service, hold):
+@contextmanager
+def working_on(service, hold, method):
+    """Gives the process that works on a request. The caller hangs up at the end."""
+    (begun := Path(f"{hold} begun")).write_text("")
+    body = json.dumps(REQUEST | {"method": method}).encode()
+    with connected(service) as connection:
+        connection.sendall(POST + b"Content-Length: %d\r\n\r\n" % len(body) + body)
+        wait_for(begun.read_text)
+        yield psutil.Process(int(begun.read_text()))
+
+
+def test_work_stops_when_its_caller_has_gone_and_the_worker_stays_warm(service, hold):
     hold.touch()
-    (begun := Path(f"{hold} begun")).unlink(missing_ok=True)
     try:
-        while not begun.exists():
-            with pytest.raises(httpx.ReadTimeout):
-                service.post("/v1/cluster", json=REQUEST | {"method": "held"}, timeout=httpx.Timeout(60, read=0.5))
+        with working_on(service, hold, "held") as worker:
+            pass
         assert service.post("/v1/cluster", json=REQUEST).is_success
+        assert worker.is_running()
     finally:
         hold.unlink()
+
+
+def test_work_that_never_reports_leaves_health_answering_and_ends_when_its_caller_has_gone(service, hold):
+    with working_on(service, hold, "stuck") as worker:
+        assert service.get("/health").is_success
+    assert service.post("/v1/cluster", json=REQUEST).is_success
+    assert not worker.is_running()
+
+
+def test_a_worker_that_crashes_costs_one_request(service):
+    assert refusal(service.post("/v1/cluster", json=REQUEST | {"method": "crashing"}))[0] == 500
+    assert service.post("/v1/cluster", json=REQUEST).is_success
+
+
+def test_a_worker_that_cannot_start_gives_its_reason(monkeypatch, tmp_path):
+    monkeypatch.setenv("CROSSTOPIC_MODEL", str(tmp_path / "absent"))
+    done = run_cli("api", "--port", 0, timeout=60)
+    assert (done.returncode, "which is not a folder" in done.stderr, "Traceback" in done.stderr) == (
+        1,
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize("sent", [b"", POST, b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n" + POST])
+def test_a_connection_whose_headers_never_end_is_closed(service, sent):
+    with connected(service) as connection, suppress(ConnectionError):
+        connection.sendall(sent)
+        for _ in range(300):  # a header now and then must not keep it open
+            if select.select([connection], [], [], 0.2)[0] and not connection.recv(1000):
+                return
+            connection.sendall(b"X-More: 1\r\n" if sent else b"")
+        pytest.fail("The connection is still open.")
+
+
+def test_a_request_may_take_longer_than_its_headers_may(service, hold):
+    hold.touch()
+    with ThreadPoolExecutor(1) as client:
+        sent = client.submit(service.post, "/v1/cluster", json=REQUEST | {"method": "held"})
+        time.sleep(3)
+        hold.unlink()
+    assert sent.result().is_success
 
 
 def test_no_text_is_stored_or_logged_when_a_request_succeeds_fails_or_runs_out_of_time(tmp_path):
@@ -156,14 +231,13 @@ def test_no_text_is_stored_or_logged_when_a_request_succeeds_fails_or_runs_out_o
     with running_service("--max-seconds", 3, before=METHODS, HOLD=str(hold)) as service:
         post = lambda **how: service.post("/v1/cluster?q=Quixotic", json={"documents": texts, **how})  # noqa: E731
         assert refusal(post(method="broken")) == (500, "Unhandled internal exception.")
-        assert refusal(post(method="held")) == (
-            413,
-            "The request was stopped at the limit of 3 s. Send fewer texts.",
-        )
+        for method in ("held", "stuck"):
+            message = "The request was stopped at the limit of 3 s. Send fewer texts."
+            assert refusal(post(method=method)) == (413, message)
         assert post().json()["clusters"]
         if os.name == "posix":
             service.process.send_signal(signal.SIGINT)
             service.process.wait(30)
-        log = service.log()
+        log = service.log()  # which waits for all its processes to close their output
     assert ("KeyError" in log, "Quixotic" in log, "Traceback" in log) == (True, False, False), log
     assert files() == before

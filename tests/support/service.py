@@ -5,7 +5,8 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
-from tempfile import TemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import httpx
 
@@ -14,12 +15,13 @@ import httpx
 def running_service(*flags, before="", **environment):
     """Gives a client, whose `process` is the service's and whose `log()` is all that it has printed since.
 
-    `before` is Python that runs in the process first.
+    `before` is Python that runs first, in the service's process and in its worker's.
     """
-    start = f"{before}\nfrom crosstopic.cli import main\nmain()"
-    command = [sys.executable, "-c", start, "api", "--port", "0", *map(str, flags)]
     inherited = {name: value for name, value in os.environ.items() if name != "CROSSTOPIC_API_KEY"}
-    with TemporaryFile("w+") as errors:
+    with TemporaryFile("w+") as errors, TemporaryDirectory() as folder:
+        script = Path(folder, "start.py")
+        script.write_text(f"{before}\nfrom crosstopic.cli import main\nif __name__ == '__main__':\n    main()")
+        command = [sys.executable, script, "api", "--port", "0", *map(str, flags)]
         process = subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=errors, text=True, env=inherited | environment
         )
@@ -38,7 +40,7 @@ def running_service(*flags, before="", **environment):
                 client.process, client.log = process, log
                 yield client
         finally:
-            process.kill()
+            process.terminate()
             process.wait()
             process.stdout.close()
 

@@ -1,5 +1,6 @@
 """crosstopic serve and api."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -33,5 +34,8 @@ def api(chosen: Annotated[a.Keywords, a.flags_of(ServiceSettings)]) -> None:
     def announce(address: str) -> None:
         emit(f"Crosstopic's API is running at {address}")
 
-    line = ProgressLine()
-    serve(parsed(ServiceSettings, chosen), announce, lambda stage, *far: line(f"Warming up: {stage}", *far))
+    serve(parsed(ServiceSettings, chosen), announce, partial(_warming_up, ProgressLine()))
+
+
+def _warming_up(line: ProgressLine, stage: str, done: int, total: int) -> None:
+    line(f"Warming up: {stage}", done, total)

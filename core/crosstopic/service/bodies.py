@@ -11,15 +11,13 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.options import require_known
 from crosstopic.reading.limits import MEGABYTE
 from crosstopic.reading.structured import parse_json
-from crosstopic.service.settings import ServiceSettings
 
 Body = dict[str, Any]
 _SECONDS_TO_ARRIVE = 30  # a stalled upload holds a place in the queue
 
 
-async def read_body(request: Request, known: Collection[str], limits: ServiceSettings) -> Body:
-    """An object with only the `known` keys, none of them null, and with a list of documents."""
-    data = await _bytes_of(request, limits.max_megabytes)
+def parse_body(data: bytearray, known: Collection[str], most_texts: int) -> Body:
+    """Return an object with only the `known` keys, none of them null, and with a list of documents."""
     try:
         body = parse_json(data.decode("utf-8-sig"))
     except ValueError as error:
@@ -30,14 +28,12 @@ async def read_body(request: Request, known: Collection[str], limits: ServiceSet
     body = {"documents": []} | {name: value for name, value in body.items() if value is not None}
     if not isinstance(body["documents"], list):
         raise CrosstopicError('"documents" must be a list.')
-    if (count := len(body["documents"])) > limits.max_texts:
-        raise HTTPException(
-            413, f"A request takes at most {limits.max_texts:,} documents, and this has {count:,}."
-        )
+    if (count := len(body["documents"])) > most_texts:
+        raise HTTPException(413, f"A request takes at most {most_texts:,} documents, and this has {count:,}.")
     return body
 
 
-async def _bytes_of(request: Request, megabytes: int) -> bytearray:
+async def read_body(request: Request, megabytes: int) -> bytearray:
     too_large = HTTPException(413, f"A request takes at most {megabytes:,} MB. Send fewer or shorter texts.")
     if int(request.headers.get("content-length", 0)) > megabytes * MEGABYTE:
         raise too_large

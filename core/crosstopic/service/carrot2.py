@@ -1,10 +1,13 @@
 """The protocol of Carrot2 4's Document Clustering Server. docs/api.md says what each part of it selects."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
+from math import sqrt
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any
 
+from crosstopic.clusters import Cluster
 from crosstopic.errors import CrosstopicError
 from crosstopic.exports.carrot2 import response_of
 from crosstopic.languages import language_names
@@ -15,7 +18,9 @@ from crosstopic.reading.columns import NO_WORDS
 from crosstopic.reading.headings import role_of
 from crosstopic.result import Result
 from crosstopic.service.bodies import Body
+from crosstopic.service.label_filters import LabelFilters
 from crosstopic.settings import MOST_CLUSTERS, Settings
+from crosstopic.text.chinese import simplified, traditional
 
 KEYS = ("language", "algorithm", "parameters", "documents")
 TEMPLATES = {
@@ -28,16 +33,38 @@ TEMPLATES = {
     ]
 }
 COUNT_OF_ALGORITHM = {"Bisecting K-Means": "clusterCount", "Lingo": "desiredClusterCount", "STC": "maxClusters"}
-# Its front end and its Java client send every parameter, so a default does not show that so many are wanted.
-_DEFAULT_COUNTS = {"clusterCount": 25, "desiredClusterCount": 30}
+# Its front end and its Java client send every parameter, so this default does not show that so many are wanted.
+_DEFAULT_CLUSTER_COUNT = 25
+_LEAST_SIZE_PARAMETERS = ("preprocessing.documentAssigner.minClusterSize", "minClusterSize", "minBaseClusterSize")
+_DEFAULT_LEAST_SIZE = 2
+_KEYWORDS_A_LABEL = 3  # where the filters allow no name
+_SCRIPTS = {"Chinese-Simplified": simplified, "Chinese-Traditional": traditional}
 _ITS_OWN_NAMES = {"Brazilian": "pt", "Chinese-Simplified": "zh", "Chinese-Traditional": "zh"}
 _ON = ("", "true", "yes", "on", "enabled")
 _COLUMNS = {"title_column": "title", "text_column": "snippet", "url_column": "url"}
 
 
-class _Count(NamedTuple):
-    clusters: int
-    is_ceiling: bool
+@dataclass(frozen=True)
+class _Wanted:
+    """Which clusters and labels a request allows."""
+
+    least_size: int
+    filters: LabelFilters
+    in_script: Callable[[str], str]
+
+    def of(self, clusters: Sequence[Cluster], taken: set[str]) -> Iterator[Cluster]:
+        """Yield the clusters that are large enough, each under its best allowed label. It is added to `taken`."""
+        for one in clusters:
+            if one.size >= self.least_size and (label := self._label(one, taken)):
+                taken.add(label)
+                yield replace(one, label=label, children=list(self.of(one.children, taken)))
+
+    def _label(self, one: Cluster, taken: set[str]) -> str:
+        names = list(map(self.in_script, [one.label, *one.alternatives]))
+        keywords = list(dict.fromkeys(map(self.in_script, one.keywords)))
+        rejected = self.filters.rejected(names + keywords) | taken
+        allowed = [keyword for keyword in keywords if keyword not in rejected]
+        return next((name for name in names if name not in rejected), ", ".join(allowed[:_KEYWORDS_A_LABEL]))
 
 
 def listing() -> dict[str, Any]:
@@ -51,9 +78,9 @@ def is_on(flags: Mapping[str, str], name: str) -> bool:
     return flags.get(name, "false").lower() in _ON
 
 
-def clustering(body: Body, flags: Mapping[str, str]) -> Callable[[Progress], dict[str, Any]]:
-    """Checks the request at once, and returns the work that answers it."""
-    received = monotonic()
+def clustered(body: Body, flags: Mapping[str, str], received: float, progress: Progress) -> dict[str, Any]:
+    """Return the reply to a request that was `received` at that time."""
+    began = monotonic()
     if (template := flags.get("template")) is not None:
         body = TEMPLATES[_available("Template", template, TEMPLATES)] | body
     if "algorithm" not in body:
@@ -67,18 +94,21 @@ def clustering(body: Body, flags: Mapping[str, str]) -> Callable[[Progress], dic
     if not isinstance(query := parameters.get("queryHint") or "", str):
         raise CrosstopicError('"queryHint" must be a string.')
     method = Settings.method if algorithm in COUNT_OF_ALGORITHM else algorithm
-    rows, count = list(map(_row, body["documents"])), _count(algorithm, parameters)
-
-    def work(progress: Progress) -> dict[str, Any]:
-        began = monotonic()
-        result = _clustered(rows, {"method": method, "language": language, "query": query}, count, progress)
-        answer = response_of(result) if result else {"clusters": []}
-        if is_on(flags, "serviceInfo"):
-            times = {"clusteringTimeMillis": began, "requestHandlingTimeMillis": received}
-            answer["serviceInfo"] = {name: int(1000 * (monotonic() - start)) for name, start in times.items()}
-        return answer
-
-    return work
+    rows = list(map(_row, body["documents"]))
+    k, most = _counts(algorithm, parameters, len(rows))
+    sizes = (_whole_number(parameters, path) for path in _LEAST_SIZE_PARAMETERS)
+    wanted = _Wanted(
+        max(filter(None, sizes), default=1 if k else _DEFAULT_LEAST_SIZE),
+        LabelFilters(parameters.get("dictionaries") or {}),
+        _SCRIPTS.get(body["language"], str),
+    )
+    answer: dict[str, Any] = {"clusters": []}
+    if result := _result(rows, {"method": method, "language": language, "query": query}, k, progress):
+        answer = response_of(replace(result, clusters=list(wanted.of(result.clusters, set()))[:most]))
+    if is_on(flags, "serviceInfo"):
+        times = {"clusteringTimeMillis": began, "requestHandlingTimeMillis": received}
+        answer["serviceInfo"] = {name: int(1000 * (monotonic() - start)) for name, start in times.items()}
+    return answer
 
 
 @cache
@@ -92,14 +122,26 @@ def _available(kind: str, name: object, known: Mapping[str, Any]) -> str:
     return name
 
 
-def _count(algorithm: str, parameters: Mapping[str, Any]) -> _Count | None:
-    """The algorithm's own parameter comes first."""
+def _counts(algorithm: str, parameters: Mapping[str, Any], documents: int) -> tuple[int | None, int | None]:
+    """Return how many clusters to make, and the most to send. The algorithm's own parameter comes first."""
     for name in (COUNT_OF_ALGORITHM.get(algorithm), *COUNT_OF_ALGORITHM.values()):
-        if name and (value := parameters.get(name)) is not None:
-            if type(value) not in (int, float) or value < 1 or value % 1:
-                raise CrosstopicError(f'"{name}" must be a whole number, at least 1.')
-            return _Count(min(int(value), MOST_CLUSTERS), name == "maxClusters" or value == _DEFAULT_COUNTS[name])
-    return None
+        if name and (value := _whole_number(parameters, name)):
+            value = min(value, MOST_CLUSTERS)
+            if name == "desiredClusterCount":  # Lingo's own formula
+                return None, max(1, int(value / 10 * sqrt(documents)))
+            if name == "clusterCount" and value != _DEFAULT_CLUSTER_COUNT:
+                return min(value, max(1, documents // _DEFAULT_LEAST_SIZE)), None
+            return None, value
+    return None, None
+
+
+def _whole_number(parameters: Mapping[str, Any], path: str) -> int | None:
+    value: Any = parameters
+    for name in path.split("."):
+        value = value.get(name) if isinstance(value, dict) else None
+    if value is not None and (type(value) not in (int, float) or value < 1 or value % 1):
+        raise CrosstopicError(f'"{path}" must be a whole number, at least 1.')
+    return value and int(value)
 
 
 def _row(document: object) -> dict[str, str]:
@@ -119,8 +161,8 @@ def _row(document: object) -> dict[str, str]:
     return {name: "\n".join(texts) for name, texts in parts.items()}
 
 
-def _clustered(
-    rows: list[dict[str, str]], keywords: dict[str, Any], count: _Count | None, progress: Progress
+def _result(
+    rows: list[dict[str, str]], keywords: dict[str, Any], k: int | None, progress: Progress
 ) -> Result | None:
     """A search may find nothing, or fewer texts than clusters are asked for. Neither is an error to Carrot2."""
     if not rows:
@@ -131,8 +173,4 @@ def _clustered(
         if str(error) == NO_WORDS:
             return None
         raise
-    if not count or count.is_ceiling:
-        result = cluster(bench, **keywords, progress=progress)
-        if not count or len(result.clusters) <= count.clusters:
-            return result
-    return cluster(bench, **keywords, k=min(count.clusters, len(bench.corpus(settings))), progress=progress)
+    return cluster(bench, **keywords, k=k and min(k, len(bench.corpus(settings))), progress=progress)

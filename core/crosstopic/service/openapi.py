@@ -55,10 +55,12 @@ def _own_paths(limits: ServiceSettings) -> Schema:
 def _carrot2_paths(limits: ServiceSettings) -> Schema:
     document = {"type": "object", "additionalProperties": {"type": ["string", "array"], "items": _STRING}}
     counts = dict.fromkeys(carrot2.COUNT_OF_ALGORITHM.values(), _INTEGER | {"minimum": 1})
+    patterns = {"type": "object", "properties": dict.fromkeys(("exact", "glob", "regexp"), _list(_STRING))}
+    filters = {"type": "object", "properties": dict.fromkeys(("labelFilters", "wordFilters"), _list(patterns))}
     request = {
         "language": _STRING | {"examples": ["English"]},
         "algorithm": _STRING | {"enum": [*carrot2.COUNT_OF_ALGORITHM, *METHODS]},
-        "parameters": {"type": "object", "properties": {"queryHint": _STRING, **counts}},
+        "parameters": {"type": "object", "properties": {"queryHint": _STRING, **counts, "dictionaries": filters}},
         "documents": _list(document) | {"maxItems": limits.max_texts},
     }
     times = _object(dict.fromkeys(("clusteringTimeMillis", "requestHandlingTimeMillis"), _INTEGER))

@@ -1,45 +1,70 @@
 """Starting the service: the checks first, then the warm-up, and then it answers."""
 
+import asyncio
 import ipaddress
+import signal
 import socket
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from crosstopic.editing.assigning import assign
 from crosstopic.errors import CrosstopicError
 from crosstopic.keys import header_value
-from crosstopic.pipeline import cluster
 from crosstopic.progress import Progress, silent
-from crosstopic.reading.samples import sample
-from crosstopic.result import Result
 from crosstopic.saving import analyses
+from crosstopic.service.answering import warmed_up
 from crosstopic.service.app import make_app
+from crosstopic.service.queueing import Queue
 from crosstopic.service.settings import KEY_VARIABLE, ServiceSettings
-from crosstopic.storage.vectors import vectors_in_memory
+from crosstopic.service.worker import Worker
 
 _SECONDS_TO_FINISH = 10  # for the requests under way when it is told to stop
+_SECONDS_FOR_HEADERS = 10
+
+
+class _TimedProtocol(H11Protocol):
+    """Closes a connection on which the next request's headers do not arrive. Uvicorn has no setting for that."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._expect_request()
+
+    def on_response_complete(self) -> None:
+        self._expect_request()
+        super().on_response_complete()
+
+    def _expect_request(self) -> None:
+        last = self.cycle  # each request's headers begin a new cycle
+        self.loop.call_later(_SECONDS_FOR_HEADERS, lambda: self.cycle is last and self.transport.close())
 
 
 def serve(settings: ServiceSettings, ready: Callable[[str], object], progress: Progress = silent) -> None:
-    """Run until interrupted. `ready` gets the address once a request would be answered at full speed."""
+    """Run until interrupted. `ready` gets the address once a request would be answered at full speed.
+
+    `progress` is called in the worker process while that warms up, so it must be picklable.
+    """
     key = header_value(KEY_VARIABLE)
     offered = {name: analyses.load(name) for name in settings.analysis}
-    app = make_app(settings, key, offered)
+    worker = Worker(partial(warmed_up, settings, offered), settings.max_seconds)
+    app = make_app(settings, key, Queue(worker, settings))
     # Its log of requests is off, and with WebSockets off there is nothing that the guards do not see.
     config = uvicorn.Config(
         app,
         access_log=False,
         log_level="error",  # it would warn of each request in which Java's client offers HTTP/2
-        http="h11",  # the parser that is tested, whatever else is installed
+        http=_TimedProtocol,
         ws="none",
         proxy_headers=False,
         server_header=False,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
-    with _bound(settings, bool(key)) as listener, vectors_in_memory():
-        _warm_up(offered.values(), progress)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # or the process would end before it ends its worker
+    with _bound(settings, bool(key)) as listener, closing(worker):
+        worker.start(progress)
         config.load()
         host, port = listener.getsockname()[:2]
         host = "127.0.0.1" if host == "0.0.0.0" else "::1" if host == "::" else host
@@ -64,11 +89,3 @@ def _bound(settings: ServiceSettings, has_key: bool) -> socket.socket:
         raise CrosstopicError(
             f"Cannot listen on port {settings.port} of {settings.host}: {error}. Choose another `port` or `host`."
         ) from error
-
-
-def _warm_up(offered: Iterable[Result], progress: Progress) -> None:
-    """Loads all that a request needs. An analysis to which nothing can be assigned fails here, and not later."""
-    texts = [{"title": document.title, "snippet": document.snippet} for document in sample("jaguar")]
-    cluster(texts, "jaguar", progress=progress)
-    for analysis in offered:
-        assign(analysis, [analysis.documents[analysis.collection.distinct[0]].whole], progress=progress)

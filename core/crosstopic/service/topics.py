@@ -1,6 +1,6 @@
 """Our own endpoints: topics with their keywords, languages, confidence and Other."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -19,26 +19,24 @@ from crosstopic.wording import worded
 
 CLUSTER_KEYS = ("documents", *fields.SETTINGS, "options", *fields.READING)
 ASSIGN_KEYS = ("documents", "analysis", *fields.READING)
-Work = Callable[[Progress], dict[str, Any]]
 
 
-def clustering(body: Body) -> Work:
-    """Checks the request at once, and returns the work that answers it."""
+def clustered(body: Body, progress: Progress) -> dict[str, Any]:
     documents, options = _documents(body.pop("documents")), body.pop("options", {})
     keywords = fields.checked(body, fields.SETTINGS | fields.READING, "key")
     if not isinstance(options, dict):
         raise CrosstopicError("`options` must be an object.")
     options = fields.checked(options, fields.options_of(get_method(body.get("method", Settings.method))), "option")
-    return lambda progress: answer(cluster(documents, **keywords, options=options, progress=progress))
+    return answer(cluster(documents, **keywords, options=options, progress=progress))
 
 
-def assigning(body: Body, analyses: Mapping[str, Result]) -> Work:
+def assigned(body: Body, analyses: Mapping[str, Result], progress: Progress) -> dict[str, Any]:
     documents, name = _documents(body.pop("documents")), body.pop("analysis", None)
     if not isinstance(name, str) or name not in analyses:
         offered = f"Set `analysis` to one of: {', '.join(map(repr, analyses))}."
         raise HTTPException(404, in_keys(f"The service offers no such analysis. {offered}"))
     choices = fields.checked(body, fields.READING, "key")
-    return lambda progress: answer(assign(analyses[name], documents, progress=progress, **choices))
+    return answer(assign(analyses[name], documents, progress=progress, **choices))
 
 
 def in_keys(message: object) -> str:

@@ -22,15 +22,10 @@ _in_memory: OrderedDict[bytes, bytes] | None = None
 _REMEMBERING = threading.Lock()
 
 
-@contextmanager
-def vectors_in_memory() -> Iterator[None]:
-    """Meanwhile no thread writes a vector to disk. A text can be partly guessed from its vector."""
+def keep_vectors_in_memory() -> None:
+    """From now on this process writes no vector to disk. A text can be partly guessed from its vector."""
     global _in_memory
-    before, _in_memory = _in_memory, OrderedDict()
-    try:
-        yield
-    finally:
-        _in_memory = before
+    _in_memory = OrderedDict()
 
 
 def known_vectors(keys: Sequence[bytes]) -> dict[bytes, bytes]:
