@@ -116,7 +116,6 @@ class State:
     consents: dict[str, Any] = field(default_factory=dict)  # by slot
     search: dict[str, Any] | None = None  # a search that has been asked for
     editing: Callable[[Progress], Result] | None = None  # an edit that has been asked for
-    messages: list[str] = field(default_factory=list)  # from callbacks, to show once
     page: str = ""
     question: Question | None = None
     outcome: Outcome | None = None
@@ -138,6 +137,13 @@ class State:
     def can_undo(self) -> bool:
         """Undo stays within one input. What was edited in an earlier one is among the drafts."""
         return len(self.history) > 1 and self.history[-2].input is self.input
+
+    def fail(self, error: object) -> None:
+        self.outcome = Outcome(str(error), failed=True)
+
+    def clear_error(self) -> None:
+        if self.outcome and self.outcome.failed:
+            self.outcome = None
 
     def start_anew(self) -> None:
         self.wants_new = True

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from crosstopic_dashboard.components import actions, jobs
+from crosstopic_dashboard.components import jobs
 from crosstopic_dashboard.explore import addresses, analysis, bar, charts, next_period, panes, previews, start
 from crosstopic_dashboard.state import current
 
@@ -27,8 +27,6 @@ def explore() -> None:
         work = st.container(key="work", gap="xsmall")
         is_comparing = state.step and not state.wanted and next_period.is_asked(state.step.input)
         body = st.container(key="panes", horizontal=True) if state.step and not is_comparing else st.empty()
-    with work:
-        actions.show_messages()
     if state.wanted:
         bar.show(top, status, None)
         with work:

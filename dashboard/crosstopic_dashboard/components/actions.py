@@ -1,36 +1,46 @@
-"""Widget callbacks, and downloads."""
+"""Widget callbacks, and what becomes of their errors."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError
-from crosstopic_dashboard.components import text
 from crosstopic_dashboard.state import current
 
 
 def guarded(action: Callable[[], object]) -> Callable[[], None]:
-    """A callback runs before the page is drawn, so its complaint is kept for `show_messages`.
+    """A callback whose error stays on the page until it is dismissed, or until the user's next action.
 
     A further click ends a callback at its next use of the session, as in `current()`. Get the state beforehand.
     """
     state = current()
 
     def callback() -> None:
+        state.clear_error()
         try:
             action()
         except CrosstopicError as error:
-            state.messages.append(str(error))
+            state.fail(error)
 
     return callback
 
 
+@contextmanager
+def error_kept() -> Iterator[None]:
+    """Like `guarded`, for an action in the page's script, which the next run would not repeat."""
+    state = current()
+    try:
+        yield
+    except CrosstopicError as error:
+        state.fail(error)
+        st.rerun()  # this run has passed the place of the message
+
+
 def show_messages() -> None:
-    with st.container():
-        while current().messages:
-            text.error(current().messages.pop(0))
+    """Does nothing."""
 
 
 def value(key: str) -> Any:
@@ -49,11 +59,13 @@ def mirror(name: str, wanted: Any, change: Callable[[Any], object]) -> dict[str,
         key = st.session_state[f"mirror {name}"] = f"{name} {secrets.token_hex(4)}"
     st.session_state[key] = wanted
 
+    carry_out = guarded(lambda: change(wanted))
+
     def report() -> None:
         """After an interrupted run, Streamlit takes a value that it has forgotten for a change."""
         nonlocal wanted
         if (chosen := value(key)) != wanted:
             wanted = chosen
-            change(chosen)
+            carry_out()
 
-    return {"key": key, "on_change": guarded(report)}
+    return {"key": key, "on_change": report}

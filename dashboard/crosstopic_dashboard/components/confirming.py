@@ -20,8 +20,9 @@ def button(label: str, key: str, question: Callable[[], Question], **look: Any) 
 def show(page: str) -> None:
     """The open question, and the last outcome. Both belong to the page on which they came up."""
     state = current()
-    if state.page != page:
-        state.page, state.question, state.outcome = page, None, None
+    if state.page not in ("", page):
+        state.question = state.outcome = None
+    state.page = page
     with st.container(key="confirming"):
         if outcome := state.outcome:
             _show_outcome(state, outcome)
@@ -49,7 +50,7 @@ def _carry_out(state: State, question: Question) -> None:
         try:
             state.outcome = question.action()
         except CrosstopicError as error:
-            state.outcome = Outcome(str(error), failed=True)
+            state.fail(error)
 
 
 def _show_outcome(state: State, outcome: Outcome) -> None:

@@ -84,7 +84,7 @@ class Form:
         return chosen
 
     def button(self, label: str, request: Request, **look: Any) -> None:
-        if st.button(label, type="primary", **look):
+        if st.button(label, type="primary", on_click=current().clear_error, **look):
             jobs.allow_retry(self.slot)
             self.asked = request
             self.values |= {name: request[name] for name in _SHARED if name in request}  # no longer Explore's

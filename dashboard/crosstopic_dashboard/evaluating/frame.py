@@ -33,7 +33,6 @@ def begin(title: str, lead: str, samples: tuple[str, ...]) -> Input:
                 _ways(samples, left, right, right)
     if not source:
         _ways(samples, *st.container(key="ways").columns(3, border=True))
-    actions.show_messages()
     with st.container(key="reading"):
         if inputs.has_new_upload() or (source and inputs.is_upload(source)):
             inputs.open_upload(lambda: st.expander("How the file was read"))

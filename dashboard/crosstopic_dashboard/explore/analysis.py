@@ -12,7 +12,7 @@ from crosstopic.progress import Progress
 from crosstopic.result import Result
 from crosstopic.translation import Translator
 from crosstopic_dashboard.components import inputs, jobs, text, translating
-from crosstopic_dashboard.components.actions import guarded
+from crosstopic_dashboard.components.actions import error_kept, guarded
 from crosstopic_dashboard.explore import texts, translations
 from crosstopic_dashboard.keeping import Work
 from crosstopic_dashboard.state import Input, Outcome, current
@@ -63,13 +63,14 @@ def cluster(below: Any) -> bool:
 def edit() -> None:
     state = current()
     if editing := state.editing:
-        try:
-            edited = jobs.run("edit", editing, editing, offer_retry=False)  # the tool's own button is still there
+        with error_kept():
+            try:
+                edited = jobs.run("edit", editing, editing, offer_retry=False)  # the tool's button is still there
+            except CrosstopicError:
+                state.editing = None
+                raise
             state.editing = None  # before anything can interrupt the script and apply it twice
             state.edit(edited)
-        except CrosstopicError as error:
-            state.editing = None
-            text.error(error)
 
 
 def _what_was_read(source: Input) -> None:

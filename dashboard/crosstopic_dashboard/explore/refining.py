@@ -13,7 +13,7 @@ from crosstopic.phrasing import counted, per_cent
 from crosstopic.progress import Progress
 from crosstopic.result import Result
 from crosstopic_dashboard.components import text
-from crosstopic_dashboard.components.actions import value
+from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import Step, current
 
 Path = tuple[Cluster, ...]
@@ -33,7 +33,7 @@ def menu(step: Step, path: Path) -> None:
         else:
             focus.tool = chosen
 
-    st.menu_button("Edit", offered, key=key, icon=":material/edit:", size="medium", on_click=choose)
+    st.menu_button("Edit", offered, key=key, icon=":material/edit:", size="medium", on_click=guarded(choose))
 
 
 def tool(step: Step, path: Path) -> None:
@@ -64,7 +64,7 @@ def ticked(step: Step) -> None:
         )
         to = places[st.selectbox(label, list(places), key=key)]
         st.button("Move", type="primary", disabled=not rows, on_click=_requested(step, move))
-        st.button("Cancel", key="cancel move", type="tertiary", on_click=cancel)
+        st.button("Cancel", key="cancel move", type="tertiary", on_click=guarded(cancel))
 
 
 def _with_copies(result: Result, rows: list[int]) -> int:
@@ -142,7 +142,7 @@ def _name_with_chat(step: Step, path: Path) -> None:
     with _form("chat"):
         st.text_input("Chat endpoint", placeholder="http://localhost:11434/v1", key="chat url", required=True)
         st.text_input("Chat model (optional)", key="chat model")
-        _buttons("Generate names", request)
+        _buttons("Generate names", guarded(request))
 
 
 def _form(name: str) -> Any:
@@ -151,7 +151,9 @@ def _form(name: str) -> Any:
 
 def _buttons(label: str, submit: Callable[[], None]) -> None:
     st.form_submit_button(label, type="primary", on_click=submit)
-    st.form_submit_button("Cancel", type="tertiary", on_click=setattr, args=(current().focus, "tool", ""))
+    st.form_submit_button(
+        "Cancel", type="tertiary", on_click=guarded(partial(setattr, current().focus, "tool", ""))
+    )
 
 
 def _requested(step: Step, edit: Callable[..., Result], *keys: str) -> Callable[[], None]:
@@ -168,7 +170,7 @@ def _requested(step: Step, edit: Callable[..., Result], *keys: str) -> Callable[
         if state.step is step:
             state.editing = work
 
-    return callback
+    return guarded(callback)
 
 
 _FOR_A_TOPIC = {"Rename": _rename, "Merge with another": _merge, "Split": _split}

@@ -45,7 +45,6 @@ def show() -> None:
                 text.faint(description)
     _recent()
     with news:
-        actions.show_messages()
         _running()
         if inputs.has_new_upload():
             inputs.open_upload(partial(st.container, border=True))
@@ -77,7 +76,8 @@ def _recent() -> None:
         st.subheader("Recent analyses", anchor=False)
         for shelf, entry in entries[:_RECENT]:
             if stored.listing(shelf, [entry]):
-                current().resume(shelf, entry.name)
+                with actions.error_kept():
+                    current().resume(shelf, entry.name)
                 st.rerun()
         if len(entries) > _RECENT:
             st.page_link("app_pages/saved.py", label=f"All {len(entries)} are on the Saved page")
