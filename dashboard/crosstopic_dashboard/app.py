@@ -1,10 +1,11 @@
-"""Navigation."""
+"""Navigation, and what every page has."""
 
 from pathlib import Path
 
 import streamlit as st
 
-from crosstopic_dashboard.components import confirming, text
+from crosstopic_dashboard.components import clickable, confirming, text
+from crosstopic_dashboard.explore import addresses
 
 HERE = Path(__file__).parent
 PAGES = ("Explore", "Compare", "Experiments", "Studies", "Saved")
@@ -16,6 +17,12 @@ st.html(HERE / "explore" / "style.css")
 page = st.navigation(
     [st.Page(HERE / "app_pages" / f"{title.lower()}.py", title=title) for title in PAGES], position="top"
 )
-confirming.show(page.title)
+if page.title != "Studies":  # whose address names a study
+    addresses.reopen()
+    addresses.show()
+with st.container(key="floating"):
+    addresses.redraw_after_reconnecting()
+    clickable.leave_touches_to_the_browser()
+    confirming.show(page.title)
 with text.errors_shown():
     page.run()

@@ -1,9 +1,10 @@
 """What one browser tab is working on."""
 
 from collections.abc import Callable
+from copy import copy as shallow_copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -24,6 +25,7 @@ from crosstopic_dashboard.keeping import Copy, Work
 from crosstopic_dashboard.view import Columns, View
 from crosstopic_samples import GOLD_COLUMN, NEXT_PERIOD
 
+T = TypeVar("T")
 _UNDO_STEPS = 50
 _SAMPLE_SETTINGS: dict[str, dict[str, Any]] = {"reviews": {"split": True, "categories": ("Delivery", "Price")}}
 _PANE_SIZES = {
@@ -38,7 +40,7 @@ class Input:
     prepared: Workbench | None = None
     is_search: bool = False
     key: str = field(default_factory=new_key)  # for widgets that must start afresh with each input
-    is_confirmed: bool = False  # the user has seen how it was read
+    needs_confirming: bool = False  # a long run waits until the user has seen how the file was read
     columns: Columns | None = None  # as last worked out
     period: str | None = None  # of the chart of trends
     next_sample: str = ""  # if it is a sample that has a later period
@@ -102,7 +104,12 @@ class Question:
 
 @dataclass
 class State:
+    """All that must outlast a reload. Streamlit's session holds only what belongs to widgets."""
+
+    key: str = field(default_factory=new_key)  # in the page's address; a new one for each input
     input: Input | None = None
+    uploads: dict[str, Any] = field(default_factory=dict)  # by slot
+    forms: dict[str, Any] = field(default_factory=dict)  # of Compare and Experiments, by slot
     uploaded: ResultSet | None = None  # the last upload, which stays searchable
     wanted: Settings | None = None  # what to cluster the input with next
     history: list[Step] = field(default_factory=list)
@@ -130,6 +137,10 @@ class State:
         return self.wanted or (self.history[-1].result.settings if self.history else Settings())
 
     @property
+    def has_work(self) -> bool:
+        return bool(self.input or self.uploads)
+
+    @property
     def is_starting(self) -> bool:
         return not self.input or self.wants_new or bool(self.search)
 
@@ -154,7 +165,7 @@ class State:
     def open(self, documents: ResultSet, is_search: bool = False) -> None:
         """A new input keeps the reader's language and the method, but not what suited the old texts."""
         self.wanted = Settings(documents.query, self.settings.method, language=self.settings.language)
-        self.input = Input(documents, is_search=is_search)
+        self.input, self.key = Input(documents, is_search=is_search), new_key()
         self.search = self.editing = self.outcome = None
         self.focus, self.wants_new, self.is_wide, self.view = Focus(), False, False, ""
         del self.history[:-1]  # the last result is a way back if this input comes to nothing
@@ -167,14 +178,16 @@ class State:
             self.input.questions = Questions(group_columns=(NO_COLUMN,))
         self.change(**_SAMPLE_SETTINGS.get(name, {}))
 
-    def take_over(self, other: "State", slot: str) -> None:
-        """Go on where another tab is, or was before its reload: with its input, its result or its running work."""
+    def take_over(self, other: "State") -> None:
+        """Go on where another tab is, or was before its reload. It may still be open, so this works on copies."""
+        works = {step.work: replace(step.work) for step in other.history}
+        vars(self).update(vars(_copied(other)))
+        self.history = [replace(step, work=works[step.work]) for step in other.history]
+        self.focus = _copied(other.focus)
+        self.uploads = {slot: _copied(upload) for slot, upload in other.uploads.items()}
+        self.forms = {slot: _copied(form) for slot, form in other.forms.items()}
+        self.question = None
         self.go_back()
-        self.input, self.uploaded, self.wanted, self.focus = other.input, other.uploaded, other.wanted, Focus()
-        self.history = [replace(step, work=replace(step.work)) for step in other.history[-1:]]
-        if slot in other.jobs:
-            self.jobs[slot] = other.jobs[slot]
-            self.consents[slot] = other.consents.get(slot, (None, None))
 
     def change(self, **settings: Any) -> None:
         self.wanted = replace(self.settings, **settings)
@@ -220,6 +233,13 @@ class State:
         """Go on with a saved analysis or a draft."""
         copy = Copy.read(shelf, name)
         self.reopen(copy.result, shelf.title(copy.name), copy)
+
+
+def _copied(value: T) -> T:
+    """A copy of a dataclass, with dictionaries and sets of its own."""
+    twin = shallow_copy(value)
+    vars(twin).update({name: part.copy() for name, part in vars(value).items() if type(part) in (dict, set)})
+    return twin
 
 
 def current() -> State:

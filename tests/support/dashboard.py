@@ -57,6 +57,7 @@ class Runs:
 
     def __init__(self, page):
         self.asked, self.state, self._asked_for_a_fragment = 0, "asked", False
+        self.session = None
         page.on("websocket", self._follow)
 
     def _follow(self, socket):
@@ -73,6 +74,7 @@ class Runs:
     def _received(self, frame):
         message = ForwardMsg.FromString(frame)
         if message.HasField("new_session"):
+            self.session = message.new_session.initialize.session_id
             if self._asked_for_a_fragment or not message.metadata.run.fragment_ids:
                 self.state = "running"
         elif message.HasField("script_finished") and self.state == "running":
@@ -91,6 +93,12 @@ def open_page(context, address):
 def reload(page):
     page.runs.state = "asked"
     page.reload()
+    settle(page)
+
+
+def reconnected(page, session):
+    """Waits until the page, untouched, has been drawn by a session that took the place of this one."""
+    wait_until(page, lambda: page.runs.session != session)
     settle(page)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from crosstopic_dashboard.components import jobs
-from crosstopic_dashboard.explore import addresses, analysis, bar, charts, next_period, panes, previews, start
+from crosstopic_dashboard.explore import analysis, bar, charts, next_period, panes, previews, start
 from crosstopic_dashboard.state import current
 
 _STYLES = Path(start.__file__).parent
@@ -13,7 +13,6 @@ _STYLES = Path(start.__file__).parent
 
 def explore() -> None:
     state = current()
-    addresses.reopen()
     # What a run does not overwrite stays on the page until it ends, so long work must first clear the other view.
     if state.is_starting:
         front, _ = st.container(key="start"), st.empty()

@@ -45,6 +45,11 @@ def measure(key: str, assumed: tuple[int, int], change: Callable[[tuple[int, int
     _component("measure")(key=key, data=list(assumed), on_size_change=report)
 
 
+def leave_touches_to_the_browser() -> None:
+    """Makes a tap on any chart of the page act like a click, and a swipe scroll the page."""
+    _component("touch")(key="touch")
+
+
 def _reported(key: str, name: str) -> Any:
     """A report may arrive after a click has taken its component off the page, and its value with it."""
     return st.session_state.get(key, {}).get(name)

@@ -23,12 +23,11 @@ def show(page: str) -> None:
     if state.page not in ("", page):
         state.question = state.outcome = None
     state.page = page
-    with st.container(key="confirming"):
-        if outcome := state.outcome:
-            _show_outcome(state, outcome)
-        if question := state.question:
-            # Not dismissible, or the second half of the double click that opened it would close it.
-            st.dialog(question.title, dismissible=False)(_ask)(state, question)
+    if outcome := state.outcome:
+        _show_outcome(state, outcome)
+    if question := state.question:
+        # Not dismissible, or the second half of the double click that opened it would close it.
+        st.dialog(question.title, dismissible=False)(_ask)(state, question)
 
 
 def _ask(state: State, question: Question) -> None:

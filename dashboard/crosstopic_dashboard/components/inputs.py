@@ -14,7 +14,7 @@ from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import Input, current
 
 _UPLOAD = "upload"
-_SHOWN = "shown upload"  # the upload as it was last opened, and the input that was current after that
+_LONG_RUN = 2000  # rows, which take a quarter of a minute or more
 
 
 def uploader(**look: Any) -> None:
@@ -39,17 +39,18 @@ def paste_form() -> None:
 
 def has_new_upload() -> bool:
     """Whether there are files that are no input yet: they have just come, or cannot be read as they are."""
-    upload, (shown, key, source) = st.session_state.get(_UPLOAD), st.session_state.get(_SHOWN, (None,) * 3)
-    if upload and shown is upload and source is not current().input:  # the user has gone on to other texts
-        uploads.forget(upload)
-        del st.session_state[_SHOWN]
+    state = current()
+    if not (upload := state.uploads.get(_UPLOAD)):
         return False
-    return bool(upload) and (shown is not upload or key is None)
+    if upload.source is not state.input:  # the user has gone on to other texts
+        uploads.forget(upload)
+        return False
+    return upload.opened_as is None
 
 
 def is_upload(source: Input) -> bool:
-    shown, key, opened = st.session_state.get(_SHOWN, (None,) * 3)
-    return opened is source and key is not None and shown is st.session_state.get(_UPLOAD)
+    upload = current().uploads.get(_UPLOAD)
+    return upload is not None and upload.opened_as is not None and upload.source is source
 
 
 def _open_pasted() -> None:
@@ -59,14 +60,12 @@ def _open_pasted() -> None:
 
 def open_upload(frame: Callable[[], Any]) -> None:
     """Shows how the files are read. Only a change of them, or of that, replaces the current input."""
-    state, upload = current(), st.session_state[_UPLOAD]
-    shown, key, _ = st.session_state.get(_SHOWN, (None,) * 3)
+    state = current()
+    upload = state.uploads[_UPLOAD]
     documents = uploads.read_upload(upload, frame)
-    key = key if shown is upload else None
-    is_new = documents is not None and upload.key != key
-    if documents is not None and is_new:
+    if documents is not None and upload.key != upload.opened_as:
         state.open(documents)
-        state.uploaded = documents
-    st.session_state[_SHOWN] = upload, upload.key if is_new else key, state.input
-    if is_new:
+        assert state.input
+        state.input.needs_confirming = len(documents) > _LONG_RUN
+        state.uploaded, upload.opened_as, upload.source = documents, upload.key, state.input
         st.rerun()

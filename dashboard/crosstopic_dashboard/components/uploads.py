@@ -20,6 +20,7 @@ from crosstopic.reading.files import ENCODINGS, decode, inner_path, read_table
 from crosstopic.reading.table import Table, cell_text
 from crosstopic_dashboard.components import fields, jobs, text
 from crosstopic_dashboard.components.actions import mirror, value
+from crosstopic_dashboard.state import Input, current
 
 _BESIDE_A_MATRIX = (".rclass", ".clabel")
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 40, 80
@@ -33,7 +34,9 @@ class Upload:
 
     slot: str
     files: list[UploadedFile]
+    source: Input | None  # the input that was made from it, or until then the one that it is to replace
     readings: dict[str, Reading] = field(default_factory=dict)  # by the file's id
+    opened_as: object = None  # its key when it last became the input
 
     @property
     def key(self) -> list[tuple[str, Reading]]:
@@ -52,11 +55,12 @@ class Upload:
 
 def uploader(slot: str, label: str, **look: Any) -> Upload | None:
     """Files that are dropped together are one upload, which replaces the one before."""
-    turn = st.session_state.get(f"{slot} turn", 0)
+    state, turn = current(), st.session_state.get(f"{slot} turn", 0)
 
     def take() -> None:
         if files := value(f"{slot} files {turn}"):
-            st.session_state[slot], st.session_state[f"{slot} turn"] = Upload(slot, files), turn + 1
+            state.uploads[slot] = Upload(slot, files, state.input)
+            st.session_state[f"{slot} turn"] = turn + 1
 
     st.file_uploader(
         label,
@@ -66,12 +70,12 @@ def uploader(slot: str, label: str, **look: Any) -> Upload | None:
         help="Files that you drop together are read as one input.",
         **look,
     )
-    upload: Upload | None = st.session_state.get(slot)
+    upload: Upload | None = state.uploads.get(slot)
     return upload
 
 
 def forget(upload: Upload) -> None:
-    del st.session_state[upload.slot]
+    del current().uploads[upload.slot]
     for part in ("all", *range(len(upload.files))):
         jobs.forget(f"{upload.slot} table {part}")
         jobs.forget(f"{upload.slot} documents {part}")

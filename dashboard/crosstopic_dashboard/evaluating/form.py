@@ -32,10 +32,11 @@ class Form:
     @classmethod
     def of(cls, slot: str, source: Input) -> "Form":
         """Another input starts afresh."""
-        form: Form | None = st.session_state.get(f"{slot} form")
+        forms = current().forms
+        form: Form | None = forms.get(slot)
         if not form or form.source is not source:
             jobs.forget(slot)
-            form = st.session_state[f"{slot} form"] = cls(slot, source)
+            form = forms[slot] = cls(slot, source)
         return form
 
     def bound(self, name: str, start: Any) -> dict[str, Any]:

@@ -1,6 +1,7 @@
-"""The page's address, which leads back to what it shows: after a reload, also to work that is still running."""
+"""The page's address, which leads back to the tab's work after a reload, a lost connection or a restart."""
 
 from functools import partial
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
@@ -10,37 +11,64 @@ from crosstopic_dashboard.components.actions import guarded
 from crosstopic_dashboard.explore.analysis import SLOT
 from crosstopic_dashboard.state import State, current
 
+Address = dict[str, str]
 _INPUT = "input"
-_REMEMBERED = 3  # tabs, beside those with running work; each may hold a large input
-_tabs: dict[
-    str, State
-] = {}  # by their input's key, the latest last. A reload makes a new session, which asks here.
+_CLOSED_TABS_KEPT = 3  # beside those with running work; each may hold a large input
+_GONE = (
+    "The texts of this page are no longer open, for example because the dashboard was restarted. "
+    "Open them again. Saved analyses and drafts are kept."
+)
+_tabs: WeakValueDictionary[str, State] = WeakValueDictionary()  # by key, the latest last
+_kept: list[State] = []  # keeps the latest tabs in `_tabs` after Streamlit has ended their sessions
 
 
 def reopen() -> None:
-    state = current()
+    """Gives a new session the work that the address names: from this server's memory, or else from the store."""
+    state, address = current(), st.query_params.to_dict()
+    if state.has_work or not address:
+        return
+    for tab in reversed(_remembered()):
+        if address in ({_INPUT: tab.key}, address_of(tab)):
+            state.take_over(tab)
+            return
     for shelf in (analyses, drafts):
-        if not state.input and (name := st.query_params.get(shelf.noun)):
+        if name := address.get(shelf.noun):
             guarded(partial(state.resume, shelf, name))()
-    if not state.input and (earlier := _tabs.get(st.query_params.get(_INPUT, ""))):
-        state.take_over(earlier, SLOT)
-    if not state.input:
-        st.query_params.clear()
+    if _INPUT in address and address[_INPUT] != state.key:
+        state.fail(_GONE)
 
 
-def show(address: dict[str, str]) -> None:
-    """`address` names what is stored. If it is empty, this server's memory will have to do."""
+def address_of(state: State) -> Address:
+    """The name of the stored copy of what the tab shows, or else the tab's key in this server's memory."""
+    if state.step and not state.wanted and (copy := state.step.work.stored(state.step.result)):
+        return {copy.shelf.noun: copy.name}
+    return {_INPUT: state.key} if state.has_work else {}
+
+
+def show(_: object = None) -> None:
+    """Puts the tab's address into the browser, and remembers the tab."""
     state = current()
-    assert state.input
-    for key in [key for key, tab in _tabs.copy().items() if tab is state]:
-        _tabs.pop(key, None)
-    _tabs[state.input.key] = state
-    for key in [key for key, tab in _tabs.copy().items() if not jobs.is_running(tab, SLOT)][:-_REMEMBERED]:
-        _tabs.pop(key, None)
-    if st.query_params.to_dict() != (address := address or {_INPUT: state.input.key}):
+    if state.has_work:
+        for key in [key for key, tab in _tabs.copy().items() if tab is state or key == state.key]:
+            _tabs.pop(key, None)
+        _tabs[state.key] = state
+        _kept[:] = running() + _remembered()[-_CLOSED_TABS_KEPT:]
+    if st.query_params.to_dict() != (address := address_of(state)):
         st.query_params.from_dict(address)
+
+
+@st.fragment(run_every="1d")
+def redraw_after_reconnecting() -> None:
+    """The browser asks for a new run after it has reconnected only if the page has a fragment with a timer.
+
+    Without that run, the page would go on showing the buttons and downloads of a session that has ended.
+    """
 
 
 def running() -> list[State]:
     """The tabs, open or closed, whose texts are being clustered."""
-    return [tab for tab in _tabs.copy().values() if jobs.is_running(tab, SLOT)]
+    return [tab for tab in _remembered() if jobs.is_running(tab, SLOT)]
+
+
+def _remembered() -> list[State]:
+    return list(_tabs.copy().values())

@@ -18,7 +18,6 @@ from crosstopic_dashboard.keeping import Work
 from crosstopic_dashboard.state import Input, Outcome, current
 
 SLOT = translations.CONSENT_SLOT
-_LONG_RUN = 2000  # rows, which take a quarter of a minute or more: the user first sees how they were read
 
 
 def cluster(below: Any) -> bool:
@@ -82,7 +81,7 @@ def _what_was_read(source: Input) -> None:
 
 
 def _may_begin(source: Input) -> bool:
-    if source.is_confirmed or len(source.documents) <= _LONG_RUN or not inputs.is_upload(source):
+    if not source.needs_confirming:
         return True
     with st.container(horizontal=True, vertical_alignment="center"):
         text.plain("This will take a while. First see below whether the right column was taken for the texts.")
@@ -90,6 +89,6 @@ def _may_begin(source: Input) -> bool:
             f"Find the topics of {counted(len(source.documents), 'text')}",
             type="primary",
             on_click=setattr,
-            args=(source, "is_confirmed", True),
+            args=(source, "needs_confirming", False),
         )
     return False

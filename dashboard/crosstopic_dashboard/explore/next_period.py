@@ -6,7 +6,7 @@ import streamlit as st
 
 from crosstopic.reading.samples import sample
 from crosstopic_dashboard.components import assigning, jobs, text, uploads
-from crosstopic_dashboard.state import Input, Step
+from crosstopic_dashboard.state import Input, Step, current
 
 
 def offer(step: Step) -> None:
@@ -24,7 +24,7 @@ def offer(step: Step) -> None:
 
 
 def is_asked(source: Input) -> bool:
-    return source.wants_next_sample or _slot(source) in st.session_state
+    return source.wants_next_sample or _slot(source) in current().uploads
 
 
 def carry_out(step: Step) -> bool:
@@ -42,7 +42,7 @@ def carry_out(step: Step) -> bool:
             if source.wants_next_sample:
                 newer = sample(source.next_sample)
                 return assigning.assign_and_show(step.result, newer, newer.name, step.version)
-            return assigning.assign_upload(step.result, name, step.version, st.session_state[_slot(source)])
+            return assigning.assign_upload(step.result, name, step.version, current().uploads[_slot(source)])
     return False
 
 
@@ -53,5 +53,5 @@ def _slot(source: Input) -> str:
 def _give_up(source: Input) -> None:
     source.wants_next_sample = False
     jobs.forget("assign")
-    if upload := st.session_state.get(_slot(source)):
+    if upload := current().uploads.get(_slot(source)):
         uploads.forget(upload)

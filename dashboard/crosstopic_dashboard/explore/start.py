@@ -7,7 +7,6 @@ import streamlit as st
 from crosstopic.saving import analyses, drafts
 from crosstopic_dashboard.components import actions, inputs, searching, stored, text
 from crosstopic_dashboard.explore import addresses
-from crosstopic_dashboard.explore.analysis import SLOT
 from crosstopic_dashboard.state import current
 from crosstopic_samples import NEXT_PERIOD, NOTE, SAMPLES
 
@@ -64,7 +63,7 @@ def _running() -> None:
         if tab is not state and tab.input:
             with st.container(horizontal=True, vertical_alignment="center", border=True):
                 text.plain(f"Still finding the topics of {tab.input.name}.")
-                st.button("Show it", key=f"running {id(tab)}", on_click=state.take_over, args=(tab, SLOT))
+                st.button("Show it", key=f"running {id(tab)}", on_click=state.take_over, args=(tab,))
 
 
 def _recent() -> None:
