@@ -15,7 +15,7 @@ from crosstopic.reading.samples import sample
 from crosstopic.storage.folders import data_folder
 from support.dashboard import download, press
 from support.large import large_input
-from support.rating import LAPTOP, PHONE, enter, entered, give
+from support.rating import LAPTOP, PHONE, enter, entered, give, next_button
 
 
 def first_link(sets=None, **keywords):
@@ -40,7 +40,7 @@ def test_the_default_study_fits_its_screens_and_states_the_time_that_its_words_t
         for position in range(1, 19):
             for page in (phone, laptop):
                 page.goto(f"{invitation['link']}/{position}")
-                expect(page.get_by_role("button")).to_be_in_viewport(ratio=1)
+                expect(next_button(page)).to_be_in_viewport(ratio=1)
                 expect(page.locator("fieldset").first).to_be_in_viewport(ratio=1)
             width, height = phone.evaluate("[document.body.scrollWidth, document.body.scrollHeight]")
             assert (width, height <= 3 * PHONE["height"]) == (PHONE["width"], True)
@@ -81,7 +81,7 @@ def test_two_evaluators_rate_a_whole_study_without_meeting_a_methods_name(page, 
             phone.get_by_role("button", name="Finish" if position == 6 else "Next").dblclick()
             expect(phone.get_by_role("status")).to_contain_text(f"{position} of 6 rated")
             if position == 2:
-                phone.get_by_role("link", name="Back", exact=True).click()
+                phone.get_by_role("button", name="Back", exact=True).click()
                 expect(phone.locator('[name=internal][value="2"]')).to_be_checked()
                 phone.goto(invitation["link"])
                 phone.get_by_role("link", name="Continue").click()
@@ -127,19 +127,21 @@ def test_what_was_entered_survives_a_save_that_fails(dashboard, browser):
                 expect(page.get_by_text("is saved")).to_have_count(0)
                 assert entered(page) == (7, 3, "Two\nlines")
                 assert "sqlite" not in page.content()
-        scripted.reload()
-        expect(scripted.get_by_role("alert")).to_contain_text("Not saved")
+            scripted.reload()
+            expect(scripted.get_by_role("alert")).to_contain_text("Not saved")
+        expect(scripted.get_by_role("alert")).to_have_count(0)  # it tries again by itself
+        assert study.evaluators_of("s")[0].ratings[2][:3] == (7, 3, "Two\nlines")
 
         with broken("ALTER TABLE studies RENAME TO gone", "ALTER TABLE gone RENAME TO studies"):
-            plain.get_by_role("button").click()
-            expect(plain.get_by_role("button")).to_have_text("Try again")
-        plain.get_by_role("button").click()
+            give(plain, 6, 3)
+            expect(next_button(plain)).to_have_text("Try again")
+        next_button(plain).click()
         expect(plain.get_by_text("Grouping 2 is saved.")).to_be_visible()
-        assert study.evaluators_of("s")[0].ratings[2][:3] == (7, 3, "Two\nlines")
+        assert study.evaluators_of("s")[0].ratings[2][:3] == (6, 3, "Two\nlines")
 
         dashboard.kill()
         with scripted.expect_event("requestfailed"):
-            scripted.get_by_role("button").click()
+            next_button(scripted).click()
         assert entered(scripted) == (7, 3, "Two\nlines")
         give(plain, 4, 8, "Still here")
         plain.wait_for_url("chrome-error://**")
@@ -147,7 +149,7 @@ def test_what_was_entered_survives_a_save_that_fails(dashboard, browser):
         assert entered(plain) == (4, 8, "Still here")
         dashboard.start(dashboard.port)
         for page, position in ((scripted, 2), (plain, 3)):
-            page.get_by_role("button").click()
+            next_button(page).click()
             expect(page.get_by_text(f"Grouping {position} is saved.")).to_be_visible()
 
 

@@ -66,6 +66,7 @@ def test_a_preview_stores_nothing_and_an_untranslated_text_is_announced_first(pa
     give(preview, 3, 4)
     expect(preview.get_by_role("heading", level=1)).to_contain_text("Grouping 2 of")
     expect(preview.get_by_text("Preview: no score is stored.")).to_be_visible()
+    expect(preview.get_by_text("is saved")).to_have_count(0)
     preview.close()
 
     press(page, "Create the study")

@@ -13,7 +13,11 @@ def enter(page, internal, external, comment=""):
 
 def give(page, internal, external, comment=""):
     enter(page, internal, external, comment)
-    page.get_by_role("button").click()
+    next_button(page).click()
+
+
+def next_button(page):
+    return page.get_by_role("button").last
 
 
 def entered(page):

@@ -40,6 +40,11 @@ MIGRATIONS = [
         "ALTER TABLE evaluators ADD COLUMN note TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE evaluators ADD COLUMN deleted_ratings INTEGER",  # NULL unless the evaluator was removed
     ],
+    [
+        "CREATE TABLE unfinished_ratings (token TEXT NOT NULL REFERENCES evaluators ON DELETE CASCADE"
+        " ON UPDATE CASCADE, position INTEGER NOT NULL, internal INTEGER, external INTEGER,"
+        " comment TEXT NOT NULL, time TEXT NOT NULL, PRIMARY KEY (token, position))",
+    ],
 ]
 EXPIRING_TABLES = ("translations", "searches")
 _CREATING = threading.Lock()

@@ -4,7 +4,7 @@ import json
 import secrets
 import sqlite3
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -34,8 +34,8 @@ RATING_PATH = "/rate"
 
 
 class Rating(NamedTuple):
-    internal: int
-    external: int
+    internal: int | None  # None only in an unfinished rating
+    external: int | None
     comment: str
     time: str
 
@@ -48,6 +48,11 @@ class Evaluator:
     tasks: list[Task]
     ratings: dict[int, Rating]  # by position in `tasks`, from 1
     note: str = ""  # the researcher's own: no evaluator's page, export or report holds it
+    unfinished: dict[int, Rating] = field(default_factory=dict)  # these lack a score, and count in no result
+
+    def entered(self, position: int) -> Rating:
+        """What the evaluator has entered for a grouping so far, which may be nothing."""
+        return self.ratings.get(position) or self.unfinished.get(position) or Rating(None, None, "", "")
 
     @property
     def waiting(self) -> list[int]:
@@ -135,7 +140,9 @@ def remove_evaluator(name: str, number: int) -> None:
     who = "study = ? AND number = ? AND deleted_ratings IS NULL"
     with store() as db:
         key = evaluator.study, evaluator.number
-        lost = db.execute(f"DELETE FROM ratings WHERE token IN (SELECT token FROM evaluators WHERE {who})", key)
+        theirs = f"token IN (SELECT token FROM evaluators WHERE {who})"
+        db.execute(f"DELETE FROM unfinished_ratings WHERE {theirs}", key)
+        lost = db.execute(f"DELETE FROM ratings WHERE {theirs}", key)
         db.execute(
             f"UPDATE evaluators SET token = ?, note = '', deleted_ratings = ? WHERE {who}",
             (_new_token(), lost.rowcount, *key),
@@ -180,17 +187,25 @@ def evaluator_with(token: str) -> Evaluator | None:
     return next(iter(_evaluators("token", token)), None)
 
 
-def rate(evaluator: Evaluator, position: int, internal: int, external: int, comment: str = "") -> None:
-    """The score is on disk when this returns. Rating a position again replaces its score."""
+def rate(
+    evaluator: Evaluator, position: int, internal: int | None, external: int | None, comment: str = ""
+) -> None:
+    """The scores are on disk when this returns. Rating a position again replaces them.
+
+    A rating that lacks a score is kept as unfinished, for the evaluator's own pages only.
+    """
     whole_number("The position", position, 1, len(evaluator.tasks))
-    for scale, score in zip(SCALES.values(), (internal, external), strict=True):
-        whole_number(scale, score, LOWEST, HIGHEST)
+    scores = [
+        None if score is None else whole_number(scale, score, LOWEST, HIGHEST)
+        for scale, score in zip(SCALES.values(), (internal, external), strict=True)
+    ]
     comment = comment.replace("\r\n", "\n").strip()
     if len(comment) > LONGEST_COMMENT:
         raise CrosstopicError(f"A comment can have at most {LONGEST_COMMENT:,} characters.")
     with store() as db:
-        row = evaluator.token, position, int(internal), int(external), comment, now()
-        db.execute("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", row)
+        key, table = (evaluator.token, position), "ratings" if all(scores) else "unfinished_ratings"
+        db.execute("DELETE FROM unfinished_ratings WHERE token = ? AND position = ?", key)
+        db.execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?, ?, ?, ?)", (*key, *scores, comment, now()))
 
 
 def _new_token() -> str:
@@ -224,20 +239,23 @@ def _evaluators(column: str, value: str) -> list[Evaluator]:
             " AND deleted_ratings IS NULL ORDER BY number",
             (value,),
         ).fetchall()
-        scores = (
-            "SELECT position, internal, external, comment, time FROM ratings WHERE token = ? ORDER BY position"
-        )
         return [
             Evaluator(
                 token,
                 study,
                 number,
                 [Task(*task) for task in json.loads(tasks)],
-                {row[0]: Rating(*row[1:]) for row in db.execute(scores, (token,))},
+                _ratings(db, "ratings", token),
                 note,
+                _ratings(db, "unfinished_ratings", token),
             )
             for token, study, number, tasks, note in found
         ]
+
+
+def _ratings(db: sqlite3.Connection, table: str, token: str) -> dict[int, Rating]:
+    found = f"SELECT position, internal, external, comment, time FROM {table} WHERE token = ? ORDER BY position"
+    return {row[0]: Rating(*row[1:]) for row in db.execute(found, (token,))}
 
 
 @lru_cache(maxsize=4)

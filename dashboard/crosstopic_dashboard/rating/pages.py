@@ -2,7 +2,9 @@
 
 import logging
 import re
+import time
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import partial
 from urllib.parse import parse_qsl
 
@@ -14,12 +16,13 @@ from starlette.routing import Route
 from crosstopic.errors import CrosstopicError
 from crosstopic.study.instructions import instruction_languages
 from crosstopic.study.plan import HIGHEST, LOWEST
-from crosstopic.study.records import LONGEST_COMMENT, RATING_PATH
+from crosstopic.study.records import LONGEST_COMMENT, RATING_PATH, Rating
 from crosstopic_dashboard.rating import views, visits
 from crosstopic_dashboard.rating.visits import Visit
 
 Form = Mapping[str, str]
 _LARGEST_FORM = 200_000
+_LONGEST_REQUEST_SECONDS = 60
 # A link may pick up a slash or a sentence's punctuation on its way.
 _ADDRESS = re.compile(r"(?P<token>[\w-]+)(?:/(?P<position>[0-9]{1,6}))?[/.,;)>\s]*")
 _SCORES = {str(score): score for score in range(LOWEST, HIGHEST + 1)}
@@ -60,23 +63,42 @@ def _page(find: Callable[[str], Visit | None], request: Request, form: Form | No
 
 
 def _save(visit: Visit, position: int, form: Form) -> Response:
-    """Whatever goes wrong, the page comes back with what was entered."""
+    """Store what was entered, and lead on to the form's `step`. After a failure the page comes back as it was."""
 
     def again(problem: str, status: int) -> Response:
         return HTMLResponse(views.grouping(visit, position, unsaved=form, problem=problem), status)
 
-    internal, external = _SCORES.get(form.get("internal", "")), _SCORES.get(form.get("external", ""))
-    if not internal or not external:
-        return again("incomplete", 422)
     if len(comment := form.get("comment", "").replace("\r\n", "\n")) > LONGEST_COMMENT:
         return again("too_long", 422)
-    following = views.following(visit, position)
+    internal, external = _SCORES.get(form.get("internal", "")), _SCORES.get(form.get("external", ""))
+    stored = visit.evaluator.entered(position)
+    if (stored.internal and not internal) or (stored.external and not external):
+        # A score cannot be unticked, so this page is older than what is stored. Its gaps erase nothing.
+        internal, external = internal or stored.internal, external or stored.external
+        comment = comment or stored.comment
     try:
-        visit.save(position, internal, external, comment)
+        if (internal, external, comment.strip()) != stored[:3] and not _is_outdated(form, stored):
+            visit.save(position, internal, external, comment)
     except CrosstopicError as error:
         logging.getLogger(__name__).error("An evaluator's scores were not saved. %s", error)
         return again("failed", 503)
+    step = form.get("step")
+    if step == "stay":
+        return Response(status_code=204)
+    if step in ("back", "overview"):
+        following = position - 1 if step == "back" else None
+    elif internal and external:
+        following = views.following(visit, position)
+    else:
+        return again("incomplete", 422)
     return RedirectResponse(f"{visit.home}{f'/{following}' if following else ''}?saved={position}", 303)
+
+
+def _is_outdated(form: Form, stored: Rating) -> bool:
+    """Whether the entry waited in a browser while newer scores came from another. Its `age` is in seconds."""
+    if not stored.time or not re.fullmatch("[0-9]{1,10}", age := form.get("age", "")):
+        return False
+    return int(age) > time.time() - datetime.fromisoformat(stored.time).timestamp() + _LONGEST_REQUEST_SECONDS
 
 
 def _browsers_language(request: Request) -> str:

@@ -40,10 +40,10 @@ def grouping(
     problem: str = "",
 ) -> str:
     """`problem` is the name of a wording."""
-    task, rating = visit.evaluator.tasks[position - 1], visit.evaluator.ratings.get(position)
+    task = visit.evaluator.tasks[position - 1]
     query = visit.study.queries[task.query]
     listed = visit.study.shown + _MOST_ON_A_TAP
-    stored = {name: str(value) for name, value in rating._asdict().items()} if rating else {}
+    stored = {name: str(value or "") for name, value in visit.evaluator.entered(position)._asdict().items()}
     return _render(
         "grouping.html",
         visit,
@@ -61,7 +61,6 @@ def grouping(
         problem=problem,
         is_last=following(visit, position) is None,
         longest=LONGEST_COMMENT,
-        script=Markup(_SCRIPT),
     )
 
 
@@ -93,6 +92,9 @@ def _render(template: str, visit: Visit, **values: Any) -> str:
         is_preview=visit.home.startswith(PREVIEW_PATH),
         total=len(visit.evaluator.tasks),
         ratings=visit.evaluator.ratings,
+        entered=visit.evaluator.entered,
+        queries_each=visit.study.queries_each,
+        script=Markup(_SCRIPT),
         minutes=visit.evaluator.minutes_left(visit.study),
         scores=range(LOWEST, HIGHEST + 1),
         **values,

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from crosstopic.study import records
@@ -18,7 +18,7 @@ class Visit:
     study: Study
     evaluator: Evaluator
     home: str
-    save: Callable[[int, int, int, str], None]  # a position, the two scores and the comment
+    save: Callable[[int, int | None, int | None, str], None]  # a position, the two scores and the comment
 
 
 _previews: dict[str, Visit] = {}  # by token, the latest last
@@ -37,7 +37,7 @@ def of_preview(token: str) -> Visit | None:
 
 
 def preview_address(study: Study) -> str:
-    """Where the owner can go through the first evaluator's pages."""
+    """Where the owner can go through an evaluator's pages, with every set."""
     known = (token for token, visit in _previews.copy().items() if visit.study == study)
     token = next(known, None) or secrets.token_urlsafe(9)
     _previews[token] = visit = _previews.pop(token, None) or _new_preview(study, token)
@@ -47,9 +47,11 @@ def preview_address(study: Study) -> str:
 
 
 def _new_preview(study: Study, token: str) -> Visit:
-    nobody = Evaluator(token, study.name, 0, assign_tasks(study, 1)[0], {})
+    [tasks] = assign_tasks(replace(study, queries_each=len(study.queries)), 1)
+    nobody = Evaluator(token, study.name, 0, tasks, {})
 
-    def remember(position: int, internal: int, external: int, comment: str) -> None:
-        nobody.ratings[position] = Rating(internal, external, comment, "")
+    def remember(position: int, internal: int | None, external: int | None, comment: str) -> None:
+        kept = nobody.ratings if internal and external else nobody.unfinished
+        kept[position] = Rating(internal, external, comment, "")
 
     return Visit(study, nobody, f"{PREVIEW_PATH}/{token}", remember)

@@ -1,38 +1,71 @@
-// The form works without this. With it, a save that does not get through leaves the page as it is.
-const form = document.querySelector("form"), problem = form.querySelector("[role=alert]");
-const patience = 30000;
-let isSending = false;
+// Saves each change as it is made. A change waits in the browser's storage until the server has confirmed it,
+// so it outlasts a failed save, a reload and a closed tab.
+// A browser that lacks one of these two stops here, and the form then works as it does without scripts.
+const outbox = localStorage, timeout = AbortSignal.timeout.bind(AbortSignal);
+const { home, failed, dead } = document.currentScript.dataset;
+const form = document.querySelector(".panel"), problem = document.querySelector("[role=alert]");
+const patience = 30000, retryPause = 5000;  // milliseconds
+let queue = Promise.resolve(), retry, isLeaving = false;
 
-function fail(message) {
-  isSending = false;
-  form.classList.remove("sending");
-  problem.textContent = message;
+const waiting = () => Object.keys(outbox).filter(address => address.startsWith(`${location.origin}${home}/`));
+
+// Returns the server's answer if it saved the entry, and else shows why not.
+async function send(address, step) {
+  const entry = outbox.getItem(address);
+  const { made, ...fields } = entry ? JSON.parse(entry) : entered();
+  const body = new URLSearchParams({ ...fields, step, age: Math.round((Date.now() - made) / 1000) });
+  const answer = await fetch(address, { method: "POST", body, keepalive: true, signal: timeout(patience) }).catch(() => null);
+  // A proxy's login page also answers with 200.
+  if (answer?.status === 204 || (answer?.ok && answer.redirected && new URL(answer.url).searchParams.has("saved"))) {
+    if (outbox.getItem(address) === entry) outbox.removeItem(address);
+    if (!waiting().length) problem.textContent = "";
+    return answer;
+  }
+  problem.textContent = answer?.status === 404 ? dead : failed;
   document.querySelector(".saved")?.remove();
+  clearTimeout(retry);
+  retry = setTimeout(save, retryPause);
 }
 
-form.addEventListener("submit", async event => {
-  const body = new URLSearchParams(new FormData(form)), signal = AbortSignal.timeout(patience);
+// One request at a time, so that an earlier change cannot arrive after a later one.
+const inTurn = work => queue = queue.then(work, work);
+const sendWaiting = () => Promise.all(waiting().map(address => send(address, "stay")));
+const save = () => inTurn(sendWaiting);
+const entered = () => ({ ...Object.fromEntries(new FormData(form)), made: Date.now() });
+
+function setLeaving(now) {
+  isLeaving = now;
+  form?.classList.toggle("sending", now);
+}
+
+form?.querySelector(".without-script").remove();
+form?.addEventListener("input", () => {
+  outbox.setItem(form.action, JSON.stringify(entered()));
+  save();
+});
+form?.addEventListener("submit", async event => {
+  const step = event.submitter?.value ?? "";
   event.preventDefault();
-  if (isSending) return;
-  isSending = true;
-  form.classList.add("sending");
-  const answer = await fetch(form.action, { method: "POST", body, signal }).catch(() => null);
-  // Only a save leads on to a page that says so.
-  if (answer?.ok && new URL(answer.url).searchParams.has("saved") && answer.redirected) {
-    history.replaceState(null, "");
-    location.assign(answer.url);
-  } else {
-    fail(answer?.status === 404 ? form.dataset.dead : form.dataset.failed);
-    history.replaceState(body.toString(), "");  // which outlasts a reload
-  }
+  if (isLeaving) return;
+  setLeaving(true);
+  const answer = await inTurn(() => send(form.action, step));
+  if (answer) return location.assign(answer.url);
+  setLeaving(false);
+  problem.scrollIntoView({ block: "nearest" });
 });
 
-addEventListener("pageshow", () => {
-  isSending = false;
-  form.classList.remove("sending");
-  if (history.state) {
-    for (const [name, value] of new URLSearchParams(history.state)) form.elements[name].value = value;
-    fail(form.dataset.failed);
-  }
-  if (form.elements.comment.value) form.querySelector(".comment").open = true;
+// The page may never get another turn.
+document.addEventListener("visibilitychange", () => document.hidden && sendWaiting());
+
+addEventListener("pageshow", async event => {
+  const isFromHistory = event.persisted || performance.getEntriesByType("navigation")[0].type === "back_forward";
+  const hadWaiting = waiting().length, entry = form && outbox.getItem(form.action);
+  setLeaving(false);
+  if (entry) for (const name of ["internal", "external", "comment"]) form.elements[name].value = JSON.parse(entry)[name] ?? "";
+  if (form?.elements.comment.value) form.querySelector(".comment").open = true;
+  if (!hadWaiting && !isFromHistory) return;
+  // This page is older than what is stored. It is renewed only if the server can be reached.
+  await save();
+  const answer = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+  if (answer?.ok && !waiting().length && !isLeaving) location.reload();
 });
