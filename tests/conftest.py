@@ -7,7 +7,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import crosstopic
+from crosstopic.models.download import download
 from crosstopic.models.encoding import load_encoder
+from crosstopic.models.granite import RELEASE
+from crosstopic.progress import silent
 from crosstopic.reading.samples import sample
 from crosstopic.storage.folders import cache_folder
 from support.servers import Server
@@ -38,6 +41,12 @@ def encoder(tmp_path_factory):
         patch.setenv("CROSSTOPIC_CACHE", str(cache))
         yield load_encoder()
     shutil.rmtree(cache, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def originals():
+    """The encoder's files as downloaded, fetched if need be before the network is taken away."""
+    return download(RELEASE, silent)
 
 
 @pytest.fixture(scope="session")

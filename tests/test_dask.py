@@ -1,17 +1,22 @@
 """Encoding and placing on a real Dask cluster, on loopback."""
 
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 
+import numpy as np
 import pytest
 from distributed import Client
 
 import crosstopic
 from crosstopic import CrosstopicError
 from crosstopic.features import neighbours
-from crosstopic.models import remote
+from crosstopic.models.encoding import load_encoder
 from crosstopic.models.granite import Granite
+from crosstopic.models.remote import RemoteEncoder
+from crosstopic.progress import silent
+from crosstopic.workers import workers_of
 from support.data import TEXTS, TRUE_GROUPS, groups
 from support.large import large_input
 from support.programs import free_port
@@ -30,11 +35,16 @@ def dask(program, *arguments):
             it.kill()
 
 
+def started(address):
+    Client(address, timeout=120).close()
+    return address
+
+
 @pytest.fixture(scope="module")
 def scheduler(encoder):
     port = free_port()
     with dask("scheduler", "--port", str(port)):
-        yield f"tcp://127.0.0.1:{port}"
+        yield started(f"tcp://127.0.0.1:{port}")
 
 
 @pytest.fixture
@@ -87,12 +97,40 @@ def test_a_result_does_not_remember_the_scheduler(scheduler, start_workers):
     assert crosstopic.analyses.load("spread").settings.options == {}
 
 
-@pytest.mark.usefixtures("no_cached_vectors")
-def test_a_worker_that_would_give_other_vectors_is_refused(scheduler, start_workers, monkeypatch):
+def test_a_worker_uses_the_callers_weights_and_the_same_model_under_another_path(
+    originals, scheduler, start_workers, monkeypatch, tmp_path
+):
+    def use_copy(name):
+        (folder := tmp_path / name).mkdir()
+        for file, path in originals.items():
+            shutil.copy(path, folder / file)
+        monkeypatch.setenv("CROSSTOPIC_MODEL", str(folder))
+        return folder
+
+    def encoded_by_worker():
+        with workers_of(scheduler, silent) as workers:
+            return RemoteEncoder(load_encoder(), "", "", workers).encode(TEXTS)
+
+    use_copy("theirs")
+    monkeypatch.setenv("CROSSTOPIC_WEIGHT_BITS", "7")
     start_workers(1)
-    monkeypatch.setattr(remote, "weight_bits", lambda: 9)
-    with pytest.raises(CrosstopicError, match="vectors would differ"):
-        crosstopic.cluster(TEXTS, options={"scheduler": scheduler})
+    ours = use_copy("ours")
+    monkeypatch.setenv("CROSSTOPIC_WEIGHT_BITS", "8")
+    assert np.array_equal(encoded_by_worker(), load_encoder().encode(TEXTS))
+    with (ours / "config.json").open("a") as config:
+        config.write(" ")
+    with pytest.raises(CrosstopicError, match="other files than this machine's"):
+        encoded_by_worker()
+
+
+def test_a_lost_scheduler_is_named_as_lost():
+    port = free_port()
+    with (
+        dask("scheduler", "--port", str(port)) as doomed,
+        workers_of(started(f"tcp://127.0.0.1:{port}"), lambda *_: doomed.kill()) as workers,
+        pytest.raises(CrosstopicError, match="connection to the Dask scheduler was lost"),
+    ):
+        list(workers(pow, 2, [1, 2]))
 
 
 @pytest.mark.usefixtures("no_cached_vectors")

@@ -2,6 +2,8 @@
 
 import hashlib
 import random
+import threading
+import time
 
 import pytest
 
@@ -73,6 +75,35 @@ def test_the_callback_cancels_even_while_the_hub_is_silent(hub):
 
     with pytest.raises(InterruptedError):
         download(RELEASE, cancel)
+
+
+def test_the_unfinished_files_of_killed_runs_do_not_pile_up(hub, tmp_path):
+    (blobs := tmp_path / "hub" / "models--some--model" / "blobs").mkdir(parents=True)
+    (blobs / f"{'c' * 64}.1a2b3c4d.incomplete").write_bytes(CONTENT[:1000])
+    hub(lambda _: file(CONTENT))
+    assert download(RELEASE, silent)["weights"].read_bytes() == CONTENT
+    assert list(tmp_path.rglob("*.incomplete")) == []
+
+
+def test_ctrl_c_in_the_middle_of_a_file_leaves_none_of_it(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr("crosstopic.models.download._SECONDS_TO_CANCEL", 60)
+    interrupted = threading.Event()
+
+    def after_the_interrupt(request):
+        if list(tmp_path.rglob("*.incomplete")):
+            interrupted.wait(60)
+            time.sleep(0.3)
+        return file(CONTENT)
+
+    def interrupt(stage, done, total):
+        if list(tmp_path.rglob("*.incomplete")):
+            interrupted.set()
+            raise KeyboardInterrupt
+
+    hub(after_the_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        download(RELEASE, interrupt)
+    assert list(tmp_path.rglob("*.incomplete")) == []
 
 
 def test_a_failure_is_a_service_error_with_its_cause_and_a_way_out(hub, tmp_path):

@@ -13,10 +13,8 @@ from tokenizers import Tokenizer
 
 import crosstopic
 from crosstopic.models import encoding, granite
-from crosstopic.models.download import download
 from crosstopic.models.encoding import embed, load_encoder
 from crosstopic.models.network import Network
-from crosstopic.progress import silent
 from crosstopic.storage.models import converted_model
 from support.data import TEXTS, TRUE_GROUPS, groups, require, rows_of
 
@@ -38,12 +36,6 @@ def centred_cosines(ours, theirs):
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     return (centred(ours.astype(float)) * centred(theirs.astype(float))).sum(axis=1)
-
-
-@pytest.fixture(scope="module")
-def originals():
-    """The files as downloaded, fetched if need be before the network is taken away."""
-    return download(granite.RELEASE, silent)
 
 
 class Counting:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.metadata import version
@@ -69,7 +70,7 @@ class _Dask:
         self, work: Callable[[Shared, Part], Made], shared: Shared, parts: Iterable[Part]
     ) -> Iterator[Made]:
         waiting: deque[Any] = deque()
-        with _explained():
+        with self._explained():
             most = _WAITING_A_THREAD * max(sum(self._client.nthreads().values()), 1)
             sent = self._submit(_if_released_alike, version("crosstopic"), shared)
         for part in parts:
@@ -80,13 +81,13 @@ class _Dask:
             yield self._outcome(waiting.popleft())
 
     def _submit(self, work: Callable[..., Any], *arguments: Any) -> Any:
-        with _explained():
+        with self._explained():
             return self._client.submit(work, *arguments, key=f"crosstopic-{uuid4().hex}")
 
     def _outcome(self, future: Any) -> Any:
         deserted = 0
         while deserted < _SECONDS_WITHOUT_WORKERS:
-            with _explained():
+            with self._explained():
                 with suppress(TimeoutError):
                     return future.result(timeout=1)
                 deserted = 0 if self._client.nthreads() else deserted + 1
@@ -94,20 +95,26 @@ class _Dask:
                 self._progress("Waiting for a Dask worker", 0, 1)
         raise CrosstopicError("The Dask scheduler has no workers. Start one, or leave `scheduler` out.")
 
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        from distributed.comm import CommClosedError
+
+        try:
+            yield
+        except CrosstopicError:
+            raise
+        except Exception as error:  # whatever went wrong on another machine is raised here
+            # Dask cancels all parts when it loses the scheduler.
+            if isinstance(error, CancelledError | CommClosedError) or self._client.status != "running":
+                message = "The connection to the Dask scheduler was lost. Check that it runs, and try again."
+            else:
+                message = f"The work failed on the Dask cluster: {error!r}."
+                if "No module named" in str(error) or "deserializ" in str(error):
+                    message += " Its scheduler and workers need Crosstopic too."
+            raise CrosstopicError(message) from error
+
 
 def _if_released_alike(ours: str, shared: Shared) -> Shared:
     if (theirs := version("crosstopic")) != ours:
         raise CrosstopicError(f"A Dask worker has Crosstopic {theirs}, and this machine {ours}. They must match.")
     return shared
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except CrosstopicError:
-        raise
-    except Exception as error:  # whatever went wrong on another machine is raised here
-        raise CrosstopicError(
-            f"The work failed on the Dask cluster: {error!r}. Its scheduler and workers need Crosstopic too."
-        ) from error

@@ -3,8 +3,9 @@
 import hashlib
 import io
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,17 +18,20 @@ from crosstopic.progress import Progress
 
 _WAY_OUT = "Try again, set CROSSTOPIC_MODEL to a folder that holds the model, or use the method 'fast'."
 _SECONDS_BETWEEN_REPORTS = 0.3
+_SECONDS_TO_CANCEL = 1
 
 
 class File(NamedTuple):
     size: int
     sha256: str
 
-    def is_at(self, path: Path) -> bool:
-        if not path.is_file() or path.stat().st_size != self.size:
-            return False
+    @classmethod
+    def of(cls, path: Path) -> "File":
         with path.open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest() == self.sha256
+            return cls(path.stat().st_size, hashlib.file_digest(content, "sha256").hexdigest())
+
+    def is_at(self, path: Path) -> bool:
+        return path.is_file() and path.stat().st_size == self.size and self.of(path) == self
 
 
 @dataclass(frozen=True)
@@ -68,23 +72,37 @@ def download(release: Release, progress: Progress) -> dict[str, Path]:
                 return paths.result()
     finally:
         transfer.cancelled.set()
+        wait([paths], _SECONDS_TO_CANCEL)  # for the client to delete its unfinished file before the program exits
 
 
 def _verified(release: Release, name: str, transfer: _Transfer) -> Path:
     from huggingface_hub import constants
 
     file = release.files[name]
-    snapshots = Path(constants.HF_HUB_CACHE, f"models--{release.model.replace('/', '--')}", "snapshots")
+    folder = Path(constants.HF_HUB_CACHE, f"models--{release.model.replace('/', '--')}")
     with hub_access(release.model, release.way_out):
-        copies = list(snapshots.glob(f"*/{name}"))
-        # The client would hand back a damaged copy, unless it is forced to download.
-        sound = next(filter(file.is_at, copies), None)
-        path = sound or _fetched(release, name, transfer, force=bool(copies))
-    if not sound and not file.is_at(path):
-        path.unlink()  # even when forced, the client keeps a link that is there
-        raise ServiceError(f"The downloaded {name} of {release.model} has the wrong SHA-256. {release.way_out}")
+        copies = list(folder.glob(f"snapshots/*/{name}"))
+        if not (path := next(filter(file.is_at, copies), None)):
+            with _without_leftovers(folder):
+                # The client would hand back a damaged copy, unless it is forced to download.
+                path = _fetched(release, name, transfer, force=bool(copies))
+            if not file.is_at(path):
+                path.unlink()  # even when forced, the client keeps a link that is there
+                message = f"The downloaded {name} of {release.model} has the wrong SHA-256."
+                raise ServiceError(f"{message} {release.way_out}")
     transfer.received[name] = file.size
     return path
+
+
+@contextmanager
+def _without_leftovers(folder: Path) -> Iterator[None]:
+    """Delete the unfinished files of runs that were killed. The lock keeps those of other runs safe."""
+    from filelock import FileLock
+
+    with FileLock(folder.parent / ".locks" / folder.name / "crosstopic.lock"):
+        for leftover in folder.glob("blobs/*.incomplete"):
+            leftover.unlink(missing_ok=True)
+        yield
 
 
 def _fetched(release: Release, name: str, transfer: _Transfer, force: bool) -> Path:

@@ -4,7 +4,7 @@ import json
 import os
 import platform
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
@@ -84,7 +84,7 @@ class Granite:
 
 def load_granite(provider: str = CPU, progress: Progress = silent, bits: int | None = None) -> Granite:
     """Download and convert the model if that has not been done; CROSSTOPIC_MODEL may name its folder."""
-    model = os.path.expanduser(os.environ.get("CROSSTOPIC_MODEL", ""))
+    model = _own_folder()
     if model and not Path(model).is_dir():
         raise CrosstopicError(f"CROSSTOPIC_MODEL is {model}, which is not a folder.")
     if provider not in (installed := onnxruntime.get_available_providers()):
@@ -103,6 +103,17 @@ def load_granite(provider: str = CPU, progress: Progress = silent, bits: int | N
 
     load = partial(_granite, provider=provider, bits=bits)
     return converted_model(model or MODEL, f"{_CONVERSION} {bits}", convert_to, load, progress)
+
+
+def source_files() -> Mapping[str, File]:
+    """Return the sizes and hashes of the files that the model is converted from."""
+    if folder := _own_folder():
+        return {name: File.of(path) for name, path in _files_in(Path(folder)).items()}
+    return RELEASE.files
+
+
+def _own_folder() -> str:
+    return os.path.expanduser(os.environ.get("CROSSTOPIC_MODEL", ""))
 
 
 def _files_in(folder: Path) -> dict[str, Path]:

@@ -1,15 +1,18 @@
 """An encoder whose arithmetic is done by workers on other machines."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crosstopic.errors import CrosstopicError
+from crosstopic.models.download import File
 from crosstopic.models.encoding import Encoder, load_encoder
-from crosstopic.models.granite import CPU, load_granite, weight_bits
+from crosstopic.models.granite import CPU, load_granite, source_files, weight_bits
 from crosstopic.workers import Workers
 
 _TEXTS_A_PART = 32
@@ -19,13 +22,16 @@ class _Recipe(NamedTuple):
     model: str
     provider: str
     bits: int
-    name: str
+    files: Mapping[str, File]
 
 
 class RemoteEncoder:
     def __init__(self, local: Encoder, model: str, provider: str, workers: Workers) -> None:
         self.name, self.window, self.count_tokens = local.name, local.window, local.count_tokens
-        self._recipe, self._workers = _Recipe(model, provider, weight_bits(), local.name), workers
+        self._recipe, self._workers = (
+            _Recipe(model, provider, weight_bits(), _files_of(model, local.name)),
+            workers,
+        )
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         parts = (_Texts(texts[start : start + _TEXTS_A_PART]) for start in range(0, len(texts), _TEXTS_A_PART))
@@ -41,15 +47,21 @@ class _Texts:
 
 def _encode(recipe: _Recipe, part: _Texts) -> NDArray[np.float32]:
     """On a worker, with the very weights that the asking machine would have used."""
-    if recipe.model or recipe.provider not in ("", CPU):
-        encoder = load_encoder(recipe.model, recipe.provider)
-    elif recipe.bits > weight_bits():
+    encoder = (
+        load_encoder(recipe.model) if recipe.model else load_granite(recipe.provider or CPU, bits=recipe.bits)
+    )
+    if _files_of(recipe.model, encoder.name) != recipe.files:
         raise CrosstopicError(
-            "A Dask worker's CPU lacks VNNI, which this machine has, so its vectors would differ. "
-            "Run Crosstopic on a machine with that worker's kind of CPU."
+            "A Dask worker's model has other files than this machine's, so its vectors would differ. "
+            f"Put the same files in {recipe.model or 'the folder that CROSSTOPIC_MODEL names'} on every machine."
         )
-    else:
-        encoder = load_granite(bits=recipe.bits)
-    if encoder.name != recipe.name:
-        raise CrosstopicError(f"A Dask worker has the model {encoder.name}, and this machine {recipe.name}.")
     return encoder.encode(part.texts)
+
+
+@cache
+def _files_of(model: str, encoder_name: str) -> Mapping[str, File]:
+    """Return what identifies a model on any machine, whatever its path and dates. The name only keys the cache."""
+    if not model:
+        return source_files()
+    paths = {path.relative_to(model).as_posix(): path for path in Path(model).rglob("*") if path.is_file()}
+    return {name: File.of(path) for name, path in paths.items() if not name.startswith(".")}  # not .git
