@@ -1,10 +1,12 @@
 import json
+import re
 from concurrent.futures import CancelledError
 
 import pytest
 
 import crosstopic
 from crosstopic import CrosstopicError, ServiceError, make_translator
+from crosstopic.errors import LanguageRefused
 from crosstopic.exports.data import result_json
 from crosstopic.progress import silent
 from crosstopic.saving import result_from_json, result_to_json
@@ -13,6 +15,7 @@ from crosstopic.translation.batches import Request, doubts_about, translate_all
 from crosstopic.translation.builtin import INTO_ENGLISH, OUT_OF_ENGLISH
 from crosstopic.translation.doubts import doubt
 from crosstopic.translation.examples import EXAMPLES
+from crosstopic.translation.negations import changed_negation
 from support.data import TEXTS
 
 TURKISH = [
@@ -42,6 +45,14 @@ class TestWithTheRealModel:
         assert "translat" not in title
         assert error is None
         assert requests[0] not in doubts_about(found, builtin)
+
+    def test_a_negation_is_kept_or_else_the_translation_is_marked(self, builtin):
+        texts = {"Da läuft rein gar nichts.": "de", "Mai più.": "it", "Не советую.": "ru"}
+        found, _ = translate_all([Request(text, code, "en") for text, code in texts.items()], builtin)
+        doubts = doubts_about(found, builtin)
+        assert len(found) == 3
+        for request, translation in found.items():
+            assert re.search(r"(?i)\bno|n't|never", translation) or "negation" in doubts[request]
 
     def test_other_pairs_go_through_english(self, builtin):
         assert "chien" in builtin.translate(["Der Hund schläft im Garten."], "de", "fr")[0]
@@ -110,7 +121,44 @@ def test_signs_of_a_wrong_translation(text, translation, target, reason):
     assert reason in found if reason else not found
 
 
+@pytest.mark.parametrize(
+    ("text", "source", "translation", "target", "change"),
+    [
+        ("Hier klappt gar nichts.", "de", "Everything works here.", "en", "lost"),
+        ("Schnell geliefert. Passt nicht. Kein Ersatz.", "de", "Came fast. It fits. No spare.", "en", "lost"),
+        ("Je ne m'en sers plus.", "fr", "I use it more.", "en", "lost"),
+        ("根本打不开。", "zh", "It opens at once.", "en", "lost"),
+        ("もう買いません。", "ja", "I will buy it again.", "en", "lost"),
+        ("Der Knopf funktioniert nicht.", "und", "The button works.", "en", "lost"),
+        ("It doesn’t charge.", "en", "Se carga.", "es", "lost"),
+        ("Chegou no prazo.", "pt", "It did not arrive on time.", "en", "added"),
+        ("Мне нравится.", "ru", "I don't like it.", "en", "added"),
+        ("Ich kann mich nicht anmelden.", "de", "I am unable to log in.", "en", ""),
+        ("Impossible de payer.", "fr", "I cannot pay.", "en", ""),
+        ("Sin embargo, me gusta.", "es", "However, I like it.", "en", ""),
+        ("味道不错。", "zh", "It tastes good.", "en", ""),
+        ("Hiç çalışmıyor.", "tr", "It does not work at all.", "en", ""),
+    ],
+)
+def test_a_lost_or_added_negation_shows(text, source, translation, target, change):
+    assert changed_negation(text, translation, source, target) == (change and f"a negation may be {change}")
+
+
+def test_a_stored_translation_that_lost_its_negation_is_doubted(builtin):
+    text = "Der Akku hält leider nicht den ganzen Tag."
+    keep_translations(builtin.identity, "de", "en", {text: "Sadly the battery lasts the whole day."})
+    found, _ = translate_all([request := Request(text, "de", "en")], builtin)
+    assert doubts_about(found, builtin) == {request: "a negation may be lost"}
+
+
 class TestRefusing:
+    def test_every_refused_language_is_named_and_no_retry_is_promised(self, builtin):
+        texts = [*TURKISH, "Ten telefon działa bardzo wolno.", "배송이 너무 느려서 실망했습니다.", *TEXTS[:4]]
+        with pytest.raises(LanguageRefused) as raised:
+            crosstopic.cluster(texts, method="rb", k=2, translator=builtin)
+        assert all(name in str(raised.value) for name in ("Turkish", "Polish", "Korean"))
+        assert "resumes" not in str(raised.value)
+
     def test_nothing_is_downloaded_for_a_poor_language_and_better_choices_are_named(self, own_cache):
         with pytest.raises(ServiceError, match=r"from Turkish well enough.*LibreTranslate"):
             crosstopic.cluster(TURKISH + TEXTS, method="rb", k=2, translator="builtin")

@@ -12,7 +12,7 @@ from crosstopic.errors import TemporaryError
 from crosstopic.http import with_retries
 from crosstopic.languages import UNDETERMINED
 from crosstopic.reading.samples import sample
-from crosstopic.storage.caches import keep_translations
+from crosstopic.storage.caches import keep_translations, known_translations
 from crosstopic.translation.batches import Request, translate_all
 from crosstopic.translation.checks import flaw
 from crosstopic.translation.local import OPUS_MT, model_for_pair
@@ -94,7 +94,7 @@ class TestEveryService:
     ):
         monkeypatch.setenv("CROSSTOPIC_TIMEOUT", "0.5")
         broken = [True]
-        translator, server = connect(name, lambda text: failure if broken else text.upper())
+        translator, server = connect(name, lambda text: failure if broken else f"About {text}")
         with pytest.raises(ServiceError) as raised:
             crosstopic.cluster(untranslated(), method="cltm", translator=translator)
         assert KEY not in str(raised.value)
@@ -103,7 +103,7 @@ class TestEveryService:
         monkeypatch.delenv("CROSSTOPIC_TIMEOUT")
         title = untranslated()[45]["title"]
         assert translate_all([Request(title, "zh", "en")], translator)[0] == {
-            Request(title, "zh", "en"): title.upper()
+            Request(title, "zh", "en"): f"About {title}"
         }
 
     def test_a_passing_failure_is_retried(self, name, connect):
@@ -235,6 +235,9 @@ LONG = " ".join(TEXTS)
         (LONG, LONG + " again and again" * 30),
         (LONG, "The parcel was left outside in the rain for the second time. " * 30),
         ("Fine", LONG),
+        ("Nein, danke.", "No, " * 12),
+        ("Leider kaputt.", "Sadly it is broken, broken, broken, broken, broken, broken, broken."),
+        ("Bad", "不，" * 8),
     ],
 )
 def test_errors_loops_and_ramblings_are_flaws(text, answer):
@@ -247,6 +250,9 @@ def test_errors_loops_and_ramblings_are_flaws(text, answer):
         ("错误５００，无法登录", "Error 500, cannot log in"),
         ("页面显示404", "The page shows 404 Not Found"),
         ("好评" * 20, "Good review " * 20),
+        ("哈哈", "hahahaha"),
+        ("Nein, nein, nein, nein, nein, nein!", "No, no, no, no, no, no!"),
+        ("十亿", "1,000,000,000"),
         ("muy bien " * 40, "very good " * 40),
         ("画蛇添足", "To ruin the effect by adding something superfluous, like drawing legs on a snake"),
     ],
@@ -271,6 +277,43 @@ def test_a_bad_translation_that_was_stored_is_asked_for_again(connect):
     translator, _ = connect("google", str.upper)
     keep_translations("google", "en", "de", {"dog": "Error 502 (Server Error)!!1"})
     assert translate(["dog"], translator) == (["DOG"], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "target"),
+    [
+        ("Die Lieferung kam viel zu spät.", "de", "en"),
+        ("Muy bien", "es", "en"),
+        ("快递太慢了", "zh", "en"),
+        ("The parcel never came", "en", "zh"),
+        ("Доставка опоздала на неделю", "ru", "ja"),
+    ],
+)
+def test_the_text_sent_back_is_a_failure_and_is_not_served_from_the_store(text, source, target, serve):
+    answers, request = [text.rstrip(".")], Request(text, source, target)
+    translator = make_translator("libretranslate", serve(lambda _: {"translatedText": answers}).url)
+    keep_translations(translator.identity, source, target, {text: text})
+    found, error = translate_all([request], translator)
+    assert not found
+    assert "the text that it was sent" in str(error)
+    answers[0] = "Translated at last"
+    assert translate_all([request], translator) == ({request: "Translated at last"}, None)
+
+
+@pytest.mark.parametrize("text", ["OK", "Der Spiegel", "Ludwig van Beethoven", "ERR_TIMED_OUT", "Pixel 9 Pro"])
+def test_a_name_may_come_back_unchanged_but_is_not_stored(text, serve):
+    translator = make_translator("libretranslate", serve(libre(lambda text, target: text)).url)
+    request = Request(text, "de", "en")
+    assert translate_all([request], translator) == ({request: text}, None)
+    assert known_translations(translator.identity, "de", "en", [text]) == {}
+
+
+def test_one_bad_answer_costs_neither_its_batch_nor_further_requests(serve):
+    server = serve(libre(lambda text, target: "No, " * 12 if text == TEXTS[3] else text.upper()))
+    found, error = translate(TEXTS, make_translator("libretranslate", server.url))
+    assert found == [None if text == TEXTS[3] else text.upper() for text in TEXTS]
+    assert "over and over" in str(error)
+    assert len(server.requests) == 1
 
 
 def test_a_language_that_the_service_lacks_does_not_stop_the_others(serve):

@@ -46,9 +46,9 @@ class TemporaryError(ServiceError):
 
 
 class LanguageRefused(ServiceError):
-    """The translator will not write a further language, so another try is useless. It would write `instead`."""
+    """The translator will not take a language, so another try is useless. It would write `instead`, if any."""
 
-    def __init__(self, message: str, instead: str) -> None:
+    def __init__(self, message: str, instead: str = "") -> None:
         super().__init__(message)
         self.instead = instead
 

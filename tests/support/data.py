@@ -49,7 +49,7 @@ def untranslated(name="jaguar"):
 
 
 def sample_translator():
-    """A LibreTranslate handler that knows the samples' own translations, and echoes anything else."""
+    """A LibreTranslate handler that knows the samples' translations, and adds the language's code to others."""
     known = {
         (row[key.partition("_")[0]], key.partition("_")[2]): text
         for name in crosstopic_samples.SAMPLES
@@ -57,7 +57,7 @@ def sample_translator():
         for key, text in row.items()
         if "_" in key
     }
-    return libre(lambda text, target: known.get((text, target), text))
+    return libre(lambda text, target: known.get((text, target), f"{text} [{target}]"))
 
 
 def as_csv(rows, **dialect):

@@ -60,6 +60,10 @@ def negates(word: str, language: str) -> int:
     return following * Negates.NEXT + preceding * Negates.PREVIOUS
 
 
+def negating_words(language: str) -> list[str]:
+    return sorted(set.union(*_negations_in(language)))
+
+
 @cache
 def _negations_in(language: str) -> tuple[set[str], set[str]]:
     return set(_OF_NEXT.get(language, "").split()), set(_OF_PREVIOUS.get(language, "").split())

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
-from crosstopic.errors import ServiceError
+from crosstopic.errors import LanguageRefused, ServiceError
 from crosstopic.http import with_retries
 from crosstopic.languages import LETTER
 from crosstopic.progress import Progress, silent
 from crosstopic.storage.caches import keep_translations, known_translations
 from crosstopic.text.sentences import pieces
 from crosstopic.translation import Translator
-from crosstopic.translation.checks import flaw
-from crosstopic.translation.contract import SmallModel
+from crosstopic.translation.checks import flaw, is_echo, may_stay
+from crosstopic.translation.contract import SmallModel, refusal_of
+from crosstopic.translation.negations import changed_negation
 
 _FATAL = {401, 402, 403, 408, 429}  # no smaller or later batch of this run would fare better
 _MOST_FAILURES_IN_A_ROW = 12
@@ -44,13 +45,14 @@ def translate_all(
         run = _Run(translator, translator.identity if wanted else "", done)
     except ServiceError as error:
         return _joined(parts, done), error
+    if refusal := refusal_of(translator, wanted):
+        run.error = LanguageRefused(refusal)
     batches = []
     for pair, distinct in wanted.items():
-        if isinstance(translator, SmallModel) and (refusal := translator.refusal(*pair)):
-            run.error = ServiceError(refusal)
+        if refusal_of(translator, [pair]):
             continue
         stored = known_translations(run.identity, *pair, distinct)
-        known = {text: found for text, found in stored.items() if not flaw(text, found)}  # stored by laxer checks
+        known = run.worth_keeping(stored)  # an earlier version may have stored more
         done |= {Request(text, *pair): translation for text, translation in known.items()}
         unknown = [text for text in distinct if text not in known]
         if isinstance(translator, SmallModel):
@@ -74,6 +76,9 @@ def doubts_about(
             asked = [request for request in worded if request.target == target]
             pairs = [(request.text, translations[request]) for request in asked]
             doubts |= zip(asked, translator.doubts(pairs, target, progress), strict=True)
+        for request in worded:
+            negation = changed_negation(request.text, translations[request], request.source, request.target)
+            doubts[request] = negation or doubts[request]
     return {request: reason for request, reason in doubts.items() if reason}
 
 
@@ -88,6 +93,7 @@ def _joined(parts: dict[Request, list[str]], done: dict[Request, str]) -> dict[R
 class _Run:
     def __init__(self, translator: Translator, identity: str, done: dict[Request, str]) -> None:
         self.translator, self.identity, self.done = translator, identity, done
+        self.marks_echoes = isinstance(translator, SmallModel)  # as doubtful; another try would give the same
         self.stopped = threading.Event()
         self.error: ServiceError | None = None
         self.failures_in_a_row: Counter[tuple[str, str]] = Counter()  # a service may lack just one pair
@@ -113,13 +119,17 @@ class _Run:
         if self.stopped.is_set() or self.failures_in_a_row[source, target] >= _MOST_FAILURES_IN_A_ROW:
             return
 
-        def attempt() -> dict[str, str]:
+        def attempt() -> list[str]:
             if isinstance(self.translator, SmallModel):
-                return _checked(texts, self.translator.translate_until(self.stopped, texts, source, target))
-            return _checked(texts, self.translator.translate(texts, source, target))
+                answers = self.translator.translate_until(self.stopped, texts, source, target)
+            else:
+                answers = self.translator.translate(texts, source, target)
+            if len(answers) != len(texts):
+                raise ServiceError(f"The translator returned {len(answers)} translations for {len(texts)} texts.")
+            return answers
 
         try:
-            translations = with_retries(attempt, self.stopped) if retry else attempt()
+            answers = with_retries(attempt, self.stopped) if retry else attempt()
         except ServiceError as error:
             self.error = error
             self.failures_in_a_row[source, target] += 1
@@ -129,23 +139,30 @@ class _Run:
                 self.send(texts[: len(texts) // 2], source, target, retry=False)
                 self.send(texts[len(texts) // 2 :], source, target, retry=False)
             return
-        self.failures_in_a_row[source, target] = 0
-        keep_translations(self.identity, source, target, translations)
-        self.done.update(
-            {Request(text, source, target): translation for text, translation in translations.items()}
-        )
+        translations = {}
+        for text, answer in zip(texts, answers, strict=True):
+            if instead := flaw(text, answer) or self._wrong_echo(text, answer, source, target):
+                self.error = ServiceError(f"The translator returned {instead} instead of a translation.")
+            else:
+                translations[text] = answer.strip().encode(errors="ignore").decode()
+        self.failures_in_a_row[source, target] = 0 if translations else self.failures_in_a_row[source, target] + 1
+        keep_translations(self.identity, source, target, self.worth_keeping(translations))
+        self.done.update({Request(text, source, target): found for text, found in translations.items()})
 
+    def worth_keeping(self, translations: dict[str, str]) -> dict[str, str]:
+        """Those that may be stored, or served from the store.
 
-def _checked(texts: list[str], translations: list[str]) -> dict[str, str]:
-    if len(translations) != len(texts):
-        raise ServiceError(f"The translator returned {len(translations)} translations for {len(texts)} texts.")
-    for text, translation in zip(texts, translations, strict=True):
-        if instead := flaw(text, translation):
-            raise ServiceError(f"The translator returned {instead} instead of a translation.")
-    return {
-        text: found.strip().encode(errors="ignore").decode()
-        for text, found in zip(texts, translations, strict=True)
-    }
+        A name that a server returns unchanged is used but not kept: a broken server gives the same answer.
+        """
+        return {
+            text: found
+            for text, found in translations.items()
+            if not flaw(text, found) and (self.marks_echoes or not is_echo(text, found))
+        }
+
+    def _wrong_echo(self, text: str, answer: str, source: str, target: str) -> str:
+        is_wrong = not self.marks_echoes and is_echo(text, answer) and not may_stay(text, source, target)
+        return "the text that it was sent" if is_wrong else ""
 
 
 def _batched(texts: list[str], translator: Translator) -> Iterator[list[str]]:

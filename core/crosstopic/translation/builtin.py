@@ -24,11 +24,12 @@ from crosstopic.translation.checks import flaw
 from crosstopic.translation.contract import TranslatorChoice
 from crosstopic.translation.doubts import blemish, doubt, without_names
 from crosstopic.translation.examples import EXAMPLES, examples
+from crosstopic.translation.negations import changed_negation
 
 # The directions with a chrF of 38 or more in `python -m benchmarks translation`.
 INTO_ENGLISH = ("ar", "de", "es", "fr", "it", "ja", "nl", "pt", "ru", "zh")
 OUT_OF_ENGLISH = ("de", "es", "fr", "it", "nl", "pt")
-_RECIPE = 1  # part of the name under which translations are stored: raise it when they would change
+_RECIPE = 2  # part of the name under which translations are stored: raise it when they would change
 _SYSTEM = (
     "You are a helpful assistant. Please ensure responses are professional, accurate, and safe."  # as trained
 )
@@ -127,7 +128,7 @@ class Builtin:
 class _Candidate(NamedTuple):
     """The better one compares greater."""
 
-    sound: bool  # it has no blemish
+    sound: bool  # it has no blemish, and negates if the text does
     merit: float
     likeness: float
     text: str
@@ -177,7 +178,10 @@ class _Job:
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         candidates = (
             _Candidate(
-                not blemish(text, answer.text, self.target),
+                not (
+                    blemish(text, answer.text, self.target)
+                    or changed_negation(text, answer.text, self.source, self.target)
+                ),
                 answer.log_chance + _LIKENESS_WEIGHT * likeness,
                 likeness,
                 answer.text,

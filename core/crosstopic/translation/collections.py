@@ -1,6 +1,5 @@
 """Adding translations to the documents of a collection."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,8 +8,9 @@ from crosstopic.errors import LanguageRefused, ServiceError
 from crosstopic.languages import language_name
 from crosstopic.progress import Progress
 from crosstopic.translation import Translator
-from crosstopic.translation.contract import SmallModel
+from crosstopic.translation.contract import SmallModel, refusal_of
 
+HOW_TO_RETRY = "Run again to retry only those."
 _FEW_GAPS = 0.1  # of the texts; so many can wait in Other
 _USUAL_FURTHER = "fr"  # as in Tang's paper
 
@@ -62,11 +62,10 @@ def translate_collection(
     # With so many gaps the clusters would follow the languages, so there is no result worth showing.
     foreign = sum(languages != [collection.languages[row]] for row in rows)
     if error and 2 * len(failed) > foreign and len(failed) > _FEW_GAPS * len(rows):
-        raise ServiceError(
-            f"Could not translate {len(failed)} of the texts. {error} What was translated is kept, so a "
-            "new run resumes.",
-            error.status,
-        )
+        message = f"Could not translate {len(failed)} of the texts. {error}"
+        if isinstance(error, LanguageRefused):
+            raise LanguageRefused(message)
+        raise ServiceError(f"{message} What was translated is kept, so a new run resumes.", error.status)
     retried = {collection.position[row] for row, _ in missing}
     still_failed = {collection.position[row] for row in failed}
     still_failed |= {collection.position[row] for row in collection.untranslated} - retried
@@ -94,10 +93,8 @@ def translation_notices(
     """`fate` says what became of the rows that could not be translated."""
     notices = []
     if failed := collection.untranslated:
-        advice = "Run again to retry only those."
-        if isinstance(translator, SmallModel):
-            commonest = Counter(collection.languages[row] for row in sorted(failed)).most_common()
-            advice = next(filter(None, (translator.refusal(code, reader) for code, _ in commonest)), advice)
+        refusal = refusal_of(translator, ((collection.languages[row], reader) for row in sorted(failed)))
+        advice = refusal or HOW_TO_RETRY
         notices.append(f"Could not be translated: {len(failed)} of the rows.{fate} {advice}")
     if isinstance(translator, SmallModel) and any(document.translations for document in collection.documents):
         doubtful = sum(bool(collection.doubt(row, reader)) for row in range(len(collection)))

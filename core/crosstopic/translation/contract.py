@@ -1,11 +1,13 @@
 """What a translator is, how it describes itself, and how a user chooses one."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
+from crosstopic.languages import language_name
 from crosstopic.options import option
+from crosstopic.phrasing import listed
 from crosstopic.progress import Progress
 
 
@@ -38,6 +40,19 @@ class SmallModel(Protocol):
 
     def doubts(self, pairs: Sequence[tuple[str, str]], target: str, progress: Progress) -> list[str]:
         """For each text and its translation: why to check the original, or else an empty string."""
+
+
+def refusal_of(translator: Translator | None, pairs: Iterable[tuple[str, str]]) -> str:
+    """Why the translator will not take some of these sources and targets, naming all; empty if it takes them."""
+    if not isinstance(translator, SmallModel):
+        return ""
+    refused = {
+        source if translator.refusal(source, "en") else target: reason
+        for source, target in dict.fromkeys(pairs)
+        if (reason := translator.refusal(source, target))
+    }
+    first, others = next(iter(refused.values()), ""), list(map(language_name, refused))[1:]
+    return f"{first} Also refused: {listed(others)}." if others else first
 
 
 @dataclass(frozen=True)
