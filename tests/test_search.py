@@ -264,6 +264,32 @@ def test_a_list_of_queries_gives_one_stored_set_each(content):
     assert all("stored already" in message for message in search_and_store(queries, source="files"))
 
 
+@pytest.mark.parametrize("fails", ["one language", "the second page", "every language", "the translator"])
+def test_a_batch_stores_no_set_that_was_cut_short_and_names_its_query(fails, serve):
+    broken, working = [True], libre(lambda text, target: f"{text} in {target}")
+
+    def answer(request):
+        where = {"one language": request.query["language"] == "de", "every language": True}
+        where["the second page"] = request.query["pageno"] == "2"
+        return (400, {}) if broken and "otter" in request.query["q"] and where.get(fails) else searxng(request)
+
+    def translate(request):
+        is_down = broken and fails == "the translator" and request.body["q"] == ["otter"]
+        return (400, {}) if is_down else working(request)
+
+    server, said = serve(answer), []
+    how = {"source": "searxng", "url": server.url, "languages": "en,de", "translator": "libretranslate"}
+    how["translator_url"] = serve(translate).url
+    with pytest.raises(ServiceError, match=r"failed for 'otter'\."):
+        said.extend(search_and_store(["seal", "otter", "mole"], **how))
+    assert said[1].startswith("'otter' was not stored.")
+    assert {entry.name for entry in crosstopic.result_sets.entries()} == {"seal", "mole"}
+    broken.clear()
+    server.requests.clear()
+    assert list(search_and_store(["seal", "otter", "mole"], **how))[1] == "Stored 'otter': 11 rows."
+    assert {request.query["q"].split()[0] for request in server.requests} == {"otter"}
+
+
 @pytest.mark.parametrize(
     ("how", "message"),
     [

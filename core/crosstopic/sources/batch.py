@@ -4,14 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from crosstopic.choices import Reading
-from crosstopic.errors import CrosstopicError
+from crosstopic.errors import CrosstopicError, ServiceError
+from crosstopic.phrasing import listed, shortened
 from crosstopic.progress import Progress, silent
 from crosstopic.reading import File, blaming, load, name_of
 from crosstopic.reading.files import read_table
 from crosstopic.reading.headings import role_of
 from crosstopic.reading.table import cell_text
-from crosstopic.sources.searching import search
+from crosstopic.sources.searching import LONGEST_QUERY, search
 from crosstopic.storage.shelves import result_sets
+
+_MOST_QUERIES_NAMED = 10
 
 
 def read_queries(file: File) -> list[str]:
@@ -28,17 +31,36 @@ def read_queries(file: File) -> list[str]:
 def search_and_store(
     queries: Sequence[str], replace: bool = False, progress: Progress = silent, **how: Any
 ) -> Iterator[str]:
-    """Yields a message for each query. Stored ones are skipped, so a run that failed half-way can be repeated."""
+    """Yields a message for each query, and then raises ServiceError if a service failed on any.
+
+    Only whole answers are stored, and stored ones are skipped, so a second run searches for just the rest.
+    """
     if not (distinct := list(dict.fromkeys(filter(None, (" ".join(query.split()) for query in queries))))):
         raise CrosstopicError("Give at least one query.")
-    stored = set() if replace else {entry.name for entry in result_sets.entries()}
+    if len(longest := max(distinct, key=len)) > LONGEST_QUERY:
+        raise CrosstopicError(
+            f"{shortened(longest, 40)!r} is too long: a query has at most {LONGEST_QUERY} characters."
+        )
+    stored, failed = set() if replace else {entry.name for entry in result_sets.entries()}, []
     for done, query in enumerate(distinct):
         progress("Searching", done, len(distinct))
-        if query in stored:
-            yield f"{query!r} is stored already, and was left as it is."
-        elif found := search(query, **how):
-            yield " ".join(
-                [f"Stored {result_sets.save(found, query, replace)!r}: {len(found)} rows.", *found.notices]
-            )
-        else:
-            yield f"Nothing was found for {query!r}."
+        try:
+            if query in stored:
+                yield f"{query!r} is stored already, and was left as it is."
+            else:
+                yield _store_one(query, replace, how)
+        except ServiceError as error:
+            failed.append(repr(query))
+            yield f"{query!r} was not stored. {error}"
+    if failed:
+        raise ServiceError(
+            f"The search failed for {listed(failed, _MOST_QUERIES_NAMED)}. Run it again to store what is missing."
+        )
+
+
+def _store_one(query: str, replace: bool, how: dict[str, Any]) -> str:
+    if (found := search(query, **how)).failures:
+        raise ServiceError(" ".join(found.failures))
+    if not found:
+        return f"Nothing was found for {query!r}."
+    return " ".join([f"Stored {result_sets.save(found, query, replace)!r}: {len(found)} rows.", *found.notices])

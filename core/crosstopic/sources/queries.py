@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from crosstopic.errors import ServiceError
+from crosstopic.errors import LanguageRefused, ServiceError
 from crosstopic.languages import NOT_LATIN, UNDETERMINED, language_name
 from crosstopic.progress import Progress
 from crosstopic.sources.contract import Source
@@ -27,14 +27,15 @@ def translate_query(
     source: Source,
     translator: Translator | None,
     progress: Progress,
-) -> tuple[dict[str, str], list[str]]:
-    """The user's own wording comes first, then the translator's, then Wikipedia's language links.
+) -> tuple[dict[str, str], list[str], str]:
+    """The wording by language, notices, and the failure that another try may mend, or an empty string.
 
-    A language with none of those is left out.
+    The user's own wording comes first, then the translator's, then Wikipedia's language links. A language with
+    none of those is left out.
     """
     typed = typed_language(query, languages)
     found, problem = {typed: query}, None
-    notices = []
+    notices, failure = [], ""
     if missing := [code for code in languages if code != typed and code not in given]:
         if translator:
             from crosstopic.translation.batches import Request, doubts_about, translate_all
@@ -55,4 +56,6 @@ def translate_query(
     if (untranslated := [language_name(code) for code in languages if not found.get(code)]) and source.identity:
         notice = f"The query has no translation into {', '.join(untranslated)}, so it was searched as typed."
         notices.append(f"{notice} {problem}" if problem else notice)
-    return {code: found[code] for code in languages if found.get(code)}, notices
+        if problem and not isinstance(problem, LanguageRefused):
+            failure = f"The query could not be translated. {problem}"
+    return {code: found[code] for code in languages if found.get(code)}, notices, failure

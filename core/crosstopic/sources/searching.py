@@ -28,6 +28,12 @@ _MOST_LANGUAGES_AT_ONCE = 8
 _NOISE = {"parsed_url", "pretty_url", "template", "positions"}  # SearXNG's fields for its own pages
 
 
+class SearchResults(ResultSet):
+    """What a search found. It is whole unless `failures` says what went wrong on the way."""
+
+    failures: Sequence[str] = ()
+
+
 def search(
     query: str,
     source: str = SearchSettings.source,
@@ -37,12 +43,12 @@ def search(
     translator: str | Translator | None = None,
     progress: Progress | None = None,
     **keywords: Any,
-) -> ResultSet:
+) -> SearchResults:
     """Search in each language at once, and return one list of documents without duplicates.
 
     `query_in` gives the query's wording for some languages. `url`, `index` and `fields` say how to reach the
     source, and `documents` is what the source "files" searches; by default the samples.
-    If some languages fail, the others are returned, with `.notices` saying why.
+    If some languages fail, the others are returned, with `.failures` and `.notices` saying why.
     `.query_translations` lacks the languages in which the query had no wording, and was searched as typed.
     """
     progress = checked_progress(progress)
@@ -61,21 +67,24 @@ def search(
         raise CrosstopicError(f"The query is given in {language_name(unused[0])}, which is not among `languages`.")
 
     progress("Searching", 0, len(codes))
-    queries, notices = translate_query(query, codes, given, engine, service, progress)
+    queries, notices, failure = translate_query(query, codes, given, engine, service, progress)
     with ThreadPoolExecutor(_MOST_LANGUAGES_AT_ONCE) as pool:
         futures = {code: pool.submit(fetch, engine, queries.get(code, query), code, wanted) for code in codes}
         for done, _ in enumerate(as_completed(futures.values()), 1):
             progress("Searching", done, len(codes))
-    found, errors = [], []
+    found, errors = [], {}
     for code, future in futures.items():
         results, error = future.result()
-        errors += [error] if error else []
+        errors |= {code: error} if error else {}
         problems = [*results.notices, *([str(error)] if error else [] if results else ["No results."])]
         notices += [f"{language_name(code)}: {problem}" for problem in problems]
         found += [(rank, code, document) for rank, document in enumerate(results, 1)]
     if errors and not found:
-        raise ServiceError(f"The search failed. {' '.join(dict.fromkeys(map(str, errors)))}", errors[0].status)
-    return ResultSet(_merged(found, query), query, query, queries, notices)
+        reasons = " ".join(dict.fromkeys(map(str, errors.values())))
+        raise ServiceError(f"The search failed. {reasons}", next(iter(errors.values())).status)
+    merged = SearchResults(_merged(found, query), query, query, queries, notices)
+    merged.failures = [*filter(None, [failure]), *(f"{language_name(code)}: {errors[code]}" for code in errors)]
+    return merged
 
 
 def fetch(source: Source, query: str, language: str, wanted: int) -> tuple[ResultSet, ServiceError | None]:

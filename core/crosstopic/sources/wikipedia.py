@@ -20,7 +20,7 @@ _PASSING_ERRORS = ("ratelimited", "maxlag", "cirrussearch-too-busy-error", "read
 _NO_CONTACT = (
     "Wikipedia allows about 10 requests a minute, or 200 if CROSSTOPIC_CONTACT holds your e-mail address or site."
 )
-_QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]$")
+_QUALIFIER = re.compile(r"[(（][^()（）]*[)）]$")
 
 
 class Wikipedia:
@@ -57,7 +57,7 @@ class Wikipedia:
             for link in follow(page, "langlinks") or []
         ]
         return {
-            link["lang"]: _QUALIFIER.sub("", (link.get("title") or link.get("*", "")).partition("#")[0])
+            link["lang"]: _QUALIFIER.sub("", (link.get("title") or link.get("*", "")).partition("#")[0]).rstrip()
             for link in links
             if language_code(link.get("lang", "")) == link.get("lang")  # "zh-yue" is not "zh"
         }
