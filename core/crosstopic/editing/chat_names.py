@@ -12,12 +12,15 @@ from crosstopic.keys import CHAT
 from crosstopic.languages import language_name
 from crosstopic.naming.checking import TRUE_ENOUGH
 from crosstopic.naming.suggestions import suggestion_check
+from crosstopic.phrasing import counted
 from crosstopic.progress import Progress, silent
 from crosstopic.result import Result
 from crosstopic.translation import TranslatorChoice
 from crosstopic.translation.chat import Chat
 
 _TEXTS_SHOWN = 8
+_UNFINISHED = "The chat model has not named every topic yet."
+_UNTRUE = "of the chat model's names did not fit their topics, which kept their own."
 _PREAMBLE = re.compile(r"^\W*(name|title|topic|summary|line \d|\d)[*\s]*[:.]\s*", re.IGNORECASE)
 
 
@@ -26,7 +29,8 @@ def name_with_chat(
 ) -> Result:
     """Sends each cluster's keywords and most typical texts to the endpoint.
 
-    Names that the user gave stay, and so do those for which the model's is not true of the texts.
+    Names that the user gave stay, and so do those for which the model's is not true of the texts. If the
+    endpoint fails midway, a notice says so, and a call with that result asks only for the rest.
     """
     chat = Chat(TranslatorChoice("chat", url or "", model or ""), translates=False)
     if not (url or CHAT.url or chat.models()):  # the translator's address may be LibreTranslate's
@@ -41,31 +45,40 @@ def name_with_chat(
     )
     progress, untrue = progress or silent, 0
     fit_of = suggestion_check(result.text_assignments(), result.features(progress), result.settings, progress)
-    for done, cluster in enumerate(clusters := result.clusters):
-        progress("Asking for names", done, len(clusters))
+    resumes = any(notice.startswith(_UNFINISHED) for notice in result.notices)
+    notices = [notice for notice in result.notices if not notice.startswith(_UNFINISHED)]
+    wanted = [
+        (n, c) for n, c in enumerate(result.clusters) if not (resumes and (c.summary or c.named_by == "chat"))
+    ]
+    for done, (number, cluster) in enumerate(wanted):
+        progress("Asking for names", done, len(wanted))
         texts = [
             " ".join(result.documents[row].text.split())[:300]
             for row in list(result.once_each(cluster.members))[:_TEXTS_SHOWN]
         ]
         prompt = "\n".join([f"Keywords: {', '.join(cluster.keywords)}", *texts])
         try:
-            reply = with_retries(partial(chat.ask, instruction, prompt))
+            lines = _lines(with_retries(partial(chat.ask, instruction, prompt)))
         except ServiceError as error:
             if not done:
                 raise
-            return replace(result, notices=(*result.notices, f"Only the first {done} topics were named. {error}"))
-        lines = [text for line in reply.splitlines() if (text := _PREAMBLE.sub("", line).strip(' *#"“”'))]
-        if not lines:
-            raise ServiceError("The chat endpoint gave an empty reply.")
+            left = counted(len(wanted) - done, "topic")
+            notices.append(f"{_UNFINISHED} {error} Generate names again to ask for the other {left}.")
+            break
         name, summary = " ".join(lines[0].split()), " ".join(lines[1:])[:500]
         taken = {result.other.label.casefold(), *(path[-1].label.casefold() for path in result.walk())}
         is_free = cluster.named_by != "user" and name.casefold() not in taken and len(name) <= LONGEST_LABEL
-        if not is_free or ((fit := fit_of(done, name)) is not None and fit < TRUE_ENOUGH):
+        if not is_free or ((fit := fit_of(number, name)) is not None and fit < TRUE_ENOUGH):
             untrue += is_free
             result = rename(result, cluster.id, cluster.label, cluster.named_by, summary)
         else:
             result = rename(result, cluster.id, name, "chat", summary, fit)
-    if untrue:
-        notice = f"{untrue} of the chat model's names did not fit their topics, which kept their own."
-        return replace(result, notices=(*result.notices, notice))
-    return result
+    if not resumes:
+        notices = [notice for notice in notices if not notice.endswith(_UNTRUE)]
+    return replace(result, notices=(*notices, *([f"{untrue} {_UNTRUE}"] if untrue else [])))
+
+
+def _lines(reply: str) -> list[str]:
+    if not (lines := [text for line in reply.splitlines() if (text := _PREAMBLE.sub("", line).strip(' *#"“”'))]):
+        raise ServiceError("The chat endpoint gave an empty reply.")
+    return lines

@@ -12,7 +12,14 @@ from crosstopic.documents import Document
 from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.comparison_result import Comparison, Run
 from crosstopic.evaluation.measures import mean_and_deviation
-from crosstopic.evaluation.metrics import agreement, gold_labels, language_mixing, mean_similarities, similarities
+from crosstopic.evaluation.metrics import (
+    agreement,
+    gold_labels,
+    language_mixing,
+    mean_similarities,
+    similarities,
+    without_rows,
+)
 from crosstopic.evaluation.record import Record
 from crosstopic.evaluation.settings import ComparisonSettings
 from crosstopic.features.features import Features
@@ -64,6 +71,9 @@ def compare(
     results = {result.settings.method: result for result, _ in first}
     used = _as_used(settings, [result.settings for result in results.values()])
     record = Record.of(documents, collection, gold, used, asked.runs, methods=list(results))
+    failed = {row for result in results.values() for row in result.collection.untranslated}
+    record = replace(record, untranslated=len(failed))
+    classes = None if classes is None else without_rows(classes, failed)
 
     space, description = common_space(list(results.values()))
     runs = [_measured(result, seconds, space, classes) for result, seconds in first]

@@ -113,6 +113,8 @@ class Comparison:
     def _cluster_columns(self) -> dict[str, list[Any]]:
         result, texts = self._first, self.features.corpus.position.tolist()
         added: dict[str, list[Any]] = {"language": result.languages}
+        if failed := {row for own in self.results.values() for row in own.collection.untranslated}:
+            added["untranslated"] = [row in failed for row in range(len(texts))]
         for run in self.runs:
             name = f"{run.method}_seed{run.seed}" if self.record.runs > 1 else run.method
             added[f"{name}_cluster"] = run.assignments

@@ -29,6 +29,7 @@ def written(writers: Mapping[str, Callable[[], bytes]], format: str, path: Path)
 def table_csv(rows: Rows, record: Record) -> bytes:
     """Each row has the main settings, so that the tables of several runs can be stacked."""
     main = {"gold": record.gold, "k": record.settings.k, "seed": record.settings.seed, "runs": record.runs}
+    main |= {"untranslated": record.untranslated} if record.untranslated else {}
     rows = [{**row, **main} for row in rows]
     return columns_csv({name: [row[name] for row in rows] for name in rows[0]}, record)
 

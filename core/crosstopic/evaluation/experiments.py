@@ -17,7 +17,7 @@ from crosstopic.evaluation.designs import DESIGNS, Setting
 from crosstopic.evaluation.experiment_result import CROSS_VALIDATED, REFERENCE, Experiment
 from crosstopic.evaluation.knowledge import wordnet_folder
 from crosstopic.evaluation.measures import mean_and_deviation
-from crosstopic.evaluation.metrics import agreement, gold_labels
+from crosstopic.evaluation.metrics import agreement, gold_labels, without_rows
 from crosstopic.evaluation.record import Record
 from crosstopic.evaluation.settings import ExperimentSettings
 from crosstopic.evaluation.views import Views
@@ -33,10 +33,12 @@ from crosstopic.methods.nmf import latent as nmf
 from crosstopic.methods.nmf.options import NmfOptions
 from crosstopic.methods.running import check_size
 from crosstopic.options import declared, parsed
+from crosstopic.phrasing import counted
 from crosstopic.progress import Progress, checked_progress, silent
 from crosstopic.settings import MOST_CLUSTERS
 from crosstopic.text.words import Ints
 from crosstopic.translation import Translator, take_translator
+from crosstopic.translation.collections import HOW_TO_RETRY
 
 _FOLDS = 5
 _MOST_LANGUAGES = 6  # beside the first; `languages` runs every combination
@@ -72,6 +74,7 @@ def experiment(
     k = settings.k or whole_number("The number of gold classes", int(classes.max()) + 1, 1, MOST_CLUSTERS)
     check_size(bench.corpus(settings), method, k)
     bench, notices = pipeline.unified(bench, settings, service, progress)
+    classes = without_rows(classes, bench.collection.untranslated)
     vocabulary = bench.features(settings, progress).vocabulary
     corpus = vocabulary.corpus
     others = _further_languages(name, corpus, options.get("enrich"))
@@ -81,6 +84,7 @@ def experiment(
     options |= {"enrich": others, "final": base.final}
     used = replace(settings, k=k, options=options, translator=service.name if service else None)
     record = Record.of(documents, bench.collection, gold, used, asked.runs, experiment=name)
+    record = replace(record, untranslated=len(bench.collection.untranslated))
 
     terms_of, rows, outcomes = cache(views.terms), [], {}
     steps, all_steps = count(), (len(plan) + 1) * asked.runs
@@ -97,6 +101,9 @@ def experiment(
             trials.append((corpus.by_row(by_text, -1), seconds))
         outcomes[setting.name] = trials
         rows.append(row | _summary(trials, classes))
+        if words := sum(views.failed_words.get(view, 0) for view in setting.views):
+            rows[-1]["note"] = f"{counted(words, 'word')} not translated"
+            notices.append(f"Could not be translated for {setting.name}: {words:,} of the words. {HOW_TO_RETRY}")
     if DESIGNS[name].is_tuning:
         rows.append(_cross_validated(outcomes, classes, settings.seed))
     if not bench.collection.is_matrix:

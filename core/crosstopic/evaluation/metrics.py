@@ -1,6 +1,6 @@
 """Agreement with gold labels, and CLUTO's measures of a clustering on its own. -1 is Other throughout."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score, nor
 from sklearn.metrics.cluster import contingency_matrix
 
 from crosstopic.documents import Document, column_names
-from crosstopic.errors import CrosstopicError
+from crosstopic.errors import CrosstopicError, ServiceError
 from crosstopic.features.space import Floats, Space
 from crosstopic.languages import UNDETERMINED
 from crosstopic.phrasing import listed
@@ -35,6 +35,14 @@ def gold_labels(documents: Sequence[Document], column: str) -> Ints:
             f"A gold column needs 2 to {_MOST_CLASSES:,} classes; {column!r} has {len(number):,}."
         )
     return np.array([number.get(cell, -1) for cell in cells])
+
+
+def without_rows(gold: Ints, untranslated: Collection[int]) -> Ints:
+    """The labels, with -1 for the rows that a translator failed on: that must count against no method."""
+    rest = np.where(np.isin(np.arange(len(gold)), list(untranslated)), -1, gold)
+    if rest.max() < 0:
+        raise ServiceError("None of the rows with a gold label could be translated.")
+    return rest
 
 
 def agreement(assignments: Ints, gold: Ints) -> dict[str, float]:

@@ -27,6 +27,7 @@ class Record:
     settings: Settings  # but for the method
     runs: int
     particulars: Mapping[str, Any] = field(default_factory=dict)  # which methods, or which experiment
+    untranslated: int = 0  # rows that a translator failed on, which are not measured against the gold column
 
     @classmethod
     def of(
@@ -52,7 +53,13 @@ class Record:
 
     def as_json(self) -> dict[str, Any]:
         settings = {name: value for name, value in self.settings.as_json().items() if name != "method"}
-        source = {"input": self.input, "rows": self.rows, "reading": self.reading.made, "gold": self.gold}
+        source: dict[str, Any] = {
+            "input": self.input,
+            "rows": self.rows,
+            "reading": self.reading.made,
+            "gold": self.gold,
+        }
+        source |= {"untranslated": self.untranslated}
         return {**source, **self.particulars, **settings, "runs": self.runs, "crosstopic": __version__}
 
     def phrases(self) -> list[str]:
@@ -66,6 +73,7 @@ class Record:
         chosen += [(method_options()[name], value) for name, value in settings.as_json()["options"].items()]
         return [
             f"{self.input}, {size}" if self.input else size,
+            *([self._about_untranslated()] if self.untranslated else []),
             *([f"gold column “{self.gold}”"] if self.gold else []),
             f"k = {settings.k}" if settings.k else "each method's own k",
             f"seeds {seeds[0]} to {seeds[-1]}" if seeds[1:] else f"seed {seeds[0]}",
@@ -74,6 +82,9 @@ class Record:
             *(["your own vectors"] if "vectors" in settings.options else []),
             *([f"translator: {settings.translator}"] if settings.translator else []),
         ]
+
+    def _about_untranslated(self) -> str:
+        return f"{self.untranslated:,} of them not translated" + (" and not scored" if self.gold else "")
 
     def __str__(self) -> str:
         return " · ".join(self.phrases())
