@@ -62,4 +62,4 @@ if outcome := translating.run(
     by_word,
     subject=source,
 ):
-    experimenting.show(outcome, source.name, is_outdated=form.asked != request)
+    experimenting.show(outcome, form, is_outdated=form.asked != request)

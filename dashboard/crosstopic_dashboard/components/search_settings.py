@@ -5,7 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.http import host_of
+from crosstopic.errors import CrosstopicError
+from crosstopic.http import host_of, service_url
 from crosstopic.languages import language_name
 from crosstopic.options import Option, declared
 from crosstopic.phrasing import listed
@@ -33,9 +34,16 @@ def destination() -> str:
         return f"Searches {searched}, in {languages}. Nothing leaves this machine."
     if source.is_local:
         return f"Searches in {languages}. Nothing leaves this machine."
-    return (
-        f"Searches in {languages}. The query goes to {host_of(url) if url else source.sends_to or source.title}."
-    )
+    if url:
+        try:
+            return (
+                f"Searches in {languages}. The query goes to {host_of(service_url(url, source.title, '`url`'))}."
+            )
+        except CrosstopicError:
+            return (
+                "The search server's address must be written as http(s)://host/path. Nothing is sent until it is."
+            )
+    return f"Searches in {languages}. The query goes to {source.sends_to or source.title}."
 
 
 def panel(**look: Any) -> None:

@@ -10,7 +10,8 @@ from crosstopic.languages import language_name
 from crosstopic.progress import Progress
 from crosstopic.sources import SOURCES
 from crosstopic.sources.batch import search_and_store
-from crosstopic.sources.searching import search
+from crosstopic.sources.queries import typed_language
+from crosstopic.sources.searching import SearchResults, search
 from crosstopic.translation import Translator, make_translator
 from crosstopic_dashboard.components import jobs, search_settings, text, translating
 from crosstopic_dashboard.components.actions import value
@@ -26,8 +27,10 @@ def query_box(small_print: Any = None, query: str = "") -> None:
     key = f"query {query}"
 
     def ask() -> None:
-        translating.Consent(_SEARCH, typed := " ".join(value(key).split())).withdraw()
-        _request(how | {"query": typed})
+        consent = translating.Consent(_SEARCH, typed := " ".join(value(key).split()))
+        if not consent.choice:  # it was for another query
+            consent.withdraw()
+        _request(how, typed)
 
     how = search_settings.keywords()
     with st.form("query box", border=False), st.container(horizontal=True, wrap=False, gap="xsmall"):
@@ -67,37 +70,68 @@ def batch_form() -> None:
     search_settings.panel()
     text.faint(search_settings.destination())
     how = search_settings.keywords()
+    how["replace"] = st.checkbox("Replace sets of the same name")
 
     def start() -> None:
-        st.session_state["storing"] = queries, how
+        st.session_state["storing"] = queries, how, []
         jobs.forget(_BATCH)
 
     consent = translating.Consent(_BATCH, queries)
     with st.container():
         translating.reminder(consent, "each query")
     st.button("Search and store", on_click=start)
+    messages = st.empty()
     with st.container(), text.errors_shown():
-        if request := st.session_state.get("storing"):
-            asked, asked_how = request
+        if (request := st.session_state.get("storing")) and request[1] == how:  # a retry goes where the page says
+            asked, _, said = request
             choice = translating.Consent(_BATCH, asked).choice
-            text.notices(jobs.run(_BATCH, id(request), partial(_store_all, asked, asked_how, choice)))
-    if queries and not SOURCES[how["source"]].is_local:
-        translating.ask(consent, "the queries", then=start, folded="Choose who translates the queries")
+            try:
+                jobs.run(_BATCH, id(request), partial(_store_all, asked, how, choice, said))
+            finally:
+                with messages:
+                    text.notices(said)
+        else:
+            st.session_state.pop("storing", None)
+            jobs.forget(_BATCH)
+    if (first := next(filter(str.strip, queries), "")) and not SOURCES[how["source"]].is_local:
+        pairs = _pairs(first, how["languages"], how["languages"])
+        translating.ask(consent, "the queries", start, "Choose who translates the queries", pairs)
 
 
 def _store_all(
-    queries: list[str], how: dict[str, Any], choice: translating.Choice | None, progress: Progress
-) -> list[str]:
-    return list(search_and_store(queries, **how, translator=_translator(choice), progress=progress))
+    queries: list[str], how: dict[str, Any], choice: translating.Choice | None, said: list[str], progress: Progress
+) -> None:
+    """Each query's message goes into `said`, where it outlasts a later query's failure."""
+    said.clear()
+    for message in search_and_store(queries, **how, translator=_translator(choice), progress=progress):
+        said.append(message)
 
 
-def _request(request: dict[str, Any]) -> None:
-    current().search = request
+def _request(how: dict[str, Any], query: str) -> None:
+    wordings = {code: wording for code, wording in _given(query).items() if code in how["languages"]}
+    current().search = how | {"query": query, "query_in": wordings}
     jobs.forget(_SEARCH)
+
+
+def _given(query: str) -> dict[str, str]:
+    """The wordings that the user has given for a query, which hold whenever it is searched again."""
+    shown = current().input
+    known = (
+        shown.documents.query_translations if shown and shown.is_search and shown.documents.query == query else {}
+    )
+    given: dict[str, str] = st.session_state.setdefault(f"wordings of {query}", dict(known))
+    return given
 
 
 def _translator(choice: translating.Choice | None) -> Translator | None:
     return make_translator(**choice) if choice else None
+
+
+def offer_retry() -> None:
+    """For a search that a failing server cut short. What did arrive is cached, so only the rest is asked for."""
+    source, how = current().input, search_settings.keywords()
+    if source and isinstance(source.documents, SearchResults) and source.documents.failures:
+        st.button("Retry the search", size="medium", on_click=_request, args=(how, source.documents.query))
 
 
 def has_every_wording() -> bool:
@@ -121,7 +155,8 @@ def wording_form() -> None:
     keys = {code: f"query in {code} {query} {wording}" for code, wording in wordings.items()}
 
     def again() -> None:
-        _request(how | {"query": query, "query_in": {code: value(key) for code, key in keys.items()}})
+        _given(query).update({code: value(key) for code, key in keys.items()})
+        _request(how, query)
 
     with st.form("wordings", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         for code, wording in wordings.items():
@@ -132,4 +167,11 @@ def wording_form() -> None:
     consent = translating.Consent(_SEARCH, query)
     translating.reminder(consent, "this query")
     if not all(wordings.values()) and not SOURCES[how["source"]].is_local:
-        translating.ask(consent, "the query", then=again, folded="Choose who translates the query")
+        pairs = _pairs(query, [code for code, wording in wordings.items() if not wording], list(wordings))
+        translating.ask(consent, "the query", again, "Choose who translates the query", pairs)
+
+
+def _pairs(query: str, missing: list[str], languages: list[str]) -> list[tuple[str, str]]:
+    """The sources and targets that a translator would be asked for."""
+    typed = typed_language(query, languages)
+    return [(typed, code) for code in missing if code != typed]

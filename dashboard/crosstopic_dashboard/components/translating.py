@@ -1,18 +1,22 @@
 """Asking which translator may see the text. The answer holds for one input; later ones are only offered it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import streamlit as st
 
-from crosstopic.errors import LanguageRefused, ServiceError, TranslationNeeded
+from crosstopic.documents import Collection
+from crosstopic.errors import CrosstopicError, LanguageRefused, ServiceError, TranslationNeeded
 from crosstopic.http import host_of, service_url
 from crosstopic.languages import language_name
 from crosstopic.options import declared
+from crosstopic.phrasing import counted
 from crosstopic.progress import Progress
+from crosstopic.result import Result
 from crosstopic.storage.caches import preference, set_preference
 from crosstopic.translation import TRANSLATORS, Translator, TranslatorChoice, make_translator
+from crosstopic.translation.contract import refusal_of
 from crosstopic_dashboard.components import fields, jobs, text
 from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import current
@@ -81,21 +85,55 @@ def run(
                 raise
             return work(make_translator(**choice), progress)
 
+    status, question = st.container(), st.empty()  # emptied now, or the question would stay while text is sent
     try:
-        return jobs.run(slot, (key, choice, always), attempt)
+        with status:
+            return jobs.run(slot, (key, choice, always), attempt)
     except TranslationNeeded as error:
-        text.notices([f"{error.reason} Choose who may translate them. Nothing is sent until you do."])
+        with question.container():
+            text.notices([f"{error.reason} Choose who may translate them. Nothing is sent until you do."])
+            ask(consent)
     except ServiceError as error:
         if not choice:  # no translator was involved, so no other would help
             raise
-        text.error(error)
-        if use_language and isinstance(error, LanguageRefused):
-            label = f"Use {language_name(error.instead)} as the further language"
-            st.button(label, type="primary", on_click=use_language, args=(error.instead,))
-            ask(consent, folded="Choose another translator")
-            return None
-    ask(consent)
+        with question.container():
+            text.error(error)
+            if use_language and isinstance(error, LanguageRefused) and error.instead:
+                label = f"Use {language_name(error.instead)} as the further language"
+                st.button(label, type="primary", on_click=use_language, args=(error.instead,))
+                ask(consent, folded="Choose another translator")
+            else:
+                ask(consent)
     return None
+
+
+def retry_button(consent: Consent, collection: Collection, reader: str, again: Callable[[], None]) -> None:
+    """Offers another try for the untranslated rows, unless the translator refuses their languages."""
+    sources = [collection.languages[row] for row in collection.untranslated]
+    refused = {source for source in set(sources) if _refuses(consent.choice, [(source, reader)])}
+    if failed := sum(source not in refused for source in sources):
+        st.button(f"Retry the {counted(failed, 'untranslated row')}", size="medium", on_click=guarded(again))
+
+
+def is_accepted(consent: Consent, result: Result) -> bool:
+    """Whether to go on with a result: at once if it is whole, and after a click if rows are untranslated."""
+    if not (failed := len(result.collection.untranslated)):
+        return True
+    text.notices([f"Could not be translated: {failed:,} of the rows. Their topics cannot be told."])
+    with st.container(horizontal=True):
+        retry_button(consent, result.collection, result.settings.language, lambda: jobs.forget(consent.slot))
+        return st.button("Go on without them", size="medium")
+
+
+def _refuses(choice: Choice | None, pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether the translator takes none of these sources and targets. Nothing is sent to find out."""
+    if not (choice and pairs):
+        return False
+    try:
+        translator = make_translator(**choice)
+    except CrosstopicError:  # it says why when it is used
+        return False
+    return all(refusal_of(translator, [pair]) for pair in pairs)
 
 
 def reminder(consent: Consent, subject: str = "this input") -> None:
@@ -118,11 +156,16 @@ def reminder(consent: Consent, subject: str = "this input") -> None:
 
 
 def ask(
-    consent: Consent, subject: str = "the text", then: Callable[[], None] = lambda: None, folded: str = ""
+    consent: Consent,
+    subject: str = "the text",
+    then: Callable[[], None] = lambda: None,
+    folded: str = "",
+    pairs: Sequence[tuple[str, str]] = (),
 ) -> None:
     """The last choice comes first, and an outside service stands out only if it was that choice.
 
     Where a translator is not needed to go on, `folded` is the title of a panel that holds the other choices.
+    A translator that would refuse all the `pairs` of source and target is not suggested.
     """
 
     def give(choice: Choice) -> None:
@@ -148,6 +191,11 @@ def ask(
 
     last = last_choice()
     offered = None if consent.choice else last  # with consent, we are here because that translator failed
+    offered = None if _refuses(offered, pairs) else offered
+    private = [{"name": name} for name, kind in TRANSLATORS.items() if not kind.sends_to]
+    suggested = next(
+        choice for choice in (consent.choice, last, *private) if choice and not _refuses(choice, pairs)
+    )
     if offered:
         with st.container(horizontal=True, vertical_alignment="center"):
             offer(offered, first=True)
@@ -160,7 +208,7 @@ def ask(
             )
     with st.expander(folded) if folded else st.container():
         with st.container(border=True):
-            _private_form(consent.slot, consent.choice or last or {}, give, is_first=not offered)
+            _private_form(consent.slot, suggested, give, is_first=not offered)
         for kind in TRANSLATORS.values():
             if kind.sends_to and not (offered and offered["name"] == kind.name):
                 offer({"name": kind.name}, first=False)

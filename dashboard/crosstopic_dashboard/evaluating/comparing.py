@@ -63,9 +63,9 @@ def show(comparison: Comparison, form: Form, is_outdated: bool) -> None:
         showing.export_menu(
             f"{record.input} comparison", (record, comparison.measures), comparison.export, _FORMATS
         )
+    showing.notices(comparison.notices, form.slot)
     lines = [{"name": _title(METHODS[name]), "code": name, "detail": ""} for name in names]
     showing.table("Method", lines, comparison.columns, record, comparison.about_space)
-    text.notices(comparison.notices)
 
     first_seed = f" These are from seed {record.seeds[0]}." if record.runs > 1 else ""
     showing.section("Clusters side by side", f"Each method's clusters, with their numbers of texts.{first_seed}")

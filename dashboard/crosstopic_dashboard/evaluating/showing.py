@@ -11,7 +11,8 @@ from plotly.graph_objects import Figure
 from crosstopic.display.rendering import render
 from crosstopic.evaluation.measures import Columns
 from crosstopic.evaluation.record import Record
-from crosstopic_dashboard.components import text
+from crosstopic.translation.collections import HOW_TO_RETRY
+from crosstopic_dashboard.components import jobs, text
 from crosstopic_dashboard.components.actions import mirror
 from crosstopic_dashboard.components.charting import file_stem, plot
 
@@ -33,6 +34,13 @@ def heading(title: str, verdict: str, record: Record, is_outdated: bool, button:
         if is_outdated:
             text.notices([f"This result is from before your last change above. Press “{button}” to renew it."])
     return buttons
+
+
+def notices(messages: Sequence[str], slot: str) -> None:
+    """With a button that runs the slot's job again, if a notice says that this would help."""
+    text.notices(messages)
+    if any(message.endswith(HOW_TO_RETRY) for message in messages):
+        st.button("Retry the failed translations", on_click=jobs.forget, args=(slot,))
 
 
 def table(

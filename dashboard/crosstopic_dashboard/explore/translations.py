@@ -1,18 +1,20 @@
 """“Show in English”: translating the texts in view for reading, a few at a time. The topics stay as they are."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import streamlit as st
 
 from crosstopic.documents import Collection
 from crosstopic.errors import ServiceError
 from crosstopic.languages import language_name
+from crosstopic.phrasing import counted
 from crosstopic.translation import Translator, make_translator
 from crosstopic.translation.collections import lacking, translate_collection
-from crosstopic.translation.contract import SmallModel
+from crosstopic.translation.contract import refusal_of
 from crosstopic_dashboard.components import jobs, text, translating
 from crosstopic_dashboard.components.actions import value
-from crosstopic_dashboard.state import Step
+from crosstopic_dashboard.state import Input, Step, current
 
 CONSENT_SLOT = "cluster"  # one answer holds for the input, for reading and for clustering
 _SLOT = "show translations"
@@ -32,6 +34,18 @@ def switch(step: Step) -> None:
         st.toggle(f"Show in {language_name(reader)}", source.shows_translations, key=key, on_change=change)
 
 
+def offer_retry(step: Step) -> None:
+    """For the rows that clustering could not translate. A next period's comparison would be lost, so not there."""
+    state, result = current(), step.result
+    if not result.baseline:
+        translating.retry_button(
+            translating.Consent(CONSENT_SLOT, step.input),
+            result.collection,
+            result.settings.language,
+            lambda: state.change(translator=result.settings.translator or "wanted"),
+        )
+
+
 def readable(step: Step, in_view: Iterable[int]) -> Collection:
     """The result's collection with the translations that have arrived. The next ones are asked for."""
     source, collection, reader = step.input, step.result.collection, step.result.settings.language
@@ -45,7 +59,7 @@ def readable(step: Step, in_view: Iterable[int]) -> Collection:
         return collection
     key = collection, reader, choice
     if not source.translated or source.translated[0] != key:
-        source.translated = key, collection
+        source.translated = key, replace(collection, untranslated=frozenset())  # those get a new try too
     with text.errors_shown():
         translator = make_translator(**choice)
         rows = _offered(
@@ -54,19 +68,25 @@ def readable(step: Step, in_view: Iterable[int]) -> Collection:
         try:
             while further := _one_turn(source.translated[1], rows, reader, translator):
                 source.translated = key, further
+            if failed := len(source.translated[1].untranslated.intersection(rows)):
+                st.button(f"Retry the {counted(failed, 'failed translation')}", on_click=_retry, args=(source,))
         except ServiceError as error:
             text.error(error)
             translating.ask(consent, then=lambda: jobs.forget(_SLOT), folded="Choose another translator")
     return source.translated[1]
 
 
+def _retry(source: Input) -> None:
+    if source.translated:
+        key, known = source.translated
+        source.translated = key, replace(known, untranslated=frozenset())
+
+
 def _offered(collection: Collection, rows: list[int], reader: str, translator: Translator) -> list[int]:
     """Says why the others are left out."""
-    if not isinstance(translator, SmallModel):
-        return rows
-    refusals = {row: translator.refusal(collection.languages[row], reader) for row in rows}
-    text.notices(list(dict.fromkeys(filter(None, refusals.values())))[:1])
-    return [row for row in rows if not refusals[row]]
+    pairs = [(collection.languages[row], reader) for row in rows]
+    text.notices(filter(None, [refusal_of(translator, pairs)]))
+    return [row for row, pair in zip(rows, pairs, strict=True) if not refusal_of(translator, [pair])]
 
 
 def _one_turn(known: Collection, rows: list[int], reader: str, translator: Translator) -> Collection | None:
