@@ -14,7 +14,7 @@ _PLAIN = {
     "en": r"nothing|nobody|none|neither|nor|nowhere|\w+n['’]t",
     "de": r"nix|niemand\w*|nirgend\w+|weder|keins|keines",
     "nl": r"niks|niemand|nergens|noch",
-    "fr": r"rien|n['’]\w+ plus|ne (?:\w+ ){1,2}plus",
+    "fr": r"rien|(?:ne |n['’])(?:\S{1,20} ){1,2}plus",
     "es": r"nada|nadie|ninguno|jamás|tampoco|ni",
     "pt": r"nada|ninguém|nem|jamais",
     "it": r"niente|nulla|nessuno|neanche|nemmeno|neppure|né",
