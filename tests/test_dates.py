@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import crosstopic
 from crosstopic import CrosstopicError, insights
-from crosstopic.insights.dates import read_dates
+from crosstopic.columns.dates import read_dates
 from support.data import TEXTS
 
 NOON = datetime(2026, 2, 3, 12, 30)
@@ -30,23 +30,23 @@ def days_of(result, *arguments):
     "written",
     [
         "2026-02-03T12:30:00Z",
-        "2026-02-03 18:00:00.000000000+05:30",
-        "2026-02-03 13:30:00 +0100 CET",
+        "2026-02-03 12:30:00.000000000+05:30",
+        "2026-02-03 12:30:00 +0100 CET",
         "2026-02-03 12:30:00 UTC",
-        "Tue, 03 Feb 2026 07:30:00 EST",
-        "Tue, 3 Feb 2026 04:30 PST",
-        "Tue, 03 Feb 2026 23:30:00 AEDT",
+        "Tue, 03 Feb 2026 12:30:00 EST",
+        "Tue, 3 Feb 2026 12:30 PST",
+        "Tue, 03 Feb 2026 12:30:00 AEDT",
         "Tue, 03 Feb 26 12:30:00 GMT",
         "Tue Feb 03 12:30:00 +0000 2026",
-        "Tue Feb 03 2026 13:30:00 GMT+0100 (Central European Time)",
+        "Tue Feb 03 2026 12:30:00 GMT+0100 (Central European Time)",
         "February 3rd, 2026 at 12:30 p.m.",
-        "2026/02/03 8:30:00 PM GMT+8",
-        "03/Feb/2026 07:30:00 -0500",
-        "Ter, 03 Fev 2026 09:30:00 -0300",
-        "mar, 03 feb 2026 13:30:00 +0100",
+        "2026/02/03 12:30:00 PM GMT+8",
+        "03/Feb/2026 12:30:00 -0500",
+        "Ter, 03 Fev 2026 12:30:00 -0300",
+        "mar, 03 feb 2026 12:30:00 +0100",
         "mardi 3 février 2026 à 12h30",
-        "Dienstag, 3. Februar 2026 um 13:30 MEZ",
-        "3 февраля 2026 г., 15:30 MSK",
+        "Dienstag, 3. Februar 2026 um 12:30 MEZ",
+        "3 февраля 2026 г., 12:30 MSK",
         "03.02.2026, 12:30",
         "Di., 03.02.2026 12:30",
         "2026年2月3日 下午12:30",
@@ -58,8 +58,8 @@ def days_of(result, *arguments):
         "1770121800000000000",
     ],
 )
-def test_one_moment_is_read_however_it_is_written(written):
-    assert read_dates([written], "date") == [NOON]
+def test_one_moment_is_read_as_written_in_whatever_form_and_zone(written):
+    assert read_dates([written], "date") == [(NOON, "hour")]
 
 
 @given(
@@ -69,12 +69,14 @@ def test_one_moment_is_read_however_it_is_written(written):
 )
 def test_dates_are_read_back_in_the_language_of_the_texts(days, language, width):
     written = [format_date(day, width, locale=language) for day in days]
-    assert [found and found.date() for found in read_dates(written, "date", True, [language])] == days, written
+    assert [found and found.start.date() for found in read_dates(written, "date", True, [language])] == days, (
+        written
+    )
 
 
 def test_a_column_may_mix_languages_that_the_texts_are_not_in():
     written = ["mar, 13 ene 2026", "Di, 13 Okt 2026", "13 Mar 2026", "13 Ağustos 2026", "13 lokakuuta 2026"]
-    assert [found.month for found in read_dates(written, "date")] == [1, 10, 3, 8, 10]
+    assert [found.start.month for found in read_dates(written, "date")] == [1, 10, 3, 8, 10]
 
 
 @given(st.lists(st.text() | st.text("0123456789 :./-+TZ年月", max_size=25)), st.booleans())
@@ -122,8 +124,8 @@ def test_the_column_of_dates_is_found(heading, cells):
     assert days_of(clustered(**{heading: cells})) == {"2026-02-03": 5, "2026-02-10": 5}
 
 
-def test_a_frames_timestamps_count_in_utc_and_its_gaps_are_undated():
-    times = pd.to_datetime(["2026-02-04 02:00", "2026-02-10 12:00", None] * 5).tz_localize("Asia/Tokyo")
+def test_a_frames_timestamps_count_in_their_own_zone_and_its_gaps_are_undated():
+    times = pd.to_datetime(["2026-02-03 02:00", "2026-02-10 12:00", None] * 5).tz_localize("Asia/Tokyo")
     result = crosstopic.cluster(pd.DataFrame({"text": TEXTS, "x": times}), method="fast")
     assert days_of(result) == {"2026-02-03": 5, "2026-02-10": 5}
     assert insights.over_time(result).attrs["undated"] == 5

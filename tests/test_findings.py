@@ -46,7 +46,7 @@ def test_the_pull_is_the_mean_of_all_less_the_mean_without_the_topic():
     assert table.loc[0, ["rated", "mean", "pull"]].tolist() == pytest.approx([20, 1, 3.1 - 4.5])
     assert table.loc[-1, "rated"] == 0
     assert answers.findings(result)[0].sentence == (
-        "Texts on “Topic 0” are rated 1.0 on average, and the others 4.5. "
+        "Texts on “Topic 0” are rated 1.0 on average, and the others 4.5 (“rating”, 1 to 5, where 5 is best). "
         "That pulls the overall mean down by 1.40."
     )
 
@@ -69,7 +69,8 @@ def test_a_group_stands_out_by_fishers_test_allowing_for_the_comparisons():
 
 
 def test_a_language_stands_out_as_a_group_does():
-    result = result_of([30, 60])
+    result = result_of([30, 60], text="The parcel with the number {} came today")
+    result.documents[:35] = [crosstopic.Document(snippet=f"Das Paket {n} ist heute gekommen") for n in range(35)]
     result.languages[:35] = ["de"] * 35
     assert "“Topic 0” is more common in German: 86%" in answers.findings(result)[1].sentence
 
@@ -83,7 +84,8 @@ def test_a_peak_is_told_from_a_rise_and_a_short_span_goes_by_week():
     weeks = [str(date(2026, 3, 2) + timedelta(weeks=week, days=2)) for week in range(10)]
     result = result_of([40, 400], date=[weeks[4]] * 31 + weeks[:4] + weeks[5:] + weeks * 40)
     assert answers.findings(result)[0].sentence == (
-        "“Topic 0” peaked in the week of 30 March 2026, at 44% of the texts against 2% at other times."
+        "“Topic 0” peaked in the week of 30 March 2026, at 44% of the texts against 2% at other times, "
+        "by the dates in “date”."
     )
     assert answers.trends(result).loc[0, date(2026, 3, 30)] == 31 / 71
     assert answers.trends(result, by="month").attrs["rows"] == [164, 235, 41]
@@ -111,9 +113,8 @@ def test_columns_are_found_by_what_they_hold(heading, cells, role):
     [
         ({"rating_column": "plan"}, "holds no ratings"),
         ({"date_column": "plan"}, "no readable dates"),
-        ({"date_column": "day"}, "`day_first`"),
         ({"group_columns": ["Plan B"]}, "There is no column 'Plan B'"),
-        ({"rating": "plan"}, "Did you mean `rating_column`"),
+        ({"ratings_column": "plan"}, "Did you mean `rating_column`"),
     ],
 )
 def test_a_column_that_cannot_serve_is_refused(choice, message):

@@ -9,10 +9,10 @@ import crosstopic
 from crosstopic import Cluster, CrosstopicError, plots
 from crosstopic.choices import Reading
 from crosstopic.clusters import TopicModel
+from crosstopic.columns.ordering import in_order
 from crosstopic.evaluation.experiment_result import Experiment
 from crosstopic.evaluation.record import Record
 from crosstopic.insights.geometry import rows_at
-from crosstopic.insights.ordering import in_order
 from crosstopic.palette import GREY, colour_of
 from crosstopic.plots.topic_models import terms_side_by_side
 from crosstopic.settings import Settings

@@ -24,14 +24,20 @@ class Baseline:
     size: int  # the earlier period's number of input rows
     topics: list[EarlierTopic]  # with Other, and without sub-topics
     placed: list[int]  # for each of this period's rows, the topic that `assign` gave it, before any edit
+    uncounted: list[int] = field(default_factory=list)  # the earlier rows that had no text, or came twice
+    seen: list[int] = field(default_factory=list)  # this period's input rows that the earlier one held too
+    groups: dict[str, list[str]] = field(default_factory=dict)  # the earlier rows' cells, by column of groups
 
     def earlier_size(self, cluster: Cluster, present: Collection[int]) -> int | None:
+        return None if (rows := self.earlier_rows(cluster, present)) is None else len(rows)
+
+    def earlier_rows(self, cluster: Cluster, present: Collection[int]) -> set[int] | None:
         """Of the topic, with those merged into it since. None for a part of one. `present` are today's ids."""
         held = Counter(self.placed[row] for row in cluster.members)
         whole = {id for id in held if id not in (*present, OTHER) and held[id] == self._sizes[id]}
         if own := [topic for topic in self.topics if topic.id in (cluster.id, *whole)]:
-            return len({row for topic in own for row in topic.rows})
-        return 0 if self._is_mostly_new(cluster) else None
+            return {row for topic in own for row in topic.rows}
+        return set() if self._is_mostly_new(cluster) else None
 
     def is_new(self, cluster: Cluster) -> bool:
         return self._is_mostly_new(cluster) and all(topic.id != cluster.id for topic in self.topics)

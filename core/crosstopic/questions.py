@@ -1,11 +1,26 @@
-"""Which of the input's columns the findings are about. Whatever is left as None is found from the input itself."""
+"""Which columns the findings are about, and how to read them. What is None is found from the input."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from crosstopic.choices import NO_COLUMN, column_option
 from crosstopic.options import declared, option, require_known
+
+PERIODS = ("hour", "day", "week", "month", "quarter", "year")
+_SCALE = re.compile(r"(-?\d{1,9}(?:\.\d{1,9})?) ?(?:-|–|to|\.\.) ?(-?\d{1,9}(?:\.\d{1,9})?)")
+
+
+def scale_ends(scale: str) -> tuple[float, float]:
+    """The lowest and the highest rating of a scale such as "1-5" or "-2 to 2"."""
+    if not (ends := _SCALE.fullmatch(scale.strip())) or float(ends[1]) >= float(ends[2]):
+        raise ValueError(scale)
+    return float(ends[1]), float(ends[2])
+
+
+def _scale(value: Any) -> str:
+    return "{:g} to {:g}".format(*scale_ends(value if isinstance(value, str) else " to ".join(map(str, value))))
 
 
 @dataclass(frozen=True)
@@ -20,6 +35,18 @@ class Questions:
         placeholder="One a line",
     )
     day_first: bool | None = option(None, "Day first", help="Whether 03/04/2026 is the third of April.")
+    rating_scale: str | None = option(
+        None,
+        "Rating scale",
+        convert=_scale,
+        metavar="LOW-HIGH",
+        help="The lowest and the highest rating, such as 1-5. Any other number counts as no answer.",
+        placeholder="Such as 1-5",
+    )
+    best_rating: str | None = option(
+        None, "Best rating", choices=("highest", "lowest"), help="Which end of the rating scale is the good one."
+    )
+    period: str | None = option(None, "Period", choices=PERIODS, help="What trends are counted by.")
 
     def changed(self, choices: Mapping[str, Any]) -> "Questions":
         """By keywords or flags, checked. None leaves a choice open again."""

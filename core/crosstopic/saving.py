@@ -96,7 +96,7 @@ def _cluster(fields: dict[str, Any]) -> Cluster:
 
 
 def _baseline(fields: dict[str, Any]) -> Baseline:
-    return Baseline(fields["size"], [EarlierTopic(**topic) for topic in fields["topics"]], fields["placed"])
+    return Baseline(**fields | {"topics": [EarlierTopic(**topic) for topic in fields["topics"]]})
 
 
 def _weighted(pairs: list[list[Any]]) -> Weighted:

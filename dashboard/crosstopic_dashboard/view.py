@@ -1,25 +1,19 @@
 """What the panes need of a result, each part worked out once."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from crosstopic import insights
-from crosstopic.answers.columns import settled
-from crosstopic.answers.rows import rows_of
-from crosstopic.choices import NO_COLUMN
 from crosstopic.clusters import Cluster
 from crosstopic.display.digest import Digest, digest
 from crosstopic.display.outline import Limits, Outline, outline
 from crosstopic.documents import Collection
-from crosstopic.errors import CrosstopicError
 from crosstopic.exports.columns import optional_columns
-from crosstopic.insights.breakdowns import grouping_columns, row_dates
+from crosstopic.insights.breakdowns import grouping_columns
 from crosstopic.languages import UNDETERMINED, language_name
 from crosstopic.phrasing import counted, listed
 from crosstopic.questions import Questions
-from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
 from crosstopic.settings import MOST_CLUSTERS
 from crosstopic.translation.collections import lacking
@@ -31,30 +25,16 @@ _NEARLY_ALL = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """A collection's columns by kind. They are the same for every clustering of it."""
+    """What the controls offer of a collection's columns. It is the same for every clustering of it."""
 
     collection: Collection
     questions: Questions  # the user's choices among them
-    dates: list[str]
     groupings: list[str]
     optional: list[str]  # those that a report may do without
-    rating: str | None
-    has_stars: bool  # the rating runs from 1 to 5
-    days: list[datetime | None] | None  # each row's, by the first column of dates
 
     @classmethod
     def of(cls, result: Result) -> "Columns":
-        asked = result.questions
-        dates = sorted(insights.date_columns(result), key=lambda name: name != asked.date_column)
-        try:
-            days = row_dates(result, dates[0], asked.day_first) if dates else None
-        except CrosstopicError:  # day or month first? Until the user says, such dates are shown as written
-            days = None
-        rating = settled(rows_of(result), replace(asked, date_column=NO_COLUMN, group_columns=())).rating_column
-        steps = {cell_text(document.columns.get(rating)) for document in result.documents} if rating else set()
-        has_stars = "5" in steps and steps <= {"", "1", "2", "3", "4", "5"}
-        groupings = list(dict.fromkeys(filter(None, [rating, *grouping_columns(result)])))
-        return cls(result.collection, asked, dates, groupings, optional_columns(result), rating, has_stars, days)
+        return cls(result.collection, result.questions, grouping_columns(result), optional_columns(result))
 
 
 @dataclass(eq=False)

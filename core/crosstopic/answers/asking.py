@@ -1,19 +1,16 @@
 """The questions as the library offers them. Their keywords are those of `Questions`."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from crosstopic.answers.by_date import periods_of, trend_findings
-from crosstopic.answers.by_group import group_findings, language_findings
-from crosstopic.answers.by_period import change_findings, changes_of
-from crosstopic.answers.by_rating import rating_findings, ratings_of
-from crosstopic.answers.chance import RISK, Finding
-from crosstopic.answers.columns import settled
+from crosstopic.answers.by_date import periods_of
+from crosstopic.answers.by_period import changes_of
+from crosstopic.answers.by_rating import ratings_of
+from crosstopic.answers.chance import Finding
+from crosstopic.answers.gathering import answers_of
 from crosstopic.answers.rows import rows_of
+from crosstopic.columns.deciding import NO_DATES, NO_RATINGS, columns_of
 from crosstopic.errors import CrosstopicError
-from crosstopic.languages import UNDETERMINED
 from crosstopic.questions import Questions
 from crosstopic.result import Result
 
@@ -22,62 +19,56 @@ if TYPE_CHECKING:
 
 
 def findings(result: Result, **choices: Any) -> list[Finding]:
-    """What is unlikely to be chance, in plain sentences: changes, ratings, trends, groups and then languages.
+    """What is unlikely to be chance, in plain sentences: changes, ratings, trends, groups and then languages."""
+    return answers_of(choose_columns(result, **choices) if choices else result).findings
 
-    The risk of any false finding is shared equally among the columns, and then among each one's comparisons
-    (Bonferroni), which holds however the comparisons depend on each other.
-    """
-    rows = rows_of(result)
-    asked = settled(rows, result.questions.changed(choices))
-    families: list[Callable[[], list[Finding]]] = [partial(change_findings, result)] if result.baseline else []
-    if asked.rating_column:
-        families.append(partial(rating_findings, rows, asked.rating_column))
-    if asked.date_column:
-        families.append(partial(trend_findings, rows, asked.date_column, asked.day_first))
-    families += [partial(group_findings, rows, column) for column in asked.group_columns or ()]
-    if len(set(rows.languages) - {UNDETERMINED}) > 1:
-        families.append(partial(language_findings, rows))
-    found = (replace(one, chance=one.chance * len(families)) for family in families for one in family())
-    return [finding for finding in found if finding.chance <= RISK]
+
+def notes(result: Result) -> list[str]:
+    """How the columns were read, and what was not tested and why. Questions come first, and name their setting."""
+    return [note.text for note in answers_of(result).notes]
 
 
 def questions(result: Result) -> Questions:
     """The columns that findings are about, whether they were chosen or found. None where there is none."""
-    return settled(rows_of(result), result.questions)
+    columns = columns_of(result)
+    rating, date = (role.column if role.read else None for role in (columns.rating, columns.date))
+    return replace(result.questions, rating_column=rating, date_column=date, group_columns=columns.groups)
 
 
 def choose_columns(result: Result, **choices: Any) -> Result:
     """The result with these choices kept, for its findings, its exports and the periods that follow it."""
     chosen = replace(result, questions=result.questions.changed(choices))
-    findings(chosen)  # refuses a column that cannot be read
+    columns = columns_of(chosen)
+    for role in (columns.rating, columns.date):
+        if role.refusal:
+            raise CrosstopicError(role.refusal)
     return chosen
 
 
 def ratings(result: Result, column: str | None = None) -> "pd.DataFrame":
     """By topic id: label, rated (rows), mean, and pull, which is the mean of all less the mean without the topic.
 
-    The lowest pull comes first. `attrs` has the `column` and the `mean` of all.
+    The topic that harms the mean most comes first. `attrs` has the `column`, the `mean` of all, the `scale` as its
+    lowest and highest rating, and whether the "highest" or the "lowest" is `best`.
     """
-    rows = rows_of(result)
-    if not (column := column or settled(rows, result.questions).rating_column):
-        raise CrosstopicError("No column holds ratings. Name one with `rating_column`.")
-    found = ratings_of(rows, column)
+    rating, rows = columns_of(result, rating_column=column).rating.required(NO_RATINGS), rows_of(result)
+    found = ratings_of(rows, rating)
     table = rows.table({"rated": found.rated, "mean": found.means, "pull": found.pulls})
-    table.attrs = {"column": column, "mean": float(found.values.mean())}
-    return table.sort_values("pull", kind="stable")
+    best = "lowest" if rating.lowest_is_best else "highest"
+    table.attrs = {"column": rating.column, "mean": found.mean, "scale": (rating.low, rating.high), "best": best}
+    return table.sort_values("pull", ascending=not rating.lowest_is_best, kind="stable")
 
 
 def trends(result: Result, column: str | None = None, by: str | None = None) -> "pd.DataFrame":
-    """By topic id: label, and its share of the rows of each "week" or "month", headed by the period's first day.
+    """By topic id: label, and its share of the texts of each "week", "month" and so on, headed by its first day.
 
-    `attrs` has the `column`, the unit (`by`), and each period's number of `rows`. Empty periods are left out.
+    `attrs` has the `column`, the period (`by`), and each period's number of `rows`. Empty periods are left out.
     """
-    rows = rows_of(result)
-    if not (column := column or settled(rows, result.questions).date_column):
-        raise CrosstopicError("No column holds dates. Name one with `date_column`.")
-    periods = periods_of(rows, column, result.questions.day_first, by)
-    table = rows.table(dict(zip(periods.starts, (periods.counts / periods.sizes).T, strict=True)))
-    table.attrs = {"column": column, "by": periods.unit, "rows": periods.sizes.tolist()}
+    dates, rows = columns_of(result, date_column=column).date.required(NO_DATES), rows_of(result)
+    periods = periods_of(rows, dates, by)
+    starts = periods.starts if periods.unit == "hour" else [start.date() for start in periods.starts]
+    table = rows.table(dict(zip(starts, (periods.counts / periods.sizes).T, strict=True)))
+    table.attrs = {"column": dates.column, "by": periods.unit, "rows": periods.sizes.tolist()}
     return table
 
 
@@ -88,8 +79,7 @@ def changes(result: Result) -> "pd.DataFrame":
     """
     import pandas as pd
 
-    entries = [(c.id, c.label, c.is_new, c.size, c.earlier_size) for c in changes_of(result)]
-    table = pd.DataFrame(entries, columns=["id", "label", "new", "size", "earlier_size"]).set_index("id")
-    table.insert(3, "share", table["size"] / result.size)
-    assert result.baseline
-    return table.assign(earlier_share=table["earlier_size"].astype(float) / result.baseline.size)
+    table = pd.DataFrame(list(map(vars, changes_of(result)))).set_index("id").rename(columns={"is_new": "new"})
+    return table[["label", "new", "size", "share", "earlier_size", "earlier_share"]].astype(
+        {"earlier_share": float}
+    )

@@ -1,51 +1,39 @@
-"""What rises: each topic's share by week or month, and the moment at which it changed."""
+"""What rises: each topic's share by period, and the moment at which it changed."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import datetime
 
 import numpy as np
 
+from crosstopic.answers.by_mix import Tested, explaining_mix
 from crosstopic.answers.chance import Finding, chance_of_more
-from crosstopic.answers.rows import Numbers, Rows
-from crosstopic.errors import CrosstopicError
-from crosstopic.insights.dates import read_dates
+from crosstopic.answers.rows import Rows
+from crosstopic.columns.periods import Dates, period_name
+from crosstopic.columns.table import Numbers
 from crosstopic.phrasing import per_cent
-
-UNITS = ("week", "month")
-_MOST_DAYS_BY_WEEK = 120
-_MONTHS = "January February March April May June July August September October November December"
 
 
 @dataclass(frozen=True)
 class Periods:
     unit: str
-    starts: list[date]  # of the periods that have rows
+    starts: list[datetime]  # of the periods that have texts
+    numbers: Numbers  # by row, its place among them, or -1
     counts: Numbers  # (topics, periods)
     sizes: Numbers  # by period
 
-    def name(self, period: int) -> str:
-        start = self.starts[period]
-        month = f"{_MONTHS.split()[start.month - 1]} {start.year}"
-        return month if self.unit == "month" else f"the week of {start.day} {month}"
+
+def periods_of(rows: Rows, dates: Dates, unit: str | None = None) -> Periods:
+    unit = dates.period_for(unit)
+    starts = [start if counts else None for start, counts in zip(dates.starts(unit), rows.is_counted, strict=True)]
+    place = {start: n for n, start in enumerate(sorted(set(filter(None, starts))))}
+    numbers = np.array([place[start] if start else -1 for start in starts])
+    return Periods(unit, list(place), numbers, *rows.counted_by(numbers))
 
 
-def periods_of(rows: Rows, column: str, day_first: bool | None, unit: str | None = None) -> Periods:
-    if unit not in (None, *UNITS):
-        raise CrosstopicError(f"A trend is by week or by month, not by {unit!r}.")
-    moments = read_dates(rows.cells(column), column, day_first, rows.common_languages)
-    if not (days := {moment.date() for moment in moments if moment}):
-        raise CrosstopicError(f"The column {column!r} holds no readable dates. Write them as 2026-03-31.")
-    is_brief = (max(days) - min(days)).days <= _MOST_DAYS_BY_WEEK and any(day.day > 1 for day in days)
-    unit = unit or ("week" if is_brief else "month")
-    start_of = {day: day - timedelta(day.weekday() if unit == "week" else day.day - 1) for day in days}
-    number = {start: n for n, start in enumerate(sorted(set(start_of.values())))}
-    numbers = np.array([number[start_of[moment.date()]] if moment else -1 for moment in moments])
-    return Periods(unit, list(number), *rows.counted_by(numbers))
-
-
-def trend_findings(rows: Rows, column: str, day_first: bool | None) -> list[Finding]:
+def trend_findings(rows: Rows, dates: Dates, groups: Mapping[str, Sequence[str]]) -> list[Tested]:
     """For each topic, the likeliest of a rise or a fall at any moment, and a peak in any one period."""
-    periods, topics = periods_of(rows, column, day_first), rows.result.clusters
+    periods, topics = periods_of(rows, dates), rows.result.clusters
     if (count := len(periods.starts)) < 2:
         return []
     before, before_size = periods.counts.cumsum(axis=1)[:, :-1], periods.sizes.cumsum()[:-1]
@@ -54,23 +42,27 @@ def trend_findings(rows: Rows, column: str, day_first: bool | None) -> list[Find
     sizes = np.concatenate([dated - before_size, before_size, periods.sizes])
     chances = chance_of_more(inside, sizes, totals, dated)
     adjusted = (chances / _shares_of_the_risk(before_size / dated)).min(axis=1) * len(topics)
-    found = []
+    is_dated, found = periods.numbers >= 0, []
+    numbers = periods.numbers[is_dated]
+    mixes = {heading: np.array(cells, object)[is_dated] for heading, cells in groups.items()}
     for n in np.flatnonzero(adjusted[: len(topics)] < 1):
         best = int(chances[n].argmin())
         high, low = inside[n, best] / sizes[best], (totals[n, 0] - inside[n, best]) / (dated - sizes[best])
         shape = min(best // (count - 1), 2)
-        when = periods.name(best - shape * (count - 1) + (shape < 2))
+        period = best - shape * (count - 1) + (shape < 2)
+        when = period_name(periods.starts[period], periods.unit)
         words = (
             f"rose from {per_cent(low)} of the texts before {when} to {per_cent(high)} from then on",
             f"fell from {per_cent(high)} of the texts before {when} to {per_cent(low)} from then on",
-            f"peaked in {when}, at {per_cent(high)} of the texts against {per_cent(low)} at other times",
+            f"peaked {'on' if periods.unit == 'day' else 'in'} {when}, at {per_cent(high)} of the texts against "
+            f"{per_cent(low)} at other times",
         )[shape]
-        shares = map(float, (low, high) if shape == 1 else (high, low))
-        sentence = f"“{topics[n].label}” {words}."
-        found.append(
-            Finding("trend", topics[n].id, sentence, column, next(shares), next(shares), float(adjusted[n]))
-        )
-    return sorted(found, key=lambda finding: finding.against - finding.value)
+        value, against = map(float, (low, high) if shape == 1 else (high, low))
+        sentence = f"“{topics[n].label}” {words}, by the dates in “{dates.column}”."
+        finding = Finding("trend", topics[n].id, sentence, dates.column, value, against, float(adjusted[n]))
+        is_high = (numbers >= period, numbers < period, numbers == period)[shape]
+        found.append(Tested(finding, explaining_mix(rows.having(int(n))[is_dated], is_high, mixes)))
+    return sorted(found, key=lambda one: one.finding.against - one.finding.value)
 
 
 def _shares_of_the_risk(earlier: Numbers) -> Numbers:

@@ -1,12 +1,14 @@
 """Who differs: the groups and languages in which a topic is more common than elsewhere."""
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from crosstopic.answers.chance import Finding, chance_of_more
 from crosstopic.answers.rows import Rows
-from crosstopic.languages import UNDETERMINED, language_name
+from crosstopic.languages import language_name
 from crosstopic.phrasing import per_cent, shortened
 
 _FEWEST_ROWS = 5  # a smaller group is not tested, and so does not raise the bar for the others
@@ -14,19 +16,18 @@ _MOST_GROUPS = 200
 _LONGEST_NAME = 60
 
 
-def group_findings(rows: Rows, column: str) -> list[Finding]:
-    return _standing_out(rows, rows.cells(column), column)
+def has_testable_groups(rows: Rows, cells: Sequence[str]) -> bool:
+    return bool(_testable_groups(rows, cells))
 
 
-def language_findings(rows: Rows) -> list[Finding]:
-    return _standing_out(rows, ["" if code == UNDETERMINED else code for code in rows.languages], "")
+def _testable_groups(rows: Rows, cells: Sequence[str]) -> list[str]:
+    common = Counter(sorted(filter(None, compress(cells, rows.is_counted)))).most_common(_MOST_GROUPS)
+    return [group for group, size in common if size >= _FEWEST_ROWS and len(common) > 1]
 
 
-def _standing_out(rows: Rows, cells: list[str], column: str) -> list[Finding]:
-    """A row with an empty cell is in no group, and is not one of "the others" either."""
-    common = Counter(sorted(filter(None, cells))).most_common(_MOST_GROUPS)
-    if len(common) < 2 or not (groups := [group for group, size in common if size >= _FEWEST_ROWS]):
-        return []
+def group_findings(rows: Rows, cells: Sequence[str], column: str) -> list[Finding]:
+    """Without a `column`, the cells are languages. A row with an empty cell is not one of "the others" either."""
+    groups = _testable_groups(rows, cells)
     number, topics = {group: n for n, group in enumerate(groups)}, rows.result.clusters
     counts, sizes = rows.counted_by(np.array([number.get(cell, len(groups)) if cell else -1 for cell in cells]))
     totals, known = counts.sum(axis=1, keepdims=True), int(sizes.sum())

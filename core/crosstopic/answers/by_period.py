@@ -1,15 +1,24 @@
 """What changed: each topic's share beside that of the earlier period."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from crosstopic.answers.by_mix import Tested, explaining_mix
 from crosstopic.answers.chance import Finding, chance_of_more
-from crosstopic.baseline import HAS_GROWN
-from crosstopic.clusters import OTHER, OTHER_LABEL
+from crosstopic.answers.rows import Rows
+from crosstopic.baseline import HAS_GROWN, Baseline
+from crosstopic.clusters import OTHER
+from crosstopic.columns.deciding import columns_of
+from crosstopic.columns.repeats import repeated_rows
+from crosstopic.columns.table import Numbers
 from crosstopic.errors import CrosstopicError
 from crosstopic.phrasing import counted, per_cent
 from crosstopic.result import Result
+
+_MOST_DRIFT = 0.05  # in the share of rows that count, for two periods' shares of all rows to be comparable
 
 
 @dataclass(frozen=True)
@@ -17,49 +26,119 @@ class Change:
     id: int
     label: str
     is_new: bool
-    size: int  # input rows now
+    size: int  # input rows now, without those that do not count
     earlier_size: int | None  # None for a part of a topic that was split since
+    share: float
+    earlier_share: float | None
+
+
+class _Members(NamedTuple):
+    id: int
+    label: str
+    is_new: bool
+    now: Collection[int]
+    earlier: Collection[int] | None
+
+
+def with_earlier_rows(new: Result, old: Result) -> Result:
+    """The result of `assign`, with what its baseline must know of the earlier rows, to compare like with like."""
+    assert new.baseline
+    earlier, now = columns_of(old), columns_of(new).contents.table
+    table = earlier.contents.table
+    is_known = repeated_rows([*table.documents, *now.documents])[len(table) :] & ~repeated_rows(now.documents)
+    baseline = replace(
+        new.baseline,
+        uncounted=np.flatnonzero(~_counted_now(old)).tolist(),
+        seen=np.flatnonzero(is_known).tolist(),
+        groups={heading: table.cells(heading) for heading in earlier.grouped if heading in now.headings},
+    )
+    said = f"The earlier period already held {counted(len(baseline.seen), 'row')}. Changes leave them out."
+    return replace(new, baseline=baseline, notices=(*new.notices, *[said] * bool(baseline.seen)))
+
+
+def has_comparable_sizes(result: Result) -> bool:
+    """Whether shares of all rows can be set side by side. If fewer rows are blank now, every such share rises."""
+    return abs(float(_counted_now(result).mean() - _counted_before(_baseline(result)).mean())) <= _MOST_DRIFT
 
 
 def changes_of(result: Result) -> list[Change]:
     """This period's topics, then the earlier ones that got no text, then Other."""
-    if not (baseline := result.baseline):
-        raise CrosstopicError("There is no earlier period to compare with. Assign new texts to an analysis first.")
-    now = [
-        Change(topic.id, topic.label, result.is_new(topic), result.size_of(topic), result.earlier_size(topic))
-        for topic in result.clusters
-    ]
-    filled = {OTHER, *baseline.placed}
-    gone = [
-        Change(topic.id, topic.label, False, 0, len(topic.rows))
-        for topic in baseline.topics
-        if topic.rows and topic.id not in filled
-    ]
-    other = Change(OTHER, OTHER_LABEL, False, result.size_of(result.other), result.earlier_size(result.other))
-    return [*now, *gone, *([other] if other.size or other.earlier_size else [])]
+    now, before = _counted_now(result), _counted_before(_baseline(result))
+    changes = []
+    for id, label, is_new, rows, earlier_rows in _members(result):
+        size = int(now[list(rows)].sum())
+        earlier = None if earlier_rows is None else int(before[list(earlier_rows)].sum())
+        earlier_share = None if earlier is None else earlier / max(1, int(before.sum()))
+        changes.append(Change(id, label, is_new, size, earlier, size / max(1, int(now.sum())), earlier_share))
+    return [change for change in changes if change.id != OTHER or change.size or change.earlier_size]
 
 
-def change_findings(result: Result) -> list[Finding]:
+def change_findings(rows: Rows, groups: Mapping[str, Sequence[str]]) -> list[Tested]:
     """New topics come first, then the largest rise."""
-    assert result.baseline
+    result, baseline = rows.result, _baseline(rows.result)
     changes = [change for change in changes_of(result) if change.id != OTHER and change.earlier_size is not None]
-    rows, earlier_rows = result.size, result.baseline.size
+    is_counted = np.concatenate([_counted_before(baseline), _counted_now(result)])
+    is_now = (np.arange(len(is_counted)) >= baseline.size)[is_counted]
+    size, earlier_size = int(is_now.sum()), int((~is_now).sum())
+    if not size or not earlier_size:
+        return []
     now, before = (np.array([getattr(c, name) for c in changes], int) for name in ("size", "earlier_size"))
     # A new topic was picked for being new, so it is tested against the most that it can have had unnoticed.
-    at_most = np.where([c.is_new for c in changes], (HAS_GROWN * now * earlier_rows / rows).astype(int), before)
-    rise = chance_of_more(now, np.array(rows), now + at_most, rows + earlier_rows)
-    fall = chance_of_more(before, np.array(earlier_rows), now + before, rows + earlier_rows)
+    at_most = np.where([c.is_new for c in changes], (HAS_GROWN * now * earlier_size / size).astype(int), before)
+    rise = chance_of_more(now, np.array(size), now + at_most, size + earlier_size)
+    fall = chance_of_more(before, np.array(earlier_size), now + before, size + earlier_size)
     chances, found = np.minimum(rise, fall) * 2 * len(changes), []
+    mixes = {
+        h: np.array([*baseline.groups[h], *groups[h]], object)[is_counted] for h in groups if h in baseline.groups
+    }
+    members = {topic.id: topic for topic in _members(result)}
     for n in np.flatnonzero(chances < 1):
-        change, share, earlier = changes[n], float(now[n] / rows), float(before[n] / earlier_rows)
-        words = (
-            f"is new, with {counted(change.size, 'text')}: {per_cent(share)} of this period's"
-            if change.is_new
-            else f"{'rose' if share > earlier else 'fell'} from {per_cent(earlier)} of the texts in the earlier "
-            f"period to {per_cent(share)} in this one"
-        )
-        sentence, chance = f"“{change.label}” {words}.", float(chances[n])
+        finding, topic = _finding(changes[n], float(chances[n])), members[changes[n].id]
+        has_topic = np.zeros(len(is_counted), bool)
+        has_topic[[*(topic.earlier or ()), *(baseline.size + row for row in topic.now)]] = True
+        is_high = is_now if finding.value > finding.against else ~is_now
         found.append(
-            Finding("new" if change.is_new else "change", change.id, sentence, "", share, earlier, chance)
+            Tested(finding, "" if topic.is_new else explaining_mix(has_topic[is_counted], is_high, mixes))
         )
-    return sorted(found, key=lambda finding: (finding.kind != "new", finding.against - finding.value))
+    return sorted(found, key=lambda one: (one.finding.kind != "new", one.finding.against - one.finding.value))
+
+
+def _finding(change: Change, chance: float) -> Finding:
+    share, earlier = change.share, change.earlier_share or 0.0
+    words = (
+        f"is new, with {counted(change.size, 'text')}: {per_cent(share)} of this period's"
+        if change.is_new
+        else f"{'rose' if share > earlier else 'fell'} from {per_cent(earlier)} of the texts in the earlier "
+        f"period to {per_cent(share)} in this one"
+    )
+    kind = "new" if change.is_new else "change"
+    return Finding(kind, change.id, f"“{change.label}” {words}.", "", share, earlier, chance)  # type: ignore[arg-type]
+
+
+def _members(result: Result) -> list[_Members]:
+    baseline, present = _baseline(result), [topic.id for topic in result.clusters]
+    *now, other = (
+        _Members(
+            t.id, t.label, t.id != OTHER and result.is_new(t), result.rows_of(t), baseline.earlier_rows(t, present)
+        )
+        for t in (*result.clusters, result.other)
+    )
+    filled = {OTHER, *baseline.placed}
+    gone = [_Members(t.id, t.label, False, (), t.rows) for t in baseline.topics if t.rows and t.id not in filled]
+    return [*now, *gone, other]
+
+
+def _baseline(result: Result) -> Baseline:
+    if not result.baseline:
+        raise CrosstopicError("There is no earlier period to compare with. Assign new texts to an analysis first.")
+    return result.baseline
+
+
+def _counted_now(result: Result) -> Numbers:
+    is_counted = columns_of(result).contents.is_counted.copy()
+    is_counted[result.baseline.seen if result.baseline else []] = False
+    return is_counted
+
+
+def _counted_before(baseline: Baseline) -> Numbers:
+    return ~np.isin(np.arange(baseline.size), baseline.uncounted)

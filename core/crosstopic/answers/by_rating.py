@@ -5,9 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from crosstopic.answers.chance import Finding, chance_of_mean
-from crosstopic.answers.columns import read_ratings
-from crosstopic.answers.rows import Numbers, Rows
-from crosstopic.errors import CrosstopicError
+from crosstopic.answers.rows import Rows
+from crosstopic.columns.ratings import Rating
+from crosstopic.columns.table import Numbers
+
+_EFFECTS = {  # by whether the lowest rating is the best
+    False: ("pulls the overall mean down", "lifts the overall mean"),
+    True: ("makes the overall mean worse", "makes the overall mean better"),
+}
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,10 @@ class Ratings:
     values: Numbers  # of the rows that have one
     rated: Numbers  # by topic, as are the rest
     sums: Numbers
+
+    @property
+    def mean(self) -> float:
+        return float(_mean(self.values.sum(), np.array(len(self.values))))
 
     @property
     def means(self) -> Numbers:
@@ -27,31 +36,32 @@ class Ratings:
 
     @property
     def pulls(self) -> Numbers:
-        return np.asarray(self.values.mean() - self.without)
+        return np.asarray(self.mean - self.without)
 
 
-def ratings_of(rows: Rows, column: str) -> Ratings:
-    values = read_ratings(rows.cells(column))
-    if not (known := ~np.isnan(values)).any():
-        raise CrosstopicError(
-            f"The column {column!r} holds no ratings. Choose numbers or stars with `rating_column`."
-        )
-    return Ratings(values[known], rows.mentions @ known.astype(int), rows.mentions @ np.where(known, values, 0))
+def ratings_of(rows: Rows, rating: Rating) -> Ratings:
+    known = ~np.isnan(rating.values) & rows.is_counted
+    sums = rows.mentions @ np.where(known, rating.values, 0)
+    return Ratings(rating.values[known], rows.mentions @ known.astype(int), sums)
 
 
-def rating_findings(rows: Rows, column: str) -> list[Finding]:
-    """The one that pulls the mean down most comes first."""
-    ratings, topics = ratings_of(rows, column), rows.result.clusters
-    chances, pulls = chance_of_mean(ratings.sums, ratings.rated, ratings.values) * len(topics), ratings.pulls
+def rating_findings(rows: Rows, rating: Rating) -> list[Finding]:
+    """The one that harms the mean most comes first."""
+    ratings, topics = ratings_of(rows, rating), rows.result.clusters
+    if not ratings.values.size:
+        return []
+    chances = chance_of_mean(ratings.sums, ratings.rated, ratings.values) * len(topics)
+    gains = -ratings.pulls if rating.lowest_is_best else ratings.pulls
+    harms, helps = _EFFECTS[rating.lowest_is_best]
     found = []
-    for n in sorted(np.flatnonzero(chances[: len(topics)] < 1), key=lambda n: (pulls[n] > 0, -abs(pulls[n]))):
+    for n in sorted(np.flatnonzero(chances[: len(topics)] < 1), key=lambda n: (gains[n] > 0, -abs(gains[n]))):
         mean, rest = float(ratings.means[n]), float(ratings.without[n])
-        amount = f"{abs(pulls[n]):.2f}" if abs(pulls[n]) >= 0.005 else "less than 0.01"
+        amount = f"{abs(gains[n]):.2f}" if abs(gains[n]) >= 0.005 else "less than 0.01"
         sentence = (
-            f"Texts on “{topics[n].label}” are rated {mean:.1f} on average, and the others {rest:.1f}. That "
-            f"{'lifts the overall mean' if pulls[n] > 0 else 'pulls the overall mean down'} by {amount}."
+            f"Texts on “{topics[n].label}” are rated {mean:.1f} on average, and the others {rest:.1f} "
+            f"(“{rating.column}”, {rating.scale}). That {helps if gains[n] > 0 else harms} by {amount}."
         )
-        found.append(Finding("rating", topics[n].id, sentence, column, mean, rest, float(chances[n])))
+        found.append(Finding("rating", topics[n].id, sentence, rating.column, mean, rest, float(chances[n])))
     return found
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from crosstopic.answers.rows import Numbers
+from crosstopic.columns.table import Numbers
 
 # The chance of any false finding at all. It is under the promised 5%, since the test of a mean is approximate.
 RISK = 0.04

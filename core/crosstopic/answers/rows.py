@@ -1,53 +1,36 @@
-"""A result as its input rows, which are what is counted even where the texts were split into points."""
+"""Which of the input rows have each topic. Rows without text, and records that came twice, are not counted."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from crosstopic.corpus.points import first_points
-from crosstopic.documents import Document, column_names, no_column
-from crosstopic.reading.table import cell_text
+from crosstopic.columns.deciding import columns_of
+from crosstopic.columns.table import Numbers
 from crosstopic.result import Result
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Numbers = NDArray[Any]
-
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     result: Result
-    documents: list[Document]
-    languages: list[str]
-    mentions: sparse.csr_array  # (groups, rows): 1 where a row has the topic. Other is last, if it has rows.
+    is_counted: Numbers  # by input row
+    mentions: (
+        sparse.csr_array
+    )  # (groups, rows): 1 where a counted row has the topic. Other is last, if it has rows.
 
-    def __len__(self) -> int:
-        return len(self.documents)
-
-    @cached_property
-    def headings(self) -> list[str]:
-        return column_names(self.documents)
-
-    @cached_property
-    def common_languages(self) -> list[str]:
-        return [code for code, _ in Counter(sorted(self.languages)).most_common()]
-
-    def cells(self, heading: str, step: int = 1) -> list[str]:
-        if heading not in self.headings:
-            raise no_column(heading, self.headings)
-        return [cell_text(document.own_columns.get(heading)) for document in self.documents[::step]]
+    def having(self, topic: int) -> Numbers:
+        """By row, whether it has the topic at this place in the result's groups."""
+        return np.asarray(self.mentions[[topic]].toarray()[0] > 0)
 
     def counted_by(self, numbers: Numbers) -> tuple[Numbers, Numbers]:
         """Rows by topic and number, and all rows by number. A row with a negative number counts nowhere."""
-        known = np.flatnonzero(numbers >= 0)
-        shape = len(self), int(numbers.max()) + 1
+        known = np.flatnonzero((numbers >= 0) & self.is_counted)
+        shape = len(numbers), int(numbers.max()) + 1
         one_hot = sparse.csr_array((np.ones(len(known), np.int64), (known, numbers[known])), shape=shape)
         return (self.mentions @ one_hot).toarray(), one_hot.sum(axis=0)
 
@@ -60,13 +43,8 @@ class Rows:
 
 
 def rows_of(result: Result) -> Rows:
-    firsts = first_points(result.collection)
+    is_counted = columns_of(result).contents.is_counted
     members = [result.rows_of(group) for group in result.groups]
-    starts = np.cumsum([0, *map(len, members)])
-    ones = np.ones(starts[-1], np.int64), np.concatenate(members), starts
-    return Rows(
-        result,
-        [result.documents[row].whole for row in firsts],
-        [result.languages[row] for row in firsts],
-        sparse.csr_array(ones, shape=(len(members), len(firsts))),
-    )
+    rows, starts = np.concatenate(members), np.cumsum([0, *map(len, members)])
+    mentions = sparse.csr_array((is_counted[rows].astype(np.int64), rows, starts), (len(members), len(is_counted)))
+    return Rows(result, is_counted, mentions)

@@ -4,8 +4,9 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from crosstopic.answers.by_rating import ratings_of
-from crosstopic.answers.columns import settled
 from crosstopic.answers.rows import rows_of
+from crosstopic.columns.deciding import columns_of
+from crosstopic.columns.table import table_of
 from crosstopic.corpus.points import sources_of
 from crosstopic.documents import beside_own_columns
 from crosstopic.result import Result
@@ -24,8 +25,8 @@ def topic_figures(result: Result, with_ratings: bool = True) -> dict[int, dict[s
             earlier = result.earlier_size(group)
             figures[group.id]["new"] = result.is_new(group)
             figures[group.id]["earlier_share"] = None if earlier is None else earlier / result.baseline.size
-    if with_ratings and (column := settled(rows := rows_of(result), result.questions).rating_column):
-        ratings = ratings_of(rows, column)
+    if with_ratings and (rating := columns_of(result).rating.read):
+        ratings = ratings_of(rows_of(result), rating)
         for name, values in {"mean_rating": ratings.means, "pull": ratings.pulls}.items():
             for group, value in zip(result.groups, values.tolist(), strict=True):
                 figures[group.id][name] = None if math.isnan(value) else round(value, 3)
@@ -37,7 +38,7 @@ def source_columns(result: Result) -> dict[str, list[Any]]:
 
     A row is in Other only if it has no topic at all.
     """
-    rows = rows_of(result)
+    rows = table_of(result.collection)
     topics: list[dict[int, str]] = [{} for _ in range(len(rows))]
     for topic in result.clusters:
         for row in result.rows_of(topic):

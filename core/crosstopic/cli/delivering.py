@@ -10,10 +10,9 @@ import crosstopic
 from crosstopic.choices import NO_COLUMN
 from crosstopic.cli.arguments import Keywords, Output, flags_of
 from crosstopic.cli.flags import Group
-from crosstopic.cli.terminal import choose_format, emit, printable, say, table, tell
+from crosstopic.cli.terminal import choose_format, emit, printable, say, table, tell, with_flags
 from crosstopic.documents import Document, column_names, no_column
 from crosstopic.exports import FORMATS, export
-from crosstopic.exports.columns import require_columns
 from crosstopic.phrasing import one_of, per_cent
 from crosstopic.questions import Questions
 from crosstopic.result import Result
@@ -29,7 +28,8 @@ class Delivery:
         list[str] | None,
         Option(
             metavar="HEADING,...",
-            help="Your columns to export beside the texts; - for none. By default none in a report, else all.",
+            help="Your columns to export beside the texts; - for none. By default all, but in a report "
+            "only the rating, the date and the chosen groups, if findings rest on them.",
         ),
     ] = None
     show_clutter: Annotated[
@@ -53,6 +53,8 @@ class Delivery:
                 raise no_column(name, headings)
         if not self.columns:
             return self
+        from crosstopic.exports.columns import require_columns
+
         names = [name for flag in self.columns for name in ([flag] if flag in headings else flag.split(","))]
         wanted = [name for name in names if name.strip() not in ("", NO_COLUMN)]
         return replace(self, columns=require_columns(wanted, headings))
@@ -62,6 +64,10 @@ class Delivery:
         if self.questions:
             result = crosstopic.answers.choose_columns(result, **self.questions)
         say(*result.notices)
+        if self.format == "html":  # whose reader cannot answer them
+            from crosstopic.answers.gathering import answers_of
+
+            say(*(note.text for note in answers_of(result).notes if note.is_question))
         if self.show_clutter:
             rows = [{"rows": count, "left out as clutter": phrase} for phrase, count in result.clutter.items()]
             tell(f"{table(rows) or 'Nothing was left out as clutter.'}\n")
@@ -86,6 +92,8 @@ Delivered = Annotated[Delivery, Group.of(Delivery)]
 
 def _overview(result: Result, with_findings: bool) -> str:
     from crosstopic.answers.tables import topic_figures
+    from crosstopic.display.digest import digest
+    from crosstopic.display.outline import earlier_share
 
     figures = topic_figures(result, with_findings)
     records = []
@@ -97,7 +105,9 @@ def _overview(result: Result, with_findings: bool) -> str:
                 "id": cluster.id,
                 "size": (size := result.size_of(cluster)),
                 "share": per_cent(size / result.size) if result.baseline else None,
-                "earlier": None if own.get("earlier_share") is None else per_cent(own["earlier_share"]),
+                "earlier": None
+                if above or (earlier := earlier_share(result, cluster)) is None
+                else per_cent(earlier),
                 "rating": None if own.get("mean_rating") is None else f"{own['mean_rating']:.1f}",
                 "pull": None if own.get("pull") is None else f"{own['pull']:+.2f}",
                 "label": "  " * len(above) + cluster.label + marks,
@@ -107,5 +117,9 @@ def _overview(result: Result, with_findings: bool) -> str:
         )
     if not with_findings:
         return table(records)
-    sentences = [printable(finding.sentence) for finding in crosstopic.answers.findings(result)]
-    return "\n".join([table(records), "", *(sentences or ["No difference is larger than chance would make it."])])
+    found = digest(result)
+    sentences = [finding.sentence for finding in crosstopic.answers.findings(result)] or [found.verdict]
+    notes = [with_flags(note.text) for note in found.notes]
+    return "\n\n".join(
+        filter(None, [table(records), *("\n".join(map(printable, part)) for part in (sentences, notes))])
+    )

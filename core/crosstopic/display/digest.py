@@ -2,18 +2,18 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
-from crosstopic.answers.asking import findings, questions
 from crosstopic.answers.by_period import Change, changes_of
 from crosstopic.answers.by_rating import ratings_of
 from crosstopic.answers.chance import Finding
+from crosstopic.answers.gathering import answers_of
 from crosstopic.answers.rows import rows_of
 from crosstopic.clusters import Cluster
-from crosstopic.errors import CrosstopicError
-from crosstopic.questions import Questions
+from crosstopic.columns.deciding import Columns, columns_of
+from crosstopic.columns.notes import Note
 from crosstopic.result import Result
 
 
@@ -31,34 +31,53 @@ class Pull(NamedTuple):
 
 @dataclass(frozen=True)
 class Digest:
-    asked: Questions
-    findings: list[Finding] = field(default_factory=list)  # the first of each kind, then the second, and so on
-    pulls: list[Pull] = field(default_factory=list)  # the lowest first
-    mean: float | None = None  # of all ratings
-    changes: list[Change] = field(default_factory=list)
-    problem: str = ""  # why there can be no findings, such as a chosen column that this period cannot read
+    columns: Columns
+    findings: list[Finding]  # the first of each kind, then the second, and so on
+    notes: list[Note]
+    is_tested: bool
+    changes: list[Change]
+    pulls: list[Pull]  # the most harmful first
+    mean: float | None  # of all ratings
 
     @property
-    def has_columns(self) -> bool:
-        return bool(self.asked.rating_column or self.asked.date_column or self.asked.group_columns)
+    def questions(self) -> list[str]:
+        return [note.text for note in self.notes if note.is_question]
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes that ask nothing."""
+        return [note.text for note in self.notes if not note.is_question]
+
+    @property
+    def verdict(self) -> str:
+        """What to say in the place of findings, if there are none."""
+        if self.findings or (self.notes and not self.is_tested):
+            return ""
+        if not self.is_tested:
+            return "Nothing was tested, since no column of ratings, dates or groups is in use."
+        opening = "In what was tested, no" if self.questions else "No"
+        return f"{opening} difference is larger than chance would make it."
+
+    @property
+    def pulls_title(self) -> str:
+        if self.columns.rating.read and self.columns.rating.read.lowest_is_best:
+            return "What makes the rating worse, and what makes it better"
+        return "What pulls the rating down, and what lifts it"
 
 
 def digest(result: Result) -> Digest:
-    asked, changes = questions(result), changes_of(result) if result.baseline else []
-    try:
-        found = findings(result)
-    except CrosstopicError as error:
-        return Digest(asked, changes=changes, problem=str(error))
-    if not asked.rating_column:
-        return Digest(asked, _in_turn(found), changes=changes)
-    ratings = ratings_of(rows_of(result), asked.rating_column)
+    columns, (found, notes, is_tested) = columns_of(result), answers_of(result)
+    changes = changes_of(result) if result.baseline else []
+    if not (rating := columns.rating.read):
+        return Digest(columns, _in_turn(found), notes, is_tested, changes, [], None)
+    ratings = ratings_of(rows_of(result), rating)
     certain = {finding.topic for finding in found if finding.kind == "rating"}
     figures = zip(
         result.groups, ratings.rated.tolist(), ratings.means.tolist(), ratings.pulls.tolist(), strict=True
     )
-    pulls = [Pull(t, rated, mean, pull, t.id in certain) for t, rated, mean, pull in figures if rated]
-    pulls = sorted((pull for pull in pulls if not math.isnan(pull.pull)), key=lambda pull: pull.pull)
-    return Digest(asked, _in_turn(found), pulls, float(ratings.values.mean()), changes)
+    pulls = [Pull(t, n, mean, pull, t.id in certain) for t, n, mean, pull in figures if n and not math.isnan(pull)]
+    pulls.sort(key=lambda pull: pull.pull, reverse=rating.lowest_is_best)
+    return Digest(columns, _in_turn(found), notes, is_tested, changes, pulls, ratings.mean)
 
 
 def _in_turn(found: list[Finding]) -> list[Finding]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from rich.cells import cell_len
 
+from crosstopic.answers.by_period import has_comparable_sizes
 from crosstopic.categories import name_of
 from crosstopic.clusters import Cluster
 from crosstopic.languages import UNDETERMINED, language_name
@@ -85,7 +86,7 @@ def earlier_share(result: Result, cluster: Cluster) -> float | None:
     """None where there is nothing to compare with, as for a new topic."""
     if not result.baseline or result.is_new(cluster) or (size := result.earlier_size(cluster)) is None:
         return None
-    return size / result.baseline.size
+    return size / result.baseline.size if has_comparable_sizes(result) else None
 
 
 def outline(result: Result, limits: Limits) -> Outline:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.exports.columns import narrowed
 from crosstopic.exports.files import write_file
 from crosstopic.registry import Registry, imported
 from crosstopic.result import Result
@@ -18,7 +17,9 @@ class Format(NamedTuple):
     suffix: str
     media_type: str
     writer: str | Callable[..., bytes]  # or "module:name" within this package
-    all_columns: bool = True  # unless the user names some; a format that is made to be passed on has none
+    all_columns: bool = (
+        True  # unless the user names some; a format that is made to be passed on has only what its findings need
+    )
     is_text: bool = True  # so it may be printed to a terminal
     has_title: bool = False  # its writer takes one, after the result
 
@@ -47,7 +48,7 @@ def export(
     """Return the bytes, and write them to `path` if given. The format may be left to the path's ending.
 
     Every format holds the texts and their topics. `columns` names the input's other columns to put beside them:
-    by default none in the HTML report, and all in the other formats. `title` heads the report.
+    by default all, but in the HTML report only those that its findings need. `title` heads the report.
     """
     if not isinstance(result, Result):
         raise CrosstopicError("Only a result can be exported. Cluster the documents first.")
@@ -55,7 +56,9 @@ def export(
     if format not in FORMATS:
         raise CrosstopicError(f"Choose a format: {', '.join(FORMATS)}.")
     if columns is not None or not FORMATS[format].all_columns:
-        result = narrowed(result, () if columns is None else columns)
+        from crosstopic.exports.columns import narrowed, report_columns
+
+        result = narrowed(result, report_columns(result) if columns is None else columns)
     data: bytes = imported(FORMATS[format].writer, __package__)(result, *[title] * FORMATS[format].has_title)
     if path is not None:
         write_file(path, data)

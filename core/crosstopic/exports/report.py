@@ -13,6 +13,7 @@ from crosstopic.clusters import Cluster
 from crosstopic.display.digest import digest
 from crosstopic.display.outline import CATEGORY, Limits, marks, outline
 from crosstopic.display.rendering import render
+from crosstopic.documents import Passage
 from crosstopic.exports import report_charts
 from crosstopic.exports.data import json_bytes
 from crosstopic.exports.private import shown_notices, shown_settings, without_secrets
@@ -23,6 +24,7 @@ from crosstopic.palette import colour_of, ink_on
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
 from crosstopic.settings import MOST_CLUSTERS
+from crosstopic.wording import for_readers
 
 _LIMITS = Limits(topics=MOST_CLUSTERS, letters=240, enough_letters=260, has_ids=False)
 
@@ -38,10 +40,11 @@ def result_html(result: Result, title: str = "") -> bytes:
         title=title.strip() or (f"Topics of “{query}”" if query else "What the texts are about"),
         today=date.today(),
         outline=outline(result, _LIMITS),
-        digest=digest(result),
+        digest=(found := digest(result)),
+        notes=[for_readers(note.text) for note in found.notes],
         tiles=list(report_charts.tiles(result, result.groups)),
         map=text_map(result),
-        trends=list(report_charts.trends(result)),
+        trend=report_charts.trend(result),
         breakdowns=list(report_charts.breakdowns(result)),
         ink_on=ink_on,
         method=f"{method.description} ({method.name})" if method else result.settings.method,
@@ -59,13 +62,22 @@ def _data(result: Result) -> dict[str, Any]:
     copies = defaultdict(list)  # by the row that is shown for them
     for row, place in enumerate(result.collection.position):
         copies[result.collection.distinct[place] if place >= 0 else row].append(row)
+    rows = {row: _row(result, row) | {"columns": _columns(result, same)} for row, same in copies.items()}
+    shared: dict[Any, int] = {}  # what the points of one text have in common, each once
+    if result.collection.is_split:
+        for row, entry in rows.items():
+            point, columns = result.documents[row].point, tuple(entry["columns"])
+            entry["columns"] = shared.setdefault(columns, len(shared))
+            if point:
+                entry["within"] = shared.setdefault(point.source.passage, len(shared)), point.start, point.end
     return {
+        "shared": [value.text if isinstance(value, Passage) else value for value in shared],
         "settings": shown_settings(result.settings),
         "notices": shown_notices(result),
         "size": result.size,
         "languages": {code: language_name(code) for code in sorted(set(result.languages))},
         "topics": [_topic(result, cluster, colour_of(cluster.id)) for cluster in result.groups],
-        "rows": {row: _row(result, row) | {"columns": _columns(result, rows)} for row, rows in copies.items()},
+        "rows": rows,
     }
 
 
@@ -88,7 +100,6 @@ def _row(result: Result, row: int) -> dict[str, Any]:
     return {
         "title": document.title,
         "snippet": document.snippet,
-        **({"around": document.point.in_context[::2]} if document.point else {}),
         "url": without_secrets(document.url),
         "linked": bool(document.link),
         "language": result.languages[row],

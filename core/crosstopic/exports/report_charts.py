@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from crosstopic.clusters import Cluster
+from crosstopic.columns.periods import PERIOD_FORMATS
 from crosstopic.errors import CrosstopicError
-from crosstopic.insights.breakdowns import PERIOD_FORMATS, THE_REST, date_columns, grouping_columns, over_time
+from crosstopic.insights.breakdowns import THE_REST, grouping_columns, over_time
 from crosstopic.insights.steps import Step, in_steps
 from crosstopic.result import Result
 
@@ -64,14 +65,14 @@ def breakdowns(result: Result) -> Iterator[Breakdown]:
             yield Breakdown(by, steps, _rows(result, table))
 
 
-def trends(result: Result) -> Iterator[Trend]:
-    for column in date_columns(result):
-        with suppress(CrosstopicError):  # such as 01/02, of which nobody can be asked here which is the month
-            table = over_time(result, column)
-            period, undated = table.attrs["period"], table.attrs["undated"]
-            starts = list(table.columns.strftime(PERIOD_FORMATS[period]))
-            if len(starts) > 1:
-                yield Trend(column, period, starts, undated, _rows(result, table))
+def trend(result: Result) -> Trend | None:
+    """By the same dates and periods as the findings. None if there are none, or they are unclear."""
+    with suppress(CrosstopicError):
+        table = over_time(result)
+        column, period, undated = (table.attrs[name] for name in ("column", "period", "undated"))
+        if len(starts := list(table.columns.strftime(PERIOD_FORMATS[period]))) > 1:
+            return Trend(column, period, starts, undated, _rows(result, table))
+    return None
 
 
 def _rows(result: Result, table: Any) -> list[tuple[Cluster, list[int]]]:

@@ -5,14 +5,13 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
+from crosstopic.answers.by_group import group_findings, has_testable_groups
+from crosstopic.answers.rows import rows_of
 from crosstopic.clusters import Cluster
-from crosstopic.corpus.points import first_points
-from crosstopic.documents import Document
+from crosstopic.columns.deciding import NO_DATES, columns_of
+from crosstopic.columns.table import Table
 from crosstopic.errors import CrosstopicError
-from crosstopic.insights.dates import holds_dates, read_dates
-from crosstopic.languages import UNDETERMINED, language_name
-from crosstopic.phrasing import one_of
-from crosstopic.reading.table import cell_text
+from crosstopic.languages import language_name
 from crosstopic.result import Result
 
 if TYPE_CHECKING:
@@ -20,22 +19,9 @@ if TYPE_CHECKING:
 
 Rows = Collection[int] | None  # None is all of them
 THE_REST, EMPTY = "(the rest)", "(empty)"
-PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}  # with pandas' names
-PERIOD_FORMATS = {  # of a period's start
-    "hour": "%d %b %Y, %H:%M",
-    "day": "%d %b %Y",
-    "week": "week of %d %b %Y",
-    "month": "%b %Y",
-    "quarter": "quarter from %b %Y",
-    "year": "%Y",
-}
-_LONGEST_SPANS = {"hour": 1, "day": 60, "week": 365, "month": 365 * 5}  # in days, for a period that is found
+_IN_PANDAS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _MOST_PERIODS = 2000
 _MOST_VALUES = 12
-_CHANCE = 0.1
-_NEARLY_ALL = 0.9  # of the texts; that a topic keeps to such a language is no news
-_SAMPLE = 100  # rows, to tell a column's kind by
-_MOST_DISTINCT = 0.9  # of a column's cells; with more they are texts or ids
 
 
 def breakdown(
@@ -57,28 +43,31 @@ def rows_with(result: Result, by: str, wanted: Collection[str]) -> list[int]:
 
 
 def grouping_columns(result: Result) -> list[str]:
-    """What is worth a breakdown: whatever has values that recur, other than the texts and dates."""
-    sample, dates = _sample(result), date_columns(result)
-    cells = {name: _cells(sample, name) for name in result.column_names if name not in dates}
-    texts = {part for document in sample for part in (*document.passage, document.url)}
-    cells = {name: values for name, values in cells.items() if not texts.issuperset(values)}
-    cells["site"] = cells.get("site") or [document.site for document in sample if document.site]
-    recurring = [name for name, values in cells.items() if len(set(values)) < _MOST_DISTINCT * len(values)]
+    """What is worth a breakdown: the rating, the languages, the columns of groups, and sites that recur."""
+    columns, sites = columns_of(result), [document.site for document in result.documents if document.site]
     languages = ["language"] * (len(set(result.languages)) > 1)
-    return list(dict.fromkeys([*languages, *recurring, "language"]))
+    found = [
+        columns.rating.column,
+        *languages,
+        *columns.grouped,
+        "site" * (len(set(sites)) < len(sites)),
+        "language",
+    ]
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def date_columns(result: Result) -> list[str]:
-    """The columns in which most of the filled cells are dates. Those that are mostly empty come last."""
-    documents = _sample(result)
-    cells = {name: _cells(documents, name) for name in result.column_names}
-    languages = _languages(result)
-    found = [name for name, texts in cells.items() if holds_dates(texts, name, languages)]
-    return sorted(found, key=lambda name: 2 * len(cells[name]) < len(documents))
+    """The columns in which most of the filled cells are dates. The one that trends go by comes first."""
+    return list(columns_of(result).dated)
 
 
-def row_dates(result: Result, column: str, day_first: bool | None = None) -> list[datetime | None]:
-    return read_dates(_column(result, column), column, day_first, _languages(result))
+def row_periods(
+    result: Result, period: str, column: str | None = None, day_first: bool | None = None
+) -> list[datetime | None]:
+    """For each of the result's documents, the start of the period that `over_time` counts it in, or None."""
+    columns = columns_of(result, date_column=column, day_first=day_first)
+    starts, is_counted = columns.date.required(NO_DATES).starts(period), columns.contents.is_counted
+    return [starts[row] if is_counted[row] else None for row in result.collection.source_rows]
 
 
 def over_time(
@@ -89,52 +78,38 @@ def over_time(
     *,
     rows: Rows = None,
 ) -> "pd.DataFrame":
-    """Rows per topic and period, in UTC. `period` is "week", "month" and so on; by default it suits the span.
+    """Texts per topic and period. `period` is "week", "month" and so on; by default all is as in the findings.
 
-    `attrs["period"]` names it, and `attrs["undated"]` counts the rows with no readable date. With
+    `attrs` has the `column` and the `period`, and `undated` counts the texts with no readable date. With
     `rows`, only those are counted.
     """
     import pandas as pd
 
-    if period is not None and period not in PERIODS:
-        raise CrosstopicError(f"The period must be {one_of(PERIODS)}, not {period!r}.")
-    if not (column := column or next(iter(date_columns(result)), None)):
-        raise CrosstopicError("No column holds dates.")
-    dates = pd.Series(row_dates(result, column, day_first), dtype="M8[s]")
-    if dates.isna().all():
-        raise CrosstopicError(f"The column {column!r} holds no readable dates. Write them as 2026-03-31.")
-    period = period or _fitting_period(dates.dropna())
-    periods = dates.dt.to_period(PERIODS[period])
+    columns = columns_of(result, date_column=column, day_first=day_first)
+    dates = columns.date.required(NO_DATES)
+    period = dates.period_for(period)
+    starts = pd.Series(row_periods(result, period, column, day_first), dtype="M8[s]")
+    if starts.isna().all():
+        raise CrosstopicError(f"No row has both a text and a date in “{dates.column}”.")
+    periods = starts.dt.to_period(_IN_PANDAS[period])
     if len(span := pd.period_range(periods.min(), periods.max())) > _MOST_PERIODS:
         raise CrosstopicError(
             f"The dates span {len(span):,} {period}s, which is too many. Choose a longer period."
         )
     table = _counted(result, periods, rows).reindex(columns=span, fill_value=0)
     table.columns = table.columns.start_time
-    table.attrs = {"undated": result.count(dates.index[dates.isna()]), "period": period}
+    undated = int(columns.contents.is_counted.sum()) - result.count(starts.dropna().index)
+    table.attrs = {"undated": undated, "period": period, "column": dates.column}
     return table
 
 
 def one_language_topics(result: Result) -> list[tuple[Cluster, str]]:
-    """Topics whose texts are all in one language, where the collection's mix makes that unlikely by chance."""
-    overall = Counter(map(result.languages.__getitem__, result.collection.distinct))
-    found = []
-    for cluster in result.clusters:
-        mix = result.language_mix(cluster)
-        code = mix[0][0]
-        if len(mix) == 1 and code != UNDETERMINED and overall[code] < _NEARLY_ALL * overall.total():
-            texts = len(result.once_each(cluster.members))
-            if texts > 2 and (overall[code] / overall.total()) ** texts < _CHANCE:
-                found.append((cluster, code))
-    return found
-
-
-def _fitting_period(dates: "pd.Series") -> str:
-    days = (dates.max() - dates.min()).days
-    period = next((period for period, most in _LONGEST_SPANS.items() if days <= most), "year")
-    if dates.dt.is_month_start.all() and days:  # no period finer than the dates are
-        return "year" if dates.dt.is_year_start.all() or period == "year" else "month"
-    return period
+    """Topics with texts in one language only, where by the findings' test that is unlikely to be chance."""
+    rows, languages = rows_of(result), columns_of(result).contents.sure_languages
+    found = group_findings(rows, languages, "") if has_testable_groups(rows, languages) else []
+    standing_out = {finding.topic for finding in found}
+    mixes = ((topic, result.language_mix(topic)) for topic in result.clusters if topic.id in standing_out)
+    return [(topic, mix[0][0]) for topic, mix in mixes if len(mix) == 1]
 
 
 def _values(result: Result, by: str) -> list[str]:
@@ -142,33 +117,12 @@ def _values(result: Result, by: str) -> list[str]:
         return list(map(language_name, result.languages))
     if by == "site" and by not in result.column_names:
         return [document.site for document in result.documents]
-    return _column(result, by)
+    return Table(result.documents).cells(by)
 
 
 def _pooled(values: list[str], most: int) -> list[str]:
     common = dict(Counter(values).most_common(most))
     return [(value or EMPTY) if value in common else THE_REST for value in values]
-
-
-def _sample(result: Result) -> list[Document]:
-    firsts = first_points(result.collection)
-    return [result.documents[row].whole for row in firsts[:: max(1, len(firsts) // _SAMPLE)]]
-
-
-def _cells(documents: list[Document], name: str) -> list[str]:
-    return [text for document in documents if (text := cell_text(document.columns.get(name)))]
-
-
-def _languages(result: Result) -> list[str]:
-    """The texts' languages, the commonest first."""
-    counts = Counter(result.languages)
-    return sorted(counts, key=lambda code: (-counts[code], code))
-
-
-def _column(result: Result, name: str) -> list[str]:
-    if name not in result.column_names:
-        raise CrosstopicError(f"There is no column {name!r}. The columns are: {', '.join(result.column_names)}.")
-    return [cell_text(document.own_columns.get(name)) for document in result.documents]
 
 
 def _counted(result: Result, values: Any, rows: Rows) -> "pd.DataFrame":

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from crosstopic.columns.deciding import columns_of
+from crosstopic.columns.ordering import in_order
 from crosstopic.errors import CrosstopicError
 from crosstopic.insights.breakdowns import EMPTY, THE_REST, Rows, breakdown
-from crosstopic.insights.ordering import in_order
 from crosstopic.palette import COLOURS, GREY, LIGHT_GREY, ordered_colours
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
@@ -27,9 +28,14 @@ class Step(NamedTuple):
 def in_steps(
     result: Result, by: str, order: Sequence[Any] = (), table: "pd.DataFrame | None" = None, rows: Rows = None
 ) -> tuple["pd.DataFrame", list[Step]]:
-    """Rows per topic and step. `order` lists a scale from low to high. What is off it comes last, in grey."""
+    """Rows per topic and step. `order` lists a scale from low to high. What is off it comes last, in grey.
+
+    The rating runs from its worst step to its best, and its codes for no answer are off the scale.
+    """
     import pandas as pd
 
+    if not len(order) and (rating := columns_of(result).rating.read) and rating.column == by:
+        order = rating.steps
     table = breakdown(result, by, rows=rows) if table is None else table
     if THE_REST in table.columns and _scale(table, order):  # on a scale, a rare value has its place too
         table = breakdown(result, by, most=len(result.documents), rows=rows)

@@ -20,11 +20,14 @@ def rating_pull(result: Result, *, known: Digest | None = None) -> go.Figure:
     """How far each topic's texts move the mean rating. `known` is the result's digest, if you have it."""
     require_result(result)
     known = known or digest(result)
-    if not (pulls := known.pulls):
+    if not (pulls := known.pulls) or not (rating := known.columns.rating.read):
+        note = known.columns.rating.note
         raise CrosstopicError(
-            known.problem or "There are no ratings to compare topics by. Choose a column with `rating_column`."
+            note.text
+            if note and note.is_question
+            else "There are no ratings to compare topics by. Choose a column with `rating_column`."
         )
-    low, high = min(pulls[0].pull, 0), max(pulls[-1].pull, 0)
+    low, high = min(0, *(one.pull for one in pulls)), max(0, *(one.pull for one in pulls))
     room = _ROOM * (high - low) or 1
     trace = go.Bar(
         x=[one.pull for one in pulls],
@@ -45,9 +48,9 @@ def rating_pull(result: Result, *, known: Digest | None = None) -> go.Figure:
     return figure(
         [trace],
         ROW_HEIGHT * len(pulls),
-        title="What pulls the rating down, and what lifts it",
-        note=f"The mean of “{known.asked.rating_column}” is {known.mean:.2f}. A bar shows how far a topic's texts "
-        "move it. Faint bars may be chance.",
+        title=known.pulls_title,
+        note=f"The mean of “{rating.column}” ({rating.scale}) is {known.mean:.2f}. A bar shows how far a topic's "
+        "texts move it. Faint bars may be chance.",
         below=4,
         bargap=0.35,
         xaxis={"range": [low - room, high + room], "showticklabels": False, "showgrid": False, "zeroline": True},
@@ -59,9 +62,7 @@ def changes(result: Result) -> go.Figure:
     """For a result of `assign`: each topic's share of the texts, beside its share in the earlier period."""
     require_result(result)
     entries = sorted(changes_of(result), key=lambda change: not change.is_new)
-    assert result.baseline
-    now = [change.size / result.size for change in entries]
-    before = [(change.earlier_size or 0) / result.baseline.size for change in entries]
+    now, before = [c.share for c in entries], [c.earlier_share or 0 for c in entries]
     earlier = [
         "new" if change.is_new else "" if change.earlier_size is None else f"was {per_cent(share)}"
         for change, share in zip(entries, before, strict=True)
@@ -84,6 +85,6 @@ def changes(result: Result) -> go.Figure:
         note="Shares of the texts: now in colour, before in grey.",
         below=4,
         barmode="overlay",
-        xaxis={"range": [0, max(*before, (1 + 2 * _ROOM) * max(now))], "visible": False},
+        xaxis={"range": [0, max(*before, (1 + 2 * _ROOM) * max(now)) or 1], "visible": False},
         yaxis=row_axis([change.label for change in entries]),
     )

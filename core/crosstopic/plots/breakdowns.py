@@ -8,8 +8,9 @@ import pandas as pd
 from plotly import graph_objects as go
 
 from crosstopic import insights
+from crosstopic.columns.periods import PERIOD_FORMATS
 from crosstopic.errors import CrosstopicError, whole_number
-from crosstopic.insights.breakdowns import PERIOD_FORMATS, Rows
+from crosstopic.insights.breakdowns import Rows
 from crosstopic.insights.steps import in_steps
 from crosstopic.palette import LIGHT_GREY, colour_of
 from crosstopic.plots.figures import (
@@ -30,6 +31,7 @@ _LEGEND_WIDTH, _LEGEND_LINE, _SWATCH_WIDTH = 360, 20, 45  # pixels
 _VALUE_WIDTH = 24  # letters
 _DATES_HEIGHT = 36
 _HOUR_TICKS = 3
+_YEAR_TICKS = 6  # between so few years, Plotly would name months
 _TALL = 12  # rows, beyond which the scale is repeated at the top
 _BAR_ROOM = 0.85  # of a row of the timeline
 
@@ -101,7 +103,7 @@ def timeline(
     require_result(result)
     table = insights.over_time(result, column, **how) if table is None else table
     undated, starts = table.attrs.get("undated", 0), table.columns
-    period = table.attrs.get("period", "day")
+    period, column = table.attrs.get("period", "day"), table.attrs.get("column")
     date_format = PERIOD_FORMATS[period]
     table, ids, note = _pooled(result, table, most)
     colours = [LIGHT_GREY if id is None else colour_of(id) for id in ids]
@@ -120,11 +122,13 @@ def timeline(
         for row, (topic, counts) in enumerate(table.iterrows())
     ]
     notes = ["Each row has its own scale, up to the number at its right.", note]
+    if column:
+        notes.append(f"The dates are those in “{column}”.")
     if undated:
-        notes.append(f"Rows without a readable date, and left out: {undated:,}.")
+        notes.append(f"Texts without a readable date, and left out: {undated:,}.")
     rows, dates = row_axis(list(table.index)), {"type": "date", "showgrid": True, "tickangle": 0}
-    if len(starts) == 1:
-        dates |= {"tickvals": starts.to_pydatetime(), "tickformat": "%d %b %Y"}
+    if len(starts) == 1 or (period == "year" and len(starts) <= _YEAR_TICKS):
+        dates |= {"tickvals": starts.to_pydatetime(), "tickformat": date_format}
     elif period == "hour":  # Plotly's own ticks run into each other on a phone
         ticks = starts[:: math.ceil(len(starts) / _HOUR_TICKS)]
         dates |= {"tickvals": ticks.to_pydatetime(), "tickformat": "%H:%M<br>%d %b"}

@@ -22,6 +22,7 @@ _ODDS_TO_JOIN = 100  # a language that other strangers have brought in
 _ODDS_TOGETHER = 300  # to bring one in with another stranger
 _ODDS_ALONE = 1000
 _ODDS_UNDETERMINED = 3000
+_DOUBT = 0.05  # the chance of any language that is present, whatever the model says of a word or two
 _LOAN_SHARE = 1 / 3
 # The model shares its belief out among these, so that it is seldom sure of one.
 _KIN = (("id", "ms"), ("sr", "hr", "bs", "sh"), ("da", "no", "nn"))
@@ -123,6 +124,10 @@ def _strangers(guesses: list[Guess], present: Collection[str]) -> dict[int, str]
 
 
 def _likeliest(found: Guess, present: Mapping[str, int]) -> str:
+    """A weak guess, or one from a word or two, is weighed against how common each language is (Bayes' rule)."""
+    if found.script != EAST_ASIAN and (found.certainty < _LIKELY or len(found.probe.split()) < _FULL_WORDS):
+        chances = dict(found.chances)
+        return _largest({code: (chances.get(code, 0) + _DOUBT) * texts for code, texts in present.items()})
     if found.best in present and (found.certainty >= _SURE or len(present) == 1):
         return found.best
     weighed = {code: p * math.sqrt(present[code]) for code, p in found.chances if code in present}

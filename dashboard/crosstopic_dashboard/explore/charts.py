@@ -10,17 +10,19 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from crosstopic import insights, plots
-from crosstopic.insights.breakdowns import PERIOD_FORMATS, row_dates, rows_with
+from crosstopic.columns.deciding import NO_DATES
+from crosstopic.columns.periods import PERIOD_FORMATS
+from crosstopic.insights.breakdowns import row_periods, rows_with
 from crosstopic.insights.geometry import rows_at
 from crosstopic.phrasing import counted
 from crosstopic.plots.topic_models import terms_side_by_side
 from crosstopic.progress import Progress
+from crosstopic.questions import PERIODS
 from crosstopic.settings import MOST_CLUSTERS
 from crosstopic_dashboard.components import clickable, jobs, text
 from crosstopic_dashboard.components.actions import mirror, value
 from crosstopic_dashboard.components.charting import plot
 from crosstopic_dashboard.explore import questions, refining
-from crosstopic_dashboard.explore.questions import DATE_ORDERS
 from crosstopic_dashboard.focus import Focus, Part, new_key
 from crosstopic_dashboard.state import Step, current
 
@@ -34,10 +36,11 @@ _LEADING = ("new", "change", "rating")  # findings that have a chart, which is t
 def show(step: Step) -> None:
     state = current()
     views = {"Map": _map, "Treemap": _treemap, "Keywords": _keywords, "Breakdown": _breakdown}
-    if step.view.columns.dates:
+    if step.view.digest.columns.dated:
         views["Trends"] = _trends
     if step.view.columns.optional or step.result.baseline:
-        is_first = any(finding.kind in _LEADING for finding in step.view.digest.findings)
+        digest = step.view.digest
+        is_first = digest.questions or any(finding.kind in _LEADING for finding in digest.findings)
         views = {"Findings": _findings} | views if is_first else views | {"Findings": _findings}
     if step.result.topics:
         views["Topic model"] = _topic_model
@@ -104,9 +107,8 @@ def _rows_for(step: Step, chart: str, focus: Focus | None = None) -> frozenset[i
 
 def _findings(step: Step) -> None:
     digest, focus = step.view.digest, current().focus
-    questions.panel(step)
-    if digest.problem:
-        text.error(digest.problem)
+    questions.panel(step, "findings")
+    text.notices(digest.questions)
     figures = {"changes": plots.changes(step.result)} if digest.changes else {}
     if digest.pulls:
         figures["pull on the rating"] = plots.rating_pull(step.result, known=digest)
@@ -116,12 +118,15 @@ def _findings(step: Step) -> None:
 
     for name, figure in figures.items():
         _choosable(step, name, figure, partial(choose, figure.data[0].meta["topics"]))
-    if not digest.problem:
-        is_listed = current().is_wide or not figures  # otherwise the pane beside the charts has the sentences
-        html = clickable.render(
-            "findings.html", findings=digest.findings, paths=step.view.paths, is_listed=is_listed
-        )
-        clickable.show("all_findings", html, {"choose": focus.choose})
+    html = clickable.render(
+        "findings.html",
+        findings=digest.findings,
+        verdict=digest.verdict,
+        remarks=map(text.in_controls, digest.remarks),
+        paths=step.view.paths,
+        is_listed=current().is_wide or not figures,  # otherwise the pane beside the charts has the sentences
+    )
+    clickable.show("all_findings", html, {"choose": focus.choose})
 
 
 def _map(step: Step) -> None:
@@ -224,38 +229,32 @@ def _breakdown(step: Step) -> None:
 
 
 def _trends(step: Step) -> None:
-    state, result, columns = current(), step.result, step.view.columns
-    controls = st.container(horizontal=True, vertical_alignment="bottom")
-    periods = controls.container(width="content")
-    with controls:
-        column = st.selectbox("Dates", columns.dates, width=170) if columns.dates[1:] else columns.dates[0]
-        is_in_doubt = not columns.days or column != columns.dates[0]
-        order = DATE_ORDERS[st.selectbox(text.DATE_ORDER, DATE_ORDERS, width=170)] if is_in_doubt else None
-        order = result.questions.day_first if order is None else order
-    period, left = step.input.period, _rows_for(step, "trends")
+    state, result, date = current(), step.result, step.view.digest.columns.date
+    questions.panel(step, "trends")
+    if not (dates := date.read):
+        text.notices([date.note.text if date.note else NO_DATES])
+        return
+    period = dates.period_for(step.input.period)
+    st.segmented_control(
+        "Period",
+        [p for p in PERIODS if p in (period, dates.period, *_PERIODS) and dates.period_for(p) == p],
+        format_func=str.capitalize,
+        label_visibility="collapsed",
+        **mirror("period", period, lambda chosen: setattr(step.input, "period", chosen)),
+    )
+    left = _rows_for(step, "trends")
 
     def draw(_: object) -> tuple[Any, Figure]:
-        table = insights.over_time(result, column, order, period, rows=left)
+        table = insights.over_time(result, period=period, rows=left)
         return table, plots.timeline(result, table=table)
 
-    try:
-        table, figure = jobs.run("trends", (step.version, column, order, period, left), draw)
-        period = table.attrs["period"]
-    finally:  # also after an error, which another period may mend
-        periods.segmented_control(
-            "Period",
-            list(dict.fromkeys([*[period] * (period == "hour"), *_PERIODS])),
-            format_func=str.capitalize,
-            label_visibility="collapsed",
-            **mirror("period", period, lambda chosen: setattr(step.input, "period", chosen)),
-        )
+    table, figure = jobs.run("trends", (step.version, period, left), draw)
 
     def choose(points: Points) -> None:
-        start, *later = table.columns[points[0]["point_index"] :][:2]
-        dated = enumerate(row_dates(result, column, order))
-        rows = frozenset(row for row, day in dated if day and start <= day and not (later and later[0] <= day))
+        start = table.columns[points[0]["point_index"]]
+        rows = frozenset(row for row, own in enumerate(row_periods(result, period)) if own == start)
         state.focus.choose(figure.data[points[0]["curve_number"]].meta["topic"])
-        state.focus.narrow(Part(start.strftime(PERIOD_FORMATS[table.attrs["period"]]), rows, "trends"))
+        state.focus.narrow(Part(start.strftime(PERIOD_FORMATS[period]), rows, "trends"))
 
     _choosable(step, f"topics by {period}", figure, choose)
 

@@ -16,18 +16,21 @@ _REPORT, _FIRST = "html", ("xlsx", "csv")
 
 def menu(step: Step) -> None:
     columns, name = step.view.columns, step.work.name or step.input.name
+    decided = step.view.digest.columns
+    wanted = [decided.rating.column, decided.date.column, *(step.result.questions.group_columns or ())]
+    default = [column for column in dict.fromkeys(wanted) if column in columns.optional]
     with st.popover("Export", type="primary", size="medium"), st.container(width=400, gap="xsmall"):
         text.plain("A report to send on: one file, which works offline.")
         title = st.text_input("Title", name, key=f"report title {step.input.key} {name}", live=True)
         chosen = st.multiselect(
             "Columns to show and chart",
             columns.optional,
-            [column for column in (columns.rating, *columns.dates[:1]) if column in columns.optional],
-            key=f"report columns {step.input.key}",
+            default,
+            key=f"report columns {step.input.key} {default}",
             placeholder="Only the texts",
             disabled=not columns.optional,
         )
-        if step.view.digest.has_columns:
+        if decided.used:
             text.faint("A finding about a column is in the report only if that column is.")
         _button(step, _REPORT, {"columns": chosen, "title": title})
         st.space("xsmall")

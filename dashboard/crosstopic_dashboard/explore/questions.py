@@ -1,5 +1,6 @@
 """Choosing the columns that the findings are about."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -8,47 +9,86 @@ from crosstopic.answers import choose_columns
 from crosstopic.choices import NO_COLUMN
 from crosstopic.options import declared
 from crosstopic.phrasing import listed
-from crosstopic.questions import Questions
+from crosstopic.questions import PERIODS, Questions
 from crosstopic_dashboard.components import text
 from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import Step, current
 
-DATE_ORDERS = {"Find out": None, "Day first": True, "Month first": False}
+_OPEN = "Find out"
 _NAMED = 4
 
 
-def panel(step: Step) -> None:
-    state, asked, options = current(), step.view.digest.asked, declared(Questions)
-    groups = list(asked.group_columns or ())
-    used = list(filter(None, [asked.rating_column, asked.date_column, *groups]))
-    headings, key = list(dict.fromkeys([*step.view.columns.optional, *used])), f"questions {step.version}"
+def panel(step: Step, place: str) -> None:
+    """The columns in use, and the form that changes them. Only what the user changes in it becomes her choice."""
+    state, columns, options = current(), step.view.digest.columns, declared(Questions)
+    key, asked = f"questions {place} {step.version}", step.result.questions
+    headings = list(
+        dict.fromkeys(
+            [
+                *step.view.columns.optional,
+                *filter(None, [columns.rating.column, columns.date.column]),
+                *columns.groups,
+            ]
+        )
+    )
+    by_heading = {_OPEN: None, "No column": NO_COLUMN} | {heading: heading for heading in headings}
+    lists: Mapping[str, Mapping[str, Any]] = {
+        "rating_column": by_heading,
+        "date_column": by_heading,
+        "best_rating": {_OPEN: None, "Highest": "highest", "Lowest": "lowest"},
+        "day_first": {_OPEN: None, "Day first": True, "Month first": False},
+        "period": {_OPEN: None} | {period.capitalize(): period for period in PERIODS},
+    }
+    shown: dict[str, Any] = vars(asked) | {
+        "rating_column": asked.rating_column or columns.rating.column,
+        "date_column": asked.date_column or columns.date.column,
+        "group_columns": list(columns.groups),
+        "rating_scale": asked.rating_scale or "",
+    }
 
     def choose() -> None:
-        chosen: dict[str, Any] = {name: value(f"{key} {name}") for name in options}
-        chosen["group_columns"] = chosen["group_columns"] or [NO_COLUMN]
-        chosen["day_first"] = DATE_ORDERS[chosen["day_first"]]
+        entered = {name: value(f"{key} {name}") for name in options}
+        chosen = {name: lists[name][entry] if name in lists else entry for name, entry in entered.items()}
+        changed = {name: choice for name, choice in chosen.items() if choice != shown[name]}
+        if "rating_column" in changed:  # the scale of one column is not that of another
+            changed = {"rating_scale": None, "best_rating": None} | changed
+        if changed.get("rating_scale") == "":
+            changed["rating_scale"] = None
+        if changed.get("group_columns") == []:
+            changed["group_columns"] = [NO_COLUMN]
+        elif st.session_state.get(f"{key} within") and chosen["group_columns"]:
+            changed["group_columns"] = chosen["group_columns"]
         if state.step is step:
-            state.edit(choose_columns(step.result, **chosen))
+            step.input.period = None
+            state.edit(choose_columns(step.result, **changed))
+
+    def select(name: str, label: str = "") -> None:
+        index = list(lists[name].values()).index(shown[name])
+        st.selectbox(label or options[name].label, lists[name], index, key=f"{key} {name}")
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        quoted = [f"“{heading}”" for heading in used]
+        quoted = [f"“{heading}”" for heading in columns.used]
         text.faint(
-            f"By {listed(quoted, _NAMED, 'more column')}" if used else "No rating, date or group is in use."
+            f"By {listed(quoted, _NAMED, 'more column')}" if quoted else "No rating, date or group is in use."
         )
         if not headings:
             return
-        with st.popover("Choose columns", size="small", key=key), st.form(f"{key} form", border=False, width=320):
-            offered = [NO_COLUMN, *headings]
-            for name in ("rating_column", "date_column"):
-                st.selectbox(
-                    options[name].label,
-                    offered,
-                    offered.index(getattr(asked, name) or NO_COLUMN),
-                    format_func=lambda heading: "No column" if heading == NO_COLUMN else heading,
-                    key=f"{key} {name}",
+        with st.popover("Choose columns", size="small", key=key), st.form(f"{key} form", border=False, width=340):
+            select("rating_column")
+            with st.container(horizontal=True, wrap=False):
+                scale = options["rating_scale"]
+                st.text_input(
+                    scale.label, shown["rating_scale"], key=f"{key} rating_scale", placeholder=scale.placeholder
                 )
-            order = list(DATE_ORDERS.values()).index(asked.day_first)
-            st.selectbox(text.DATE_ORDER, DATE_ORDERS, order, key=f"{key} day_first")
+                select("best_rating")
+            select("date_column")
+            with st.container(horizontal=True, wrap=False):
+                select("day_first", text.DATE_ORDER)
+                select("period")
             label = options["group_columns"].label
-            st.multiselect(label, headings, groups, key=f"{key} group_columns", placeholder="No column")
+            st.multiselect(
+                label, headings, shown["group_columns"], key=f"{key} group_columns", placeholder="No column"
+            )
+            if asked.group_columns is None and columns.groups:
+                st.checkbox("Compare times within these groups", key=f"{key} within")
             st.form_submit_button("Use these columns", type="primary", on_click=guarded(choose))

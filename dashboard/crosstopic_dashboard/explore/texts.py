@@ -9,12 +9,12 @@ import streamlit as st
 from markupsafe import Markup
 
 from crosstopic.clusters import Cluster
+from crosstopic.columns.deciding import columns_of
 from crosstopic.corpus.notices import HOW_TO_SPLIT
 from crosstopic.documents import Document
 from crosstopic.insights import explain, search_by_meaning
 from crosstopic.insights.geometry import Explanation
 from crosstopic.progress import Progress
-from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
 from crosstopic_dashboard.components import clickable, jobs, text
 from crosstopic_dashboard.components.actions import value
@@ -156,22 +156,26 @@ def _why(step: Step, row: int) -> Explanation:
 
 
 def _card(step: Step, row: int, copies: int, own: int) -> dict[str, Any]:
-    result, columns = step.result, step.view.columns
-    document = result.documents[row]
-    date, rating = "", ""
+    result, columns = step.result, columns_of(step.result)
+    document, source = result.documents[row], result.collection.source_rows[own]
+    date, rating, stars = "", "", 0
     if copies == 1:  # otherwise each has a date and a rating of its own
-        cells = result.documents[own].columns
-        rating = cell_text(cells.get(columns.rating or ""))
-        if columns.days and (day := columns.days[own]):
-            date = f"{day.day} {day:%b %Y}"
-        elif columns.dates:
-            date = cell_text(cells.get(columns.dates[0]))
+        date, rating = (
+            columns.contents.table.cells(h)[source] if h else ""
+            for h in (columns.date.column, columns.rating.column)
+        )
+        if (dates := columns.date.read) and (day := dates.written[source]) and day.precision in ("hour", "day"):
+            date = f"{day.start.day} {day.start:%b %Y}"
+        if (scale := columns.rating.read) and (scale.low, scale.high, scale.lowest_is_best) == (1, 5, False):
+            stars = int(rating) if rating in ("1", "2", "3", "4", "5") else 0
     return {
         "row": row,
         "document": document,
         "copies": copies,
         "date": date,
         "rating": rating,
+        "rating_column": columns.rating.column,
+        "stars": stars,
     }
 
 

@@ -4,6 +4,7 @@ const data = JSON.parse(byId("data").textContent);
 const PAGE = 20;
 const everything = { label: "All texts", keywords: [], size: data.size, children: [],
                      colour: "transparent", rows: data.topics.flatMap(topic => topic.rows) };
+for (const row of Object.values(data.rows)) if (!Array.isArray(row.columns)) row.columns = data.shared[row.columns];
 const hidden = new Set();
 let current, shown;
 
@@ -29,17 +30,24 @@ function list() {
   });
   if (byId("order").selectedIndex) rows.sort((one, other) => one.confidence - other.confidence);
   byId("count").textContent = rows.length
-    ? `Different ${rows[0].around ? "points" : "texts"} shown: ${Math.min(shown, rows.length).toLocaleString()} of ${rows.length.toLocaleString()}`
+    ? `Different ${rows[0].within ? "points" : "texts"} shown: ${Math.min(shown, rows.length).toLocaleString()} of ${rows.length.toLocaleString()}`
     : "No text matches.";
   byId("texts").replaceChildren();
   rows.slice(0, shown).forEach(show);
   byId("more").hidden = rows.length <= shown;
 }
 
+// The places count code points, as Python does.
+function around({ within }) {
+  if (!within) return [];
+  const [source, start, end] = within, letters = Array.from(data.shared[source]);
+  return [letters.slice(0, start).join(""), letters.slice(end).join("")];
+}
+
 function show(row) {
   const article = add(byId("texts"), "article"), title = add(add(article, "p", "", { dir: "auto" }), "b");
   add(title, row.linked ? "a" : "span", row.title, row.linked ? { href: row.url, target: "_blank" } : {});
-  const text = add(article, "p", "", { dir: "auto" }), [before, after] = row.around ?? [];
+  const text = add(article, "p", "", { dir: "auto" }), [before, after] = around(row);
   if (before) add(text, "span", before, { className: "ct-around" });
   text.append(row.snippet);
   if (after) add(text, "span", after, { className: "ct-around" });

@@ -6,16 +6,31 @@ from collections.abc import Iterable
 _NUMBER = re.compile(r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)*")
 _THOUSANDS = re.compile(r"[-−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _BELOW = re.compile(r"<|≤|under\b|below\b|less than\b|up to\b")
-_STARS = re.compile("[★⭐☆\ufe0f ]+")
+STARS = re.compile("[★⭐☆\ufe0f ]+")
 # From low to high. Steps that mean the same are parted by "/".
-_WORDED_SCALES = (
-    "strongly disagree, disagree, somewhat disagree, neutral/neither agree nor disagree, somewhat agree, agree, "
-    "strongly agree",
-    "extremely dissatisfied, very dissatisfied, dissatisfied/unsatisfied, somewhat dissatisfied, "
+RATING_SCALES = (
+    "extremely dissatisfied, very dissatisfied/very unsatisfied, dissatisfied/unsatisfied, somewhat dissatisfied, "
     "neutral/neither satisfied nor dissatisfied, somewhat satisfied, satisfied, very satisfied, "
     "extremely satisfied",
-    "very unlikely, unlikely, somewhat unlikely, neutral, somewhat likely, likely, very likely",
-    "terrible, very poor/very bad, poor/bad, fair/average/ok/okay/neutral, good, very good/great, excellent",
+    "very unlikely/extremely unlikely, unlikely, somewhat unlikely, neutral/neither likely nor unlikely, "
+    "somewhat likely, likely, very likely/extremely likely",
+    "terrible, very poor/very bad, poor/bad, fair/average/ok/okay/neutral/neither good nor poor, good, "
+    "very good/great, excellent",
+    "sehr unzufrieden, unzufrieden, eher unzufrieden, neutral/weder noch/teils teils, eher zufrieden, zufrieden, "
+    "sehr zufrieden",
+    "ungenügend/sehr schlecht, mangelhaft/schlecht, ausreichend, befriedigend/mittel, gut, sehr gut",
+    "très insatisfait/pas du tout satisfait, insatisfait/peu satisfait, neutre, plutôt satisfait/assez satisfait, "
+    "satisfait, très satisfait",
+    "muy insatisfecho, insatisfecho, neutral, satisfecho, muy satisfecho",
+    "非常不满意/很不满意, 不满意, 一般, 满意, 非常满意/很满意",
+)
+AGREEMENT = (
+    "strongly disagree, disagree, somewhat disagree, neutral/neither agree nor disagree, somewhat agree, agree, "
+    "strongly agree"
+)
+_WORDED_SCALES = (
+    AGREEMENT,
+    *RATING_SCALES,
     "very negative, negative, neutral/mixed, positive, very positive",
     "very low/lowest, low, medium/normal/moderate, high, very high/highest, urgent, critical",
     "never, rarely, sometimes, often, usually, always",
@@ -29,11 +44,15 @@ Rank = tuple[float, ...]
 
 def in_order(values: Iterable[str]) -> list[str]:
     """The values that lie on one scale, from low to high. Empty if they have no order."""
-    plain = {value: " ".join(value.casefold().replace("_", " ").split()) for value in values}
-    scales = [_numbered(plain.values()), _starred(plain.values()), *map(_worded, _WORDED_SCALES)]
+    plain = {value: plain_label(value) for value in values}
+    scales = [_numbered(plain.values()), _starred(plain.values()), *map(worded_ranks, _WORDED_SCALES)]
     ranks = max(scales, key=lambda scale: sum(text in scale for text in plain.values()))
     ranked = sorted((value for value in plain if plain[value] in ranks), key=lambda value: ranks[plain[value]])
     return ranked if len(ranked) > 1 and len(ranked) >= _LEAST_SHARE * (len(plain) - 1) else []
+
+
+def plain_label(value: str) -> str:
+    return " ".join(value.casefold().replace("_", " ").split())
 
 
 def _numbered(texts: Iterable[str]) -> dict[str, Rank]:
@@ -51,8 +70,8 @@ def _number(digits: str) -> Rank:
 
 
 def _starred(texts: Iterable[str]) -> dict[str, Rank]:
-    return {text: (text.count("★") + text.count("⭐"),) for text in texts if _STARS.fullmatch(text)}
+    return {text: (text.count("★") + text.count("⭐"),) for text in texts if STARS.fullmatch(text)}
 
 
-def _worded(scale: str) -> dict[str, Rank]:
-    return {name: (rank,) for rank, step in enumerate(scale.split(", ")) for name in step.split("/")}
+def worded_ranks(scale: str) -> dict[str, Rank]:
+    return {name: (rank,) for rank, step in enumerate(scale.casefold().split(", ")) for name in step.split("/")}

@@ -4,23 +4,29 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from crosstopic.errors import CrosstopicError
-from crosstopic.insights.clock_times import split_time
-from crosstopic.insights.month_names import months_of, words_of
+from crosstopic.columns import headings
+from crosstopic.columns.clock_times import split_time
+from crosstopic.columns.month_names import months_of, words_of
+from crosstopic.columns.notes import Unclear
 
 _YEARS = range(1700, 2101)  # others are placeholders, such as 0001 and 9999, or no years
 _LAST_CENTURY = 69  # as in POSIX, 68 is 2068 and 69 is 1969
 _LONGEST = 80  # characters
 _MOST_WORDS = 7
 _MOSTLY = 0.7
+_MOST_TYPOS = 0.02  # of the dates that show their order; with more in the other order, the column mixes both
+_FEWEST_PER_TYPO = 10  # dates in the one order, to overrule a single date in the other
 _EPOCH = datetime(1970, 1, 1)
 
 _YEAR_FIRST = re.compile(
-    r"(\d{4})\s*[-/.年년]\s*(\d{1,2})(?:\s*[-/.月월]\s*(\d{1,2})\s*[日일号.]?|[月월])?(?:\s*\(.\))?"
+    r"(\d{4})\s*[-/.年년]\s*(\d{1,2})(?:\s*[-/.月월]\s*(\d{1,2})\s*[日일号.]?|[月월])?"
+    r"(?:\s*(?:\(.\)|.曜日|星期.|.요일))?"
 )
 _YEAR_LAST = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
 _MONTH_AND_YEAR = re.compile(r"(\d{1,2})/(\d{4})")
+_QUARTER = re.compile(r"(\d{4})[-/ ]?Q([1-4])|Q([1-4])[-/ ]?(\d{4})", re.IGNORECASE)
 _VIETNAMESE = re.compile(r"\D*(\d{1,2}) (?:tháng|thg) (\d{1,2}),? (?:năm )?(\d{4})", re.IGNORECASE)
 _COMPACT = re.compile(r"(19\d\d|20\d\d)(?:(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)Z?)?)?")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")  # seconds, or milli-, micro- or nanoseconds
@@ -29,29 +35,28 @@ _NUMBER = re.compile(r"\d+")
 _BARE_NUMBER = re.compile(r"\d+(\.\d+)?|\d{4}\.\d\.\d+")  # could as well be an id, a price or a version
 _SHORT_DOTTED = re.compile(r"(\d{1,2})\.(\d{1,2})\.(\d\d)")
 
-_HEADING_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
-_ABOUT_TIME = re.compile(
-    r"\b(at|on|ts|dt|utc|unix|epoch|when|day|month|year|created|published|posted|updated|modified|sent|data|jahr"
-    r"|zeit|année|año|ano|anno|год)\b|date\b|time\b|timestamp|datum|fecha|tarih|tanggal|дата|время|日期|时间|時間"
-    r"|日付|日時|年|날짜"
-)
-_ABOUT_NUMBERS = re.compile(r"\b(id|version|ver|build|firmware|no|number|count|price|ip)\b")
+
+class Written(NamedTuple):
+    start: datetime
+    precision: str  # "hour" if it has a time; else "day", "month", "quarter" or "year"
 
 
 def read_dates(
     cells: Sequence[str], heading: str, day_first: bool | None = None, languages: Iterable[str] = ()
-) -> list[datetime | None]:
-    """Each cell's moment in UTC, or None. Month names are looked for in `languages` first."""
+) -> list[Written | None]:
+    """Each cell's date as written, in its own zone, or None. Month names are looked for in `languages` first."""
     split = {cell: split_time(unicodedata.normalize("NFKC", cell)) for cell in set(cells) if len(cell) < _LONGEST}
     written = {cell: _WEEKDAY.sub("", text).strip(" ,-") for cell, (text, _) in split.items()}
     texts = sorted(set(written.values()))
     if _are_versions(split.keys(), heading):
         texts = [text for text in texts if not _SHORT_DOTTED.fullmatch(text)]
     if day_first is None:
-        day_first = _is_day_first(texts)
+        day_first = _is_day_first(texts, heading)
     days = _in_words(texts, languages) | {text: day for text in texts if (day := _in_numbers(text, day_first))}
     moments = {
-        cell: day + (split[cell][1] or timedelta()) for cell, text in written.items() if (day := days.get(text))
+        cell: day if (time := split[cell][1]) is None else Written(day.start + time, "hour")
+        for cell, text in written.items()
+        if (day := days.get(text))
     }
     return list(map(moments.get, cells))
 
@@ -66,12 +71,9 @@ def holds_dates(cells: Sequence[str], heading: str, languages: Sequence[str] = (
     return sum(map(any, either_way)) > _MOSTLY * len(cells)
 
 
-def _spaced(heading: str) -> str:
-    return " ".join(_HEADING_WORD.findall(heading)).casefold()
-
-
 def _speaks_of_time(heading: str) -> bool:
-    return bool(_ABOUT_TIME.search(_spaced(heading))) and not _ABOUT_NUMBERS.search(_spaced(heading))
+    words = headings.spaced(heading)
+    return bool(headings.TIME.search(words)) and not headings.NUMBER.search(words)
 
 
 def _are_versions(cells: Collection[str], heading: str) -> bool:
@@ -81,60 +83,74 @@ def _are_versions(cells: Collection[str], heading: str) -> bool:
         return False
     firsts, lasts = {match[1] for match in matches}, {match[3] for match in matches}
     is_padded = all(len(match[0]) == len("dd.mm.yy") for match in matches)
-    return bool(_ABOUT_NUMBERS.search(_spaced(heading))) or not (is_padded or len(firsts) > len(lasts))
+    return bool(headings.NUMBER.search(headings.spaced(heading))) or not (is_padded or len(firsts) > len(lasts))
 
 
-def _is_day_first(texts: list[str]) -> bool:
-    """One column has one order, so any date with a number above 12 settles it. So do dots."""
+def _is_day_first(texts: list[str], heading: str) -> bool:
+    """The order that the dates with a number above 12 show, but for a few typing errors. Else dots settle it."""
     matches = [match for text in texts if (match := _YEAR_LAST.fullmatch(text))]
     if short := next((match[0] for match in matches if match[2] == "-" and len(match[4]) == 2), None):
-        raise CrosstopicError(
-            f"{short!r} could begin or end with the year. Write years with four digits, or if it ends with the "
-            "year, say what comes first with `day_first`."
+        raise Unclear(
+            f"In “{heading}”, {short} could begin or end with the year. Write years with four digits, or if it "
+            "ends with the year, say what comes first with `day_first`."
         )
-    month_first = any(int(match[1]) <= 12 < int(match[3]) <= 31 for match in matches)
-    day_first = any(int(match[3]) <= 12 < int(match[1]) <= 31 for match in matches)
-    day_first = day_first or (not month_first and any(match[2] == "." for match in matches))
-    unclear = next((m[0] for m in matches if int(m[1]) != int(m[3]) and max(int(m[1]), int(m[3])) <= 12), None)
-    if day_first == month_first and (example := unclear or (day_first and matches[0][0])):
-        raise CrosstopicError(f"{example!r} could have the day or the month first. Say which with `day_first`.")
-    return day_first
+    month_first = [match[0] for match in matches if int(match[1]) <= 12 < int(match[3]) <= 31]
+    day_first = [match[0] for match in matches if int(match[3]) <= 12 < int(match[1]) <= 31]
+    fewer, more = sorted((month_first, day_first), key=len)
+    if len(fewer) > max(_MOST_TYPOS * len(more), len(more) >= _FEWEST_PER_TYPO):
+        raise Unclear(
+            f"“{heading}” has dates with the day first, such as {day_first[0]}, and with the month first, such as "
+            f"{month_first[0]}. Say which to count with `day_first`."
+        )
+    if more or any(match[2] == "." for match in matches):
+        return len(day_first) >= len(month_first)
+    if unclear := next((m[0] for m in matches if int(m[1]) != int(m[3]) and max(int(m[1]), int(m[3])) <= 12), ""):
+        raise Unclear(
+            f"In “{heading}”, {unclear} could have the day or the month first. Say which with `day_first`."
+        )
+    return False
 
 
-def _in_numbers(text: str, day_first: bool) -> datetime | None:
+def _in_numbers(text: str, day_first: bool) -> Written | None:
     if match := _YEAR_FIRST.fullmatch(text):
-        return _moment(match[1], match[2], match[3] or 1)
+        return _written(*match.groups())
     if match := _YEAR_LAST.fullmatch(text):
-        return _moment(match[4], *((match[3], match[1]) if day_first else (match[1], match[3])))
+        return _written(match[4], *((match[3], match[1]) if day_first else (match[1], match[3])))
     if match := _MONTH_AND_YEAR.fullmatch(text):
-        return _moment(match[2], match[1], 1)
+        return _written(match[2], match[1])
+    if match := _QUARTER.fullmatch(text):
+        first_month = _written(match[1] or match[4], 3 * int(match[2] or match[3]) - 2)
+        return first_month and Written(first_month.start, "quarter")
     if match := _VIETNAMESE.fullmatch(text):
-        return _moment(match[3], match[2], match[1])
+        return _written(match[3], match[2], match[1])
     if match := _COMPACT.fullmatch(text):
-        return _moment(match[1], match[2] or 1, match[3] or 1, *filter(None, match.groups()[3:]))
+        return _written(*match.groups())
     if (match := _UNIX_TIME.fullmatch(text)) and (
         moment := _EPOCH + timedelta(seconds=int(match[1]))
     ).year in _YEARS:
-        return moment
+        return Written(moment, "hour")
     return None
 
 
-def _in_words(texts: list[str], languages: Iterable[str]) -> dict[str, datetime]:
+def _in_words(texts: list[str], languages: Iterable[str]) -> dict[str, Written]:
     """Dates with a month's name: a year of four digits with perhaps a day, or a day and then a year of two."""
     found = {}
     for text in texts:
         numbers = sorted(_NUMBER.findall(text), key=lambda number: len(number) == 4)
         shape = [len(number) for number in numbers]
         if shape in ([4], [1, 4], [2, 4], [1, 2], [2, 2]) and 0 < len(words := words_of(text)) <= _MOST_WORDS:
-            found[text] = words, numbers[-1], numbers[0] if len(numbers) > 1 else 1
+            found[text] = words, numbers[-1], numbers[0] if len(numbers) > 1 else None
     months = months_of({words for words, _, _ in found.values()}, languages) if found else {}
-    moments = {text: _moment(year, months.get(words, 0), day) for text, (words, year, day) in found.items()}
+    moments = {text: _written(year, months.get(words, 0), day) for text, (words, year, day) in found.items()}
     return {text: moment for text, moment in moments.items() if moment}
 
 
-def _moment(year: str, *rest: str | int) -> datetime | None:
+def _written(year: str, *rest: str | int | None) -> Written | None:
+    """`rest` is the month, the day and the time, as far as they are given."""
     number = int(year) if len(year) == 4 else int(year) + (1900 if int(year) >= _LAST_CENTURY else 2000)
+    given = [int(part) for part in rest if part is not None]
     try:
-        return datetime(number, *map(int, rest)) if number in _YEARS else None  # type: ignore[arg-type]
+        start = datetime(number, *given, *[1] * (2 - len(given)))  # type: ignore[arg-type]
     except ValueError:
         return None
+    return Written(start, ("year", "month", "day", "hour")[min(len(given), 3)]) if number in _YEARS else None

@@ -1,0 +1,84 @@
+"""All of a result's findings, with the notes that say what was tested and what was not."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from crosstopic.answers.by_date import trend_findings
+from crosstopic.answers.by_group import group_findings, has_testable_groups
+from crosstopic.answers.by_mix import Tested
+from crosstopic.answers.by_period import change_findings
+from crosstopic.answers.by_rating import rating_findings
+from crosstopic.answers.chance import RISK, Finding
+from crosstopic.answers.rows import Rows, rows_of
+from crosstopic.columns.deciding import Columns, Narrowed, columns_of
+from crosstopic.columns.notes import Note
+from crosstopic.phrasing import counted, listed
+from crosstopic.result import Result
+
+
+class Answers(NamedTuple):
+    findings: list[Finding]
+    notes: list[Note]  # the questions first
+    is_tested: bool  # whether anything could be compared at all
+
+
+def answers_of(result: Result) -> Answers:
+    """The risk of any false finding is shared equally among the columns, and then among each one's comparisons
+    (Bonferroni), which holds however the comparisons depend on each other.
+    """
+    if isinstance(result, Narrowed):
+        return _only(answers_of(result.whole), {"", *result.column_names})
+    columns, rows = columns_of(result), rows_of(result)
+    families = _families(rows, columns)
+    tested = [
+        replace(one, finding=replace(one.finding, chance=chance))
+        for family in families
+        for one in family
+        if (chance := one.finding.chance * len(families)) <= RISK
+    ]
+    chosen = result.questions.group_columns or ()
+    notes = [role.note for role in (columns.rating, columns.date) if role.note]
+    notes += [
+        _mix_note(result, tested, heading, heading in chosen) for heading in {t.mix: 0 for t in tested if t.mix}
+    ]
+    if families and (blank := int((~columns.contents.table.has_text).sum())):
+        notes.append(Note(f"Findings leave out {counted(blank, 'row')} with no text or no answer."))
+    found = [one.finding for one in tested if one.mix not in chosen]
+    return Answers(found, sorted(notes, key=lambda note: not note.is_question), bool(families))
+
+
+def _families(rows: Rows, columns: Columns) -> list[list[Tested]]:
+    """The possible findings of each column that can be tested."""
+    table, languages = columns.contents.table, columns.contents.sure_languages
+    groups = {heading: table.cells(heading) for heading in columns.groups}
+    families = [change_findings(rows, groups)] if rows.result.baseline else []
+    if rating := columns.rating.read:
+        families.append(list(map(Tested, rating_findings(rows, rating))))
+    if dates := columns.date.read:
+        families.append(trend_findings(rows, dates, groups))
+    for heading, cells in [*groups.items(), ("", languages)]:
+        if has_testable_groups(rows, cells):
+            families.append(list(map(Tested, group_findings(rows, cells, heading))))
+    return families
+
+
+def _mix_note(result: Result, tested: list[Tested], heading: str, is_chosen: bool) -> Note:
+    """Only a column that the user chose rules a finding out. One that was found may just be the topics again."""
+    labels = {
+        topic.id: topic.label for topic in (*(result.baseline.topics if result.baseline else ()), *result.clusters)
+    }
+    explained = [one.finding for one in tested if one.mix == heading]
+    topics = listed(list({f"“{labels[finding.topic]}”": 0 for finding in explained}), 4, "more topic")
+    said = f"The change in {topics} goes with a changed mix of “{heading}”, and is gone within its groups."
+    advice = (
+        "So it is no finding." if is_chosen else "To compare only within them, choose it with `group_columns`."
+    )
+    return Note(f"{said} {advice}", (heading, *(finding.column for finding in explained)))
+
+
+def _only(answers: Answers, kept: set[str]) -> Answers:
+    findings = [finding for finding in answers.findings if finding.column in kept]
+    notes = [note for note in answers.notes if kept.issuperset(note.columns)]
+    if left_out := len(answers.findings) - len(findings):
+        notes.append(Note(f"Not shown: {counted(left_out, 'finding')} on columns that were left out."))
+    return Answers(findings, notes, answers.is_tested and not left_out)

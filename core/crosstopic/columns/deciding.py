@@ -1,0 +1,168 @@
+"""The one place that decides which column is the rating, the date and the groups.
+
+Findings, charts, the report and the exports all ask `columns_of`, so they cannot disagree.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
+
+from crosstopic import documents
+from crosstopic.choices import NO_COLUMN
+from crosstopic.columns.dates import holds_dates
+from crosstopic.columns.groups import holds_groups, sure_languages
+from crosstopic.columns.notes import Note, Unclear
+from crosstopic.columns.periods import Dates, dates_in, likeliest_date_columns
+from crosstopic.columns.ratings import Rating, likeliest_rating_columns, rating_in
+from crosstopic.columns.repeats import repeated_rows
+from crosstopic.columns.table import Numbers, Table, table_of
+from crosstopic.errors import CrosstopicError
+from crosstopic.phrasing import listed, one_of
+from crosstopic.questions import Questions
+from crosstopic.result import Result
+
+NO_RATINGS = "No column holds ratings. Name one with `rating_column`."
+NO_DATES = "No column holds dates. Name one with `date_column`."
+
+Read = TypeVar("Read", Rating, Dates)
+
+
+@dataclass(frozen=True, repr=False)
+class Narrowed(Result):
+    """A result without some of its columns, for an export. What is said of it is what is said of the `whole`."""
+
+    whole: Result = field(kw_only=True, repr=False)
+
+
+@dataclass(frozen=True)
+class Role(Generic[Read]):
+    """The rating or the date: the column as it was read, or else why there is none."""
+
+    column: str | None
+    read: Read | None
+    note: Note | None = None
+    refusal: str = ""  # if the column holds nothing of the kind
+
+    def required(self, otherwise: str) -> Read:
+        if not self.read:
+            raise CrosstopicError(self.refusal or (self.note.text if self.note else otherwise))
+        return self.read
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """What a collection's columns hold, whatever the user chooses."""
+
+    table: Table
+    decided: dict[Questions, "Columns"] = field(default_factory=dict)
+
+    @cached_property
+    def dated(self) -> list[str]:
+        table = self.table
+        return [h for h in table.headings if holds_dates(table.sample(h), h, table.common_languages)]
+
+    @cached_property
+    def grouped(self) -> list[str]:
+        return [h for h in self.table.headings if h not in self.dated and holds_groups(self.table, h)]
+
+    @cached_property
+    def is_counted(self) -> Numbers:
+        """By row: whether it has a text, and is not a record that came before."""
+        return self.table.has_text & ~repeated_rows(self.table.documents)
+
+    @cached_property
+    def sure_languages(self) -> list[str]:
+        return sure_languages(self.table)
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    contents: Contents
+    rating: Role[Rating]
+    date: Role[Dates]
+    groups: tuple[str, ...]  # that findings compare
+    dated: tuple[str, ...]  # all that hold dates, the one in use first
+    grouped: tuple[str, ...]  # all that hold groups, whether or not findings compare them
+
+    @property
+    def used(self) -> list[str]:
+        return list(
+            dict.fromkeys([r.column for r in (self.rating, self.date) if r.read and r.column] + [*self.groups])
+        )
+
+    def only(self, kept: Collection[str]) -> "Columns":
+        """Without the other columns. None of the kept ones takes over a role."""
+        rating, date = (
+            r if set(r.note.columns if r.note else ()) <= set(kept) else Role(None, None)
+            for r in (self.rating, self.date)
+        )
+        lists = (tuple(h for h in headings if h in kept) for headings in (self.groups, self.dated, self.grouped))
+        return Columns(self.contents, rating, date, *lists)  # type: ignore[arg-type]
+
+
+_CONTENTS: WeakKeyDictionary[documents.Collection, Contents] = WeakKeyDictionary()
+
+
+def columns_of(result: Result, **choices: object) -> Columns:
+    """By the result's choices, and these where not None. It is worked out once for all clusterings of an input."""
+    if isinstance(result, Narrowed):
+        return columns_of(result.whole, **choices).only(result.column_names)
+    if result.collection not in _CONTENTS:
+        _CONTENTS[result.collection] = Contents(table_of(result.collection))
+    contents, asked = (
+        _CONTENTS[result.collection],
+        result.questions.changed({n: v for n, v in choices.items() if v is not None}),
+    )
+    if asked not in contents.decided:
+        contents.decided[asked] = _decided(contents, asked)
+    return contents.decided[asked]
+
+
+def _decided(contents: Contents, asked: Questions) -> Columns:
+    table, chosen = contents.table, (asked.rating_column, asked.date_column, *(asked.group_columns or ()))
+    for heading in filter(None, chosen):
+        if heading not in (NO_COLUMN, *table.headings):
+            raise documents.no_column(heading, table.headings)
+    ratings = [asked.rating_column] if asked.rating_column else likeliest_rating_columns(table)
+    rating = _role(ratings, "rating", lambda column: rating_in(table, column, asked))
+    dated = [heading for heading in contents.dated if heading not in ratings]
+    dates = [asked.date_column] if asked.date_column else likeliest_date_columns(table, dated)
+    date = _role(dates, "date", lambda column: dates_in(table, column, asked.day_first, asked.period))
+    if dated and not dates:
+        said = f"Trends were not tested, since {listed(_quoted(dated))} may not say when most texts were written."
+        date = replace(date, note=Note(f"{said} Choose a column with `date_column`.", tuple(dated)))
+    groups = asked.group_columns
+    if groups is None:
+        groups = tuple(heading for heading in contents.grouped if heading not in (*ratings, *dates))
+    groups = tuple(heading for heading in groups if heading != NO_COLUMN)
+    dated = [*filter(None, [date.column]), *dated]
+    return Columns(
+        contents,
+        rating,
+        date,
+        groups,
+        tuple(dict.fromkeys(dated)),
+        tuple(dict.fromkeys([*groups, *contents.grouped])),
+    )
+
+
+def _role(candidates: Sequence[str], noun: str, read: Callable[[str], Read]) -> Role[Read]:
+    if not candidates or candidates[0] == NO_COLUMN:
+        return Role(None, None)
+    untested = "Ratings were not tested" if noun == "rating" else "Trends were not tested"
+    if candidates[1:]:
+        said = f"{untested}: the {noun} could be {one_of(_quoted(candidates))}. Say which with `{noun}_column`."
+        return Role(None, None, Note(said, tuple(candidates), is_question=True))
+    [column] = candidates
+    try:
+        found = read(column)
+    except CrosstopicError as error:
+        note = Note(f"{untested}. {error}", (column,), is_question=True)
+        return Role(column, None, note, "" if isinstance(error, Unclear) else str(error))
+    return Role(column, found, found.note)
+
+
+def _quoted(headings: Sequence[str]) -> list[str]:
+    return [f"“{heading}”" for heading in headings]

@@ -1,0 +1,15 @@
+"""What a reader must know of how a column was read."""
+
+from typing import NamedTuple
+
+from crosstopic.errors import CrosstopicError
+
+
+class Note(NamedTuple):
+    text: str  # it names settings in backticks, and only after its first sentence
+    columns: tuple[str, ...] = ()  # that it speaks of. An export without them leaves it out.
+    is_question: bool = False  # there is no finding on those columns until it is answered
+
+
+class Unclear(CrosstopicError):
+    """A column can be read in several ways. The message names the setting that says which."""

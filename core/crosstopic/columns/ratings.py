@@ -1,0 +1,204 @@
+"""The column of ratings: its scale, its codes for "no answer", and which end is the good one."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from crosstopic.columns import headings
+from crosstopic.columns.marks import Mark, is_no_answer, is_on_a_worded_scale, read_marks
+from crosstopic.columns.notes import Note, Unclear
+from crosstopic.columns.ordering import STARS
+from crosstopic.columns.table import Numbers, Table
+from crosstopic.columns.tone import tone
+from crosstopic.errors import CrosstopicError
+from crosstopic.phrasing import counted, listed, shortened
+from crosstopic.questions import Questions, scale_ends
+
+_LEAST_READABLE = 0.8  # of a column's answers, for it to hold ratings
+_HIGHEST_USUAL = 10  # a score beyond it counts votes or relevance, unless the cell says what it is out of
+_MOST_STRAYS = 2  # different numbers beyond that, which may be codes or typing errors
+_CODE = re.compile(r"[6-9]{2,}|9+5")  # such as 77, 98 and 999
+_SCALE_IN_HEADING = re.compile(r"(?<![\w.-])([01]) ?(?:-|–|to|bis|à|a) ?([3-9]|10|100)(?!\w)")
+_TEXTS_READ = 2000
+# In standard errors of the correlation between the ratings and their texts' tone.
+_CLEAR_EVIDENCE = 3
+_SOME_EVIDENCE = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Rating:
+    column: str
+    values: Numbers  # by input row; NaN where it has none
+    low: float
+    high: float
+    lowest_is_best: bool
+    steps: list[str]  # the cells that hold a rating, from the worst to the best
+    note: Note
+
+    @property
+    def scale(self) -> str:
+        return f"{self.low:g} to {self.high:g}, where {self.low if self.lowest_is_best else self.high:g} is best"
+
+
+def likeliest_rating_columns(table: Table) -> list[str]:
+    """The columns that most likely hold the writers' own ratings. Several if it is unclear."""
+    ranks = {heading: rank for heading in table.headings if (rank := _rank(table, heading))}
+    return [heading for heading, rank in ranks.items() if rank == max(ranks.values())]
+
+
+def rating_in(table: Table, column: str, asked: Questions) -> Rating:
+    cells = table.cells(column)
+    marks, out_of = _on_one_scale(read_marks(cells), cells, column, asked.rating_scale)
+    ends = scale_ends(asked.rating_scale) if asked.rating_scale else _declared_ends(column)
+    if not ends and marks:
+        ends = _found_ends(marks.values(), column, out_of)
+    if not ends or not (marks := {cell: mark for cell, mark in marks.items() if ends[0] <= mark.value <= ends[1]}):
+        raise CrosstopicError(
+            f"The column “{column}” holds no ratings. Choose numbers or stars with `rating_column`."
+        )
+    values = np.array([marks[cell].value if cell in marks else np.nan for cell in cells])
+    if asked.best_rating:
+        lowest_is_best, reason = asked.best_rating == "lowest", "as was set"
+    else:
+        lowest_is_best, reason = _direction(table, column, marks, values)
+    steps = sorted(marks, key=lambda cell: (marks[cell].value, cell), reverse=lowest_is_best)
+    said = (
+        f"The ratings in “{column}” run from {ends[0]:g} to {ends[1]:g}, and the "
+        f"{'lowest' if lowest_is_best else 'highest'} is best, {reason}."
+    )
+    if len({mark.out_of for mark in marks.values()} - {None}) > 1:
+        said += " Those on other scales were converted."
+    if not any(map(str.isdigit, steps[0])) and marks[steps[0]].label:
+        said += f" Its answers were numbered in order, from “{steps[0]}” to “{steps[-1]}”."
+    if left_out := Counter(sorted(cell for cell in cells if cell and cell not in marks)):
+        examples = listed([f"“{shortened(cell, 30)}”" for cell, _ in left_out.most_common()], 3)
+        said += f" Left out as no answer: {counted(left_out.total(), 'row')} with {examples}."
+    return Rating(column, values, *ends, lowest_is_best, steps, Note(said, (column,)))
+
+
+def _rank(table: Table, heading: str) -> tuple[int, bool] | None:
+    """How surely the column holds ratings, and whether they are overall ones. None if it holds none."""
+    words, cells = headings.spaced(heading), table.sample(heading)
+    if headings.NOT_AN_OPINION.search(words) and len(words.split()) <= 3:  # a longer heading is a question
+        return None
+    named = [
+        found
+        for p in (headings.STARS, headings.RATING, headings.SCORE, headings.GRADE)
+        if (found := p.search(words))
+    ]
+    if headings.STARS.search(words) or headings.RATING.search(words) or all(map(STARS.fullmatch, cells)):
+        sureness = 3
+    elif named or is_on_a_worded_scale(cells):
+        sureness = 2 if named else 1
+    else:
+        return None
+    marks = read_marks(cells)
+    if sum(cell in marks for cell in cells) < _LEAST_READABLE * sum(not is_no_answer(cell) for cell in cells):
+        return None
+    values = {mark.value for mark in marks.values()}
+    large = {mark.value for mark in marks.values() if abs(mark.value) > _HIGHEST_USUAL and not mark.out_of}
+    highest = 100 if sureness == 3 else _HIGHEST_USUAL
+    if len(values) < 2 or sum(abs(v) > highest and not _is_code(v) for v in large) > _MOST_STRAYS * (
+        large < values
+    ):
+        return None
+    return sureness, len(words.split()) == 1 or bool(headings.OVERALL.search(words))
+
+
+def _on_one_scale(
+    marks: dict[str, Mark], cells: Sequence[str], column: str, scale: str | None
+) -> tuple[dict[str, Mark], float | None]:
+    """The marks, with 4/5 and 8/10 converted to the commonest scale or the one that was set; and its top."""
+    tops = Counter(sorted(top for cell in cells if cell in marks and (top := marks[cell].out_of)))
+    if not tops:
+        return marks, None
+    top = scale_ends(scale)[1] if scale else tops.most_common(1)[0][0]
+    bare = [
+        cell for cell, mark in marks.items() if not mark.out_of and mark.value >= 0 and not STARS.fullmatch(cell)
+    ]
+    if len(tops) > 1 and bare and not scale:
+        raise Unclear(
+            f"“{column}” mixes scales, and “{min(bare)}” does not say its own. Give that with `rating_scale`."
+        )
+    return {
+        cell: mark._replace(value=mark.value * top / mark.out_of) if mark.out_of else mark
+        for cell, mark in marks.items()
+    }, top
+
+
+def _declared_ends(column: str) -> tuple[float, float] | None:
+    """From a heading such as "Rating (1-5)"."""
+    found = _SCALE_IN_HEADING.search(column.replace("_", " "))
+    return (float(found[1]), float(found[2])) if found else None
+
+
+def _is_code(value: float) -> bool:
+    return bool(_CODE.fullmatch(f"{abs(value):g}"))
+
+
+def _found_ends(marks: Collection[Mark], column: str, out_of: float | None) -> tuple[float, float]:
+    """The ends of the scale, without the codes that surveys use for "no answer", such as -1, 9 and 99."""
+    values = sorted({mark.value for mark in marks})
+    if out_of:
+        return min(1, *(mark.value for mark in marks if mark.out_of)), out_of
+    plain = [value for value in values if not _is_code(value)] or values
+    usual = [value for value in plain if value <= _HIGHEST_USUAL]
+    doubtful: list[float] = []
+    if len(usual) > _MOST_STRAYS >= len(plain) - len(usual):
+        doubtful, values = [value for value in plain if value not in usual], usual
+    elif usual == plain:
+        values = usual
+    else:  # on a scale up to 100, 99 is a rating
+        values = [value for value in values if value <= 100 or value in plain]
+    below = [value for value in values if value < 8]
+    if len(below) > 2 and below[-1] + 1 < min(values[len(below) :], default=0) and values[-1] <= 9:
+        doubtful += [] if below[-1] in (4, 5) else values[-1:]
+        values = below
+    if values[0] < 0 and -values[-1] not in values and values[-1] > 0:  # a scale around zero is symmetric
+        doubtful += [-1] if {-1, 0} <= set(values) and (-2 in values or values[-1] <= 3) else []
+        values = [value for value in values if value >= 0]
+    values = [value for value in values if value >= -abs(values[-1])] if values[-1] > 0 else values
+    labelled = {mark.value for mark in marks if mark.label}
+    if values[0] == 0 and values[-1] in (5, 6, 7) and 0 not in labelled:
+        doubtful.append(0)
+    if doubtful:
+        raise Unclear(
+            f"In “{column}”, {doubtful[0]:g} could be a rating or a code for no answer. "
+            "Give the lowest and the highest rating with `rating_scale`."
+        )
+    return min(values[0], 1), math.ceil(values[-1])
+
+
+def _direction(table: Table, column: str, marks: dict[str, Mark], values: Numbers) -> tuple[bool, str]:
+    """Whether the lowest rating is the best, and what shows it: the labels, else the heading, else the texts."""
+    words, languages = headings.spaced(column), ["en", *table.common_languages[:3]]
+    labels = {(mark.value, tone(mark.label, languages)) for mark in marks.values() if mark.label}
+    if any(sign for _, sign in labels):
+        unlabelled = {(mark.value, 0) for mark in marks.values() if not mark.label}
+        if evidence := _evidence(labels | unlabelled):
+            return evidence < 0, "as its labels say"
+    if headings.STARS.search(words) or any(mark.out_of or STARS.fullmatch(cell) for cell, mark in marks.items()):
+        return False, "as usual"
+    rated = np.flatnonzero(~np.isnan(values) & table.has_text)
+    texts = sorted({(table.documents[row].text, values[row], table.languages[row]) for row in rated})
+    texts = texts[:: 1 + len(texts) // _TEXTS_READ]
+    evidence = _evidence([(value, tone(text, [language])) for text, value, language in texts])
+    if abs(evidence) >= _CLEAR_EVIDENCE:
+        return evidence < 0, "as the texts show"
+    if evidence < (_SOME_EVIDENCE if headings.GRADE.search(words) else -_SOME_EVIDENCE):
+        raise Unclear(
+            f"In “{column}”, the lowest or the highest rating could be the best. Say which with `best_rating`."
+        )
+    return False, "as usual"
+
+
+def _evidence(pairs: Collection[tuple[float, int]]) -> float:
+    """The correlation of ratings and tones, in standard errors. It is 0 if either never varies."""
+    columns = np.array(sorted(pairs), float).reshape(-1, 2).T
+    if len(pairs) < 2 or not np.ptp(columns, axis=1).all():
+        return 0
+    return round(float(np.corrcoef(columns)[0, 1]) * math.sqrt(len(pairs)), 6)

@@ -1,0 +1,66 @@
+"""A collection as its input rows, which are what is counted even where the texts were split into points."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crosstopic.corpus.points import first_points
+from crosstopic.documents import Collection, Document, column_names, no_column
+from crosstopic.reading.table import cell_text
+
+Numbers = NDArray[Any]
+
+_SAMPLE = 300  # filled cells, to judge a column by
+_WHOLE_AS_FLOAT = re.compile(r"\d{4,}\.0")  # as pandas writes a year in a column with gaps
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    documents: Sequence[Document]
+    languages: Sequence[str] = ()
+    has_text: Numbers = field(
+        default_factory=lambda: np.zeros(0, bool)
+    )  # by row; false for a blank row and for one that was set aside as no answer
+    _cells: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return column_names(self.documents)
+
+    @cached_property
+    def common_languages(self) -> list[str]:
+        """The commonest first."""
+        return [code for code, _ in Counter(sorted(self.languages)).most_common()]
+
+    def cells(self, heading: str) -> list[str]:
+        if heading not in self.headings:
+            raise no_column(heading, self.headings)
+        if heading not in self._cells:
+            cells = (cell_text(document.own_columns.get(heading)) for document in self.documents)
+            self._cells[heading] = [cell[:-2] if _WHOLE_AS_FLOAT.fullmatch(cell) else cell for cell in cells]
+        return self._cells[heading]
+
+    def sample(self, heading: str) -> list[str]:
+        """Filled cells from all over the column, whatever the order of the rows."""
+        filled = sorted(filter(None, self.cells(heading)))
+        return filled[:: max(1, len(filled) // _SAMPLE)]
+
+
+def table_of(collection: Collection) -> Table:
+    firsts = first_points(collection)
+    has_text = np.zeros(len(firsts), bool)
+    has_text[np.array(collection.source_rows)[np.array(collection.position) >= 0]] = True
+    return Table(
+        [collection.documents[row].whole for row in firsts],
+        [collection.languages[row] for row in firsts],
+        has_text,
+    )
