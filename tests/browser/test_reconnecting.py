@@ -33,9 +33,7 @@ FORGETFUL = (
     "from crosstopic_dashboard import server; server._CONFIG['server.disconnectedSessionTTL'] = 0;"
     "import runpy; runpy.run_module('crosstopic', run_name='__main__')"
 )
-KEEP_SOCKET = (
-    "WebSocket = class extends WebSocket { constructor(...a) { super(...a); window.socket = this; } }"
-)
+KEEP_SOCKET = "WebSocket = class extends WebSocket { constructor(...a) { super(...a); window.socket = this; } }"
 LABELLED = as_csv([{"text": text, "topic": topic} for topic, texts in THREE_TOPICS.items() for text in texts])
 
 

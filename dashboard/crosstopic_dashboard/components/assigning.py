@@ -39,10 +39,11 @@ def assign_upload(analysis: Result, name: str, version: object, upload: uploads.
 
 
 def assign_and_show(analysis: Result, documents: ResultSet, title: str, key: object) -> bool:
-    translating.reminder(translating.Consent("assign", key))
+    translating.reminder(consent := translating.Consent("assign", key))
     result = translating.run(
         "assign", key, lambda translator, progress: assign(analysis, documents, translator, progress)
     )
-    if result:
-        current().reopen(result, title)
-    return bool(result)
+    if not (result and translating.is_accepted(consent, result)):
+        return False
+    current().reopen(result, title)
+    return True

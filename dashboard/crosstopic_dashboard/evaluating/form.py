@@ -86,7 +86,8 @@ class Form:
 
     def button(self, label: str, request: Request, **look: Any) -> None:
         if st.button(label, type="primary", on_click=current().clear_error, **look):
-            jobs.allow_retry(self.slot)
+            if not jobs.is_running(current(), self.slot):  # a finished run may have gaps that a new one fills
+                jobs.forget(self.slot)
             self.asked = request
             self.values |= {name: request[name] for name in _SHARED if name in request}  # no longer Explore's
 

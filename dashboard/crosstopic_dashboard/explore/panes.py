@@ -1,14 +1,12 @@
 """A result in three panes: the topics, the texts of the chosen one, and the charts."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from crosstopic.clusters import Cluster
-from crosstopic.phrasing import counted
 from crosstopic_dashboard.components import clickable, searching
-from crosstopic_dashboard.explore import refining, texts
+from crosstopic_dashboard.explore import refining, texts, translations
 from crosstopic_dashboard.state import Step, current
 
 
@@ -69,15 +67,10 @@ def _middle(step: Step) -> None:
 
 def _remedies(step: Step) -> None:
     """The controls that mend what the notices speak of."""
-    state = current()
     if step.input.is_search and not searching.has_every_wording():
         searching.wording_form()
-    if failed := len(step.result.collection.untranslated):
-        st.button(
-            f"Retry the {counted(failed, 'untranslated row')}",
-            size="medium",
-            on_click=partial(state.change, translator=step.result.settings.translator or "wanted"),
-        )
+    searching.offer_retry()
+    translations.offer_retry(step)
 
 
 def _path(step: Step) -> tuple[Cluster, ...]:
