@@ -13,6 +13,7 @@ from crosstopic.cli.flags import Group
 from crosstopic.cli.terminal import choose_format, emit, printable, say, table, tell, with_flags
 from crosstopic.documents import Document, column_names, no_column
 from crosstopic.exports import FORMATS, export
+from crosstopic.exports.columns import require_columns
 from crosstopic.phrasing import one_of, per_cent
 from crosstopic.questions import Questions
 from crosstopic.result import Result
@@ -53,8 +54,6 @@ class Delivery:
                 raise no_column(name, headings)
         if not self.columns:
             return self
-        from crosstopic.exports.columns import require_columns
-
         names = [name for flag in self.columns for name in ([flag] if flag in headings else flag.split(","))]
         wanted = [name for name in names if name.strip() not in ("", NO_COLUMN)]
         return replace(self, columns=require_columns(wanted, headings))

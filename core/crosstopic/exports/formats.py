@@ -56,7 +56,7 @@ def export(
     if format not in FORMATS:
         raise CrosstopicError(f"Choose a format: {', '.join(FORMATS)}.")
     if columns is not None or not FORMATS[format].all_columns:
-        from crosstopic.exports.columns import narrowed, report_columns
+        from crosstopic.exports.narrowing import narrowed, report_columns
 
         result = narrowed(result, report_columns(result) if columns is None else columns)
     data: bytes = imported(FORMATS[format].writer, __package__)(result, *[title] * FORMATS[format].has_title)
