@@ -14,13 +14,15 @@ _SHOWN_TERMS = 15
 
 def read_matrix(text: str, classes: str | None = None, column_labels: str | None = None) -> list[Document]:
     """`classes` and `column_labels` are the .rclass and .clabel files, with one name a line."""
-    head, *lines = text.splitlines() or [""]
+    head, _, body = text.replace("\r\n", "\n").replace("\r", "\n").partition("\n")
     if len(head.split()) != 3 or not all(part.isdecimal() for part in head.split()):
         raise CrosstopicError("A sparse CLUTO matrix starts with three numbers: rows, columns and non-zero cells.")
     rows, columns, cells = map(int, head.split())
     limits.check(max(rows, columns), limits.ROWS, "rows or columns")
-    if len(lines) < rows or "".join(lines[rows:]).strip():
-        raise CrosstopicError(f"The matrix announces {rows} rows but has {len(lines)}.")
+    limits.check(cells, limits.CELLS, "cells")
+    if body.rstrip().count("\n") >= max(rows, 1) or len(lines := body.splitlines()) < rows:
+        found = body.count("\n") + (not body.endswith("\n"))
+        raise CrosstopicError(f"The matrix announces {rows} rows but has {found}.")
     names = _names(column_labels, columns, ".clabel") or [f"c{number + 1}" for number in range(columns)]
     if len(set(names)) < columns:
         raise CrosstopicError("The .clabel file gives two columns one name.")

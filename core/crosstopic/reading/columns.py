@@ -174,7 +174,7 @@ def _further(table: Table, profiles: Profiles, roles: Roles, role: str) -> tuple
         return ()
     named = [heading for heading in free if named_as(heading).role == role]
     unnamed = [h for h in free if role == "text" and not named_as(h).role and not is_metadata(h)]
-    candidates = (h for h in named + unnamed if (profiles[h].says if h in named else profiles[h].is_prose))
+    candidates = (h for h in named + unnamed if (profiles[h].says if named_as(h).role else profiles[h].is_prose))
     return filling_gaps(table, roles[role], candidates)
 
 

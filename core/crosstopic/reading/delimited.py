@@ -14,21 +14,22 @@ from crosstopic.reading.lines import LINE_END, paragraphs
 from crosstopic.reading.table import Table
 
 _SEPARATORS = ",;\t|"
-_NO_SEPARATOR = "\x1f"  # with it a line is one cell, which may still be in quotes
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 200_000
+NO_SEPARATOR = "\x1f"  # with it a line is one cell, which may still be in quotes
+_SAMPLE_LINES = 60
+SAMPLE_CHARACTERS = 200_000
 _QUOTED = re.compile(r'(?<![^,;\t|\r\n])"[^"]*(?:""[^"]*)*"(?![^,;\t|\r\n])')
 _MANY_LINES = 5  # more than a short text has, unless empty lines part it
-_MARKDOWN_RULE = re.compile(r"\s*\|?(\s*:?-{2,}:?\s*\|)+[-:\s]*")
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)\s*+\|?\s*+:?-++:?\s*+(\|\s*+:?-++:?\s*+)*+\|?\s*+")
 
 csv.field_size_limit(limits.FILE_MEGABYTES * limits.MEGABYTE)
 
 
 def table_from_text(text: str, is_table: bool, header: bool | None, chosen: Collection[str]) -> Table:
     """`is_table` says that the file's name promises a table. Otherwise only a header or tabs make it one."""
-    start = text[:_SAMPLE_CHARACTERS].replace("\0", "")
-    if any(map(_MARKDOWN_RULE.fullmatch, [line[:5000] for line in _first_lines(start) if line.strip()][1:2])):
+    start = text[:SAMPLE_CHARACTERS]
+    if _is_markdown(start):
         return table_from_grid(_markdown_cells(text), header is not False, chosen)
-    separator = _separator(start, is_table, chosen)
+    separator = separator_of(start, is_table, chosen)
     has_cells = separator or (is_table and _QUOTED.search(start))
     if not has_cells and (joined := paragraphs(LINE_END.split(text))):
         grid = [[paragraph] for paragraph in joined]
@@ -40,15 +41,23 @@ def table_from_text(text: str, is_table: bool, header: bool | None, chosen: Coll
     return table_from_grid(grid, header, chosen, is_table).noting(*notices)
 
 
+def _is_markdown(start: str) -> bool:
+    """A rule stands under the header, and few lines above it, such as a title, are no rows."""
+    lines = [line for line in _first_lines(start) if line.strip()]
+    rule = next((number for number, line in enumerate(lines) if _MARKDOWN_RULE.fullmatch(line)), 0)
+    return rule == 1 or (rule > 1 and 2 * sum("|" in line for line in lines) > len(lines))
+
+
 def _markdown_cells(text: str) -> Grid:
-    rows = (re.split(r"(?<!\\)\|", line.strip().removeprefix("|")) for line in LINE_END.split(text))
+    lines = (line.strip() for line in LINE_END.split(text) if not _MARKDOWN_RULE.fullmatch(line))
+    rows = (re.split(r"(?<!\\)\|", line.removeprefix("|")) for line in lines)
     return [[cell.strip().replace("\\|", "|") for cell in row] for row in rows]
 
 
 def _cells(text: str, separator: str) -> tuple[Grid, list[str]]:
     """The rows, and a notice if quotation marks had to be taken as text."""
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator or _NO_SEPARATOR, skipinitialspace=True, strict=True
+        io.StringIO(text, newline=""), delimiter=separator or NO_SEPARATOR, skipinitialspace=True, strict=True
     )
     try:
         rows = list(reader)
@@ -103,11 +112,12 @@ def _are_texts(lines: list[str], is_typed: bool, is_written: bool) -> bool:
 
 
 def _unquoted(lines: list[str], separator: str) -> Grid:
-    return [line.split(separator or _NO_SEPARATOR) for line in lines]
+    return [line.split(separator or NO_SEPARATOR) for line in lines]
 
 
-def _separator(start: str, is_table: bool, chosen: Collection[str]) -> str:
+def separator_of(start: str, is_table: bool, chosen: Collection[str]) -> str:
     """The one that splits the header into known names. With no such header, it is "" for prose."""
+    start = start.replace("\0", "")
     lines, named = _first_lines(start), {}
     for separator in _SEPARATORS:
         rows = [next(csv.reader([line[:5000]], delimiter=separator), []) for line in lines]
@@ -127,7 +137,7 @@ def _separator(start: str, is_table: bool, chosen: Collection[str]) -> str:
     sample = "\n".join(line[:2000] for line in _first_lines(_QUOTED.sub('"text"', start)) if line.strip())
     dialect = Detector().detect(sample, delimiters=list(_SEPARATORS))
     separator = (dialect.delimiter or "") if dialect else ""
-    rows = list(csv.reader(io.StringIO(sample), delimiter=separator or _NO_SEPARATOR))
+    rows = list(csv.reader(io.StringIO(sample), delimiter=separator or NO_SEPARATOR))
     if len(rows) > 1 and len(rows[0]) > 2 and all(len(row) == len(rows[0]) for row in rows):
         return separator  # sentences do not all have the same number of commas
     later = [cell for row in rows for cell in row[1:]]

@@ -2,31 +2,61 @@
 
 import re
 import zipfile
+from array import array
+from collections.abc import Iterator
 from xml.parsers import expat
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
 
 _SPARSE = 50  # cells of the rectangle for each one that is filled; real tables stay far below
+_CHUNK_BYTES = 4 * limits.MEGABYTE
 # A cell that is only styled ends at once, and takes no room.
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>(?!\s*</)""")
+_FILLED_CELL = re.compile(
+    rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*+(?<!/)>(?!\s*</)"""
+)
+_SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>=]*+(?:=[^<>=]*+){0,9}>\s*<(?:\w+:)?v>(\d{1,9})<""")
+_STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
+_CELL_END = re.compile(rb"</(?:\w+:)?c>")
 
 
 def check_extents(archive: zipfile.ZipFile) -> None:
     limits.check_unpacked(sum(part.file_size for part in archive.infolist()))
-    for name in archive.namelist():
-        if name == "content.xml":
-            parser, sheet = expat.ParserCreate(), _OpenDocumentSheet()
-            parser.StartElementHandler, parser.CharacterDataHandler = sheet.start, sheet.text
-            parser.EndElementHandler = sheet.end
-            parser.ParseFile(archive.open(name))
-        elif name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            rows = count = 0
-            letters = {b"A"}
-            for cell in _FILLED_CELL.finditer(archive.read(name)):
-                rows, count = max(rows, int(cell[2])), count + 1
-                letters.add(cell[1])
-            check_rectangle(rows, max(map(_column_number, letters)), count)
+    names = archive.namelist()
+    if "content.xml" in names:
+        parser, sheet = expat.ParserCreate(), _OpenDocumentSheet()
+        parser.StartElementHandler, parser.CharacterDataHandler = sheet.start, sheet.text
+        parser.EndElementHandler = sheet.end
+        parser.ParseFile(archive.open("content.xml"))
+    lengths = array("L")  # of the texts that cells refer to by number, and of which each cell gets a copy
+    for name in (name for name in names if name.lower() == "xl/sharedstrings.xml"):
+        for chunk in _chunks(archive, name, b"si>"):
+            lengths.extend(map(len, _STRING_END.split(chunk)[:-1]))
+            limits.check(len(lengths), limits.CELLS, "cells")
+    size = cells = 0
+    for name in (name for name in names if name.startswith("xl/worksheets/") and name.endswith(".xml")):
+        rows = columns = filled = 0
+        for chunk in _chunks(archive, name, b"c>"):
+            letters, numbers = zip((b"A", b"0"), *_FILLED_CELL.findall(chunk), strict=True)
+            rows, columns = max(rows, *map(int, set(numbers))), max(columns, *map(_column_number, set(letters)))
+            filled += len(numbers) - 1
+            limits.check(cells := cells + len(_CELL_END.findall(chunk)), limits.CELLS, "cells")
+            shared = map(int, _SHARED_CELL.findall(chunk))
+            limits.check_unpacked(size := size + sum(lengths[n] for n in shared if n < len(lengths)))
+            limits.check_table(rows)
+        check_rectangle(rows, columns, filled)
+
+
+def _chunks(archive: zipfile.ZipFile, name: str, end: bytes) -> Iterator[bytes]:
+    """The part in pieces, each of which stops just after an `end`."""
+    pieces = []
+    with archive.open(name) as stream:
+        while piece := stream.read(_CHUNK_BYTES):
+            before, found, after = piece.rpartition(end)
+            if found:
+                yield b"".join([*pieces, before, found])
+                pieces = []
+            pieces.append(after)
 
 
 def check_rectangle(rows: int, columns: int, filled: int) -> None:
@@ -35,7 +65,7 @@ def check_rectangle(rows: int, columns: int, filled: int) -> None:
             f"A stray cell stretches a sheet to row {rows:,} and column {columns:,}, which is over the limit of "
             f"{limits.SPARSE_CELLS:,} cells for a nearly empty sheet. Delete what lies far from the table."
         )
-    limits.check(rows * columns, limits.CELLS, "cells")
+    limits.check_table(rows, columns)
 
 
 def _column_number(letters: bytes) -> int:
@@ -47,6 +77,7 @@ class _OpenDocumentSheet:
 
     def __init__(self) -> None:
         self.size = 0  # characters, in all sheets
+        self.cells = 0  # filled, in all sheets
         self._begin()
 
     def _begin(self) -> None:
@@ -65,6 +96,7 @@ class _OpenDocumentSheet:
             if any(name.endswith(("value", "value-type", "formula")) for name in attributes):
                 self.last_row, self.last_column = self.row, max(self.last_column, self.column)
                 self.filled += self.copies
+                self.cells += self.copies
                 self.text(attributes.get("office:string-value", ""))
         elif tag == "text:s":
             self.size += self.copies * _count(attributes, "text:c")
@@ -75,7 +107,9 @@ class _OpenDocumentSheet:
     def end(self, tag: str) -> None:
         if tag == "table:table":
             check_rectangle(self.last_row, self.last_column, self.filled)
-            limits.check(self.last_row, limits.ROWS, "rows")
+        elif tag == "table:table-row":
+            limits.check_table(self.last_row)
+            limits.check(self.cells, limits.CELLS, "cells")
             limits.check_unpacked(self.size)
 
 

@@ -20,13 +20,12 @@ def read_xml(text: str) -> Table:
 
 
 def _carrot2(text: str) -> Table:
+    depth = 0
     try:
-        level = [root := ElementTree.fromstring(text)]
+        for event, root in ElementTree.iterparse(io.BytesIO(text.encode()), ("start", "end")):  # noqa: B007 (it ends last)
+            limits.check_nesting((depth := depth + (1 if event == "start" else -1)) - 1)
     except ElementTree.ParseError as error:
         raise CrosstopicError(f"The XML is damaged: {error}.") from error
-    depth = 0
-    while level := [child for element in level for child in element]:
-        limits.check(depth := depth + 1, limits.NESTING, "levels of nesting")
     rows = [
         dict(document.attrib) | {field.get("key", field.tag): _field_text(field) for field in document}
         for document in root.findall("document")

@@ -1,29 +1,34 @@
 """Bytes -> a table, whatever the format."""
 
+import io
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import PurePath
+from typing import Literal
 
 from crosstopic.choices import AUTOMATIC, NO_COLUMN, Reading
 from crosstopic.errors import CrosstopicError
-from crosstopic.reading import limits
-from crosstopic.reading.delimited import table_from_text
+from crosstopic.reading import counting, limits
+from crosstopic.reading.delimited import SAMPLE_CHARACTERS, separator_of, table_from_text
 from crosstopic.reading.feeds import read_xml
-from crosstopic.reading.grids import table_from_grid
 from crosstopic.reading.lines import unfenced
-from crosstopic.reading.nesting import flattened
-from crosstopic.reading.packed import PACKED_SUFFIXES, read_parquet, unpacked
-from crosstopic.reading.pages import largest_table
+from crosstopic.reading.packed import PACKED_SUFFIXES, unpacked
 from crosstopic.reading.refusals import refuse_by_start, refuse_by_suffix
 from crosstopic.reading.structured import parse_json, table_from_json
 from crosstopic.reading.table import Table
-from crosstopic.reading.tagged import FIRST_TAG, read_tagged
+from crosstopic.reading.tagged import field_pattern, read_tagged
 
+Kind = Literal["page", "xml", "bibliography", "json", "text"]
+
+_COUNTED_BYTES = 2 * limits.MEGABYTE  # a smaller text is measured once it is parsed
+_DECLARATION_BYTES = 4096  # in which XML or HTML names its encoding
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON, _XML, _TABLES = {".json", ".jsonl", ".ndjson"}, {".xml", ".rss", ".atom"}, {".csv", ".tsv", ".tab"}
 _PAGES, _BINARY = {".html", ".htm", ".xhtml"}, {".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
-SUFFIXES = sorted(_JSON | _XML | _TABLES | _PAGES | _BINARY | {".txt", ".ris", ".nbib", ".mat"})
+_BIBLIOGRAPHIES = {".ris", ".nbib"}
+SUFFIXES = sorted(_JSON | _XML | _TABLES | _PAGES | _BINARY | _BIBLIOGRAPHIES | {".txt", ".mat"})
 PASTED = ""  # the name of text that came from no file
 # What programs save today. With rarer ones among the candidates, a few accents are often misread.
 ENCODINGS = (
@@ -57,13 +62,17 @@ def read_table(name: str, data: bytes, reading: Reading = AUTOMATIC, like: Readi
     chosen = [heading for heading in (reading.text_column or like.text_column, reading.title_column) if heading]
     chosen = [heading for heading in chosen if heading != NO_COLUMN]
     if data.startswith(b"PAR1\x15"):
-        return flattened(read_parquet(data))
+        from crosstopic.reading.parquet import read_parquet
+
+        return read_parquet(data)
     if data.startswith(_WORKBOOK_SIGNATURES):
         from crosstopic.reading.workbooks import read_workbook
 
-        return read_workbook(data, reading.sheet, reading.header, chosen, like.sheet)
+        return read_workbook(data, reading, chosen, like.sheet)
+    if len(data) > _COUNTED_BYTES:
+        _count(data, name, reading, chosen)
     encoding = reading.encoding or _encoding_of(data)
-    table = _from_text(decode(data, encoding), name, reading, chosen).read_as(encoding=encoding)
+    table = _from_text(decode(data, encoding), name, reading, chosen, like.sheet).read_as(encoding=encoding)
     if reading.encoding or encoding.lower().startswith("utf"):
         return table
     if data.isascii():  # which every candidate reads alike
@@ -81,31 +90,66 @@ def suffix_of(name: str) -> str:
     return inner_path(name).suffix.lower()
 
 
-def _from_text(text: str, name: str, reading: Reading, chosen: Collection[str]) -> Table:
+def _kind_of(start: str, name: str) -> Kind:
+    refuse_by_start(start)
+    suffix = suffix_of(name)
+    if suffix in _PAGES or _LIKE_PAGE.match(start):
+        return "page"
+    if suffix in _XML or _LIKE_XML.match(start):
+        return "xml"
+    if suffix in _BIBLIOGRAPHIES or field_pattern(start):
+        return "bibliography"
+    if suffix in _JSON or _LIKE_JSON.match(start) or _ASSIGNMENT.match(start):
+        return "json"
+    return "text"
+
+
+def _is_table(name: str, header: bool | None, fenced_as: str = "") -> bool:
+    suffix = suffix_of(name)
+    return bool(header) or suffix in _TABLES or f".{fenced_as}" in _TABLES or (name != PASTED and not suffix)
+
+
+def _count(data: bytes, name: str, reading: Reading, chosen: Collection[str]) -> None:
+    """Refuse a text that is over a limit before it is decoded whole. Its start shows the encoding well enough."""
+    encoding = reading.encoding or _encoding_of(data[:SAMPLE_CHARACTERS])
+    with _decoding(encoding):
+        stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
+        start = stream.read(SAMPLE_CHARACTERS).removeprefix("\ufeff")
+    kind = _kind_of(start, name)
+    if kind == "json":
+        counting.count_json(stream)
+    elif kind in ("page", "xml"):
+        counting.count_records(stream, "<", "tags")
+    else:
+        counting.count_records(stream, "\n", "lines")
+    if kind == "text":
+        is_table = _is_table(name, reading.header)
+        counting.count_delimited(stream, separator_of(start, is_table, chosen), is_table)
+
+
+def _from_text(text: str, name: str, reading: Reading, chosen: Collection[str], likely_sheet: str | None) -> Table:
     text, fenced_as = unfenced(text)
-    suffix, header = suffix_of(name), reading.header
-    refuse_by_start(text)
-    if suffix in _PAGES or _LIKE_PAGE.match(text):
-        grid, is_headed = largest_table(text)
-        return table_from_grid(grid, (is_headed or None) if header is None else header, chosen)
-    if suffix in _XML or _LIKE_XML.match(text):
+    start, header = text[:SAMPLE_CHARACTERS], reading.header
+    kind = _kind_of(start, name)
+    if kind == "page":
+        from crosstopic.reading.pages import read_page
+
+        return read_page(text, reading, chosen, likely_sheet)
+    if kind == "xml":
         return read_xml(text)
-    if FIRST_TAG.match(text):
-        return read_tagged(text)
-    if assignment := _ASSIGNMENT.match(text):
-        text = text[assignment.end() :]
-    if suffix in _JSON or _LIKE_JSON.match(text):
+    if kind == "bibliography":
+        if not (pattern := field_pattern(start)):
+            raise CrosstopicError('This is neither RIS nor MEDLINE: no reference begins with "TY  -" or "PMID-".')
+        return read_tagged(text, pattern)
+    if kind == "json":
         try:
-            value = parse_json(text)
+            value = parse_json(text[assignment.end() :] if (assignment := _ASSIGNMENT.match(start)) else text)
         except ValueError as error:
-            if suffix in _JSON or _SURELY_JSON.match(text):
+            if suffix_of(name) in _JSON or assignment or _SURELY_JSON.match(start):
                 raise _damaged_json(error) from error
         else:
             return table_from_json(value, header, reading.text_column)
-    if text.count("\n") > limits.ROWS:
-        limits.check(len(re.findall(r"[^\s,;].*", text)), limits.ROWS, "rows")
-    is_table = suffix in _TABLES or f".{fenced_as}" in _TABLES or (name != PASTED and not suffix)
-    return table_from_text(text, is_table or bool(header), header, chosen)
+    return table_from_text(text, _is_table(name, header, fenced_as), header, chosen)
 
 
 def _damaged_json(error: ValueError) -> CrosstopicError:
@@ -116,7 +160,12 @@ def _damaged_json(error: ValueError) -> CrosstopicError:
 def _encoding_of(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=ENCODINGS, prefer_superset=True)
+    candidates = list(ENCODINGS)
+    if data[:_DECLARATION_BYTES].lstrip().startswith(b"<"):
+        declared = chardet.detect(data[:_DECLARATION_BYTES], prefer_superset=True)
+        if declared["encoding"] and declared["mime_type"] in ("text/xml", "text/html"):
+            candidates.append(declared["encoding"])
+    found = chardet.detect(data, max_bytes=max(len(data), 1), include_encodings=candidates, prefer_superset=True)
     if not found["encoding"]:
         raise CrosstopicError(f"This is not text, nor a workbook. Readable formats: {', '.join(SUFFIXES)}.")
     return found["encoding"]
@@ -124,8 +173,14 @@ def _encoding_of(data: bytes) -> str:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     encoding = encoding or _encoding_of(data)
-    try:
+    with _decoding(encoding):
         return data.decode(encoding).removeprefix("\ufeff")
+
+
+@contextmanager
+def _decoding(encoding: str) -> Iterator[None]:
+    try:
+        yield
     except (LookupError, UnicodeError) as error:
         raise CrosstopicError(
             f"The text cannot be read as {encoding} ({error}). Save it as UTF-8, or name its `encoding`."

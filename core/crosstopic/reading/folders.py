@@ -1,25 +1,33 @@
 """A folder's files."""
 
 import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
 from crosstopic.reading.files import SUFFIXES, decode, suffix_of
+from crosstopic.reading.lines import LINE_END
 from crosstopic.reading.opening import blaming, load
 from crosstopic.reading.packed import unpacked
 from crosstopic.reading.table import Table, table_of
 
 _TEXTS = (".txt", ".md")
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,8}")
 
 
 def files_in(folder: Path) -> tuple[list[Path], list[Path]]:
     """The files to read and the others, from sub-folders too. Of text files and tables, the more win."""
-    found = []
-    for parent, folders, names in os.walk(folder):
+    names: list[tuple[str, str]] = []
+    for parent, folders, inside in os.walk(folder):
         folders[:] = sorted(filter(_is_visible, folders))
-        found += [path for name in sorted(filter(_is_visible, names)) if (path := Path(parent, name)).is_file()]
-        limits.check(len(found), limits.ROWS, "files")
+        names += [(parent, name) for name in sorted(filter(_is_visible, inside))]
+        limits.check(len(names), limits.ROWS, "files")
+    found = [path for parent, name in names if (path := Path(parent, name)).is_file()]
     texts = [path for path in found if suffix_of(path.name) in _TEXTS]
     tables = [path for path in found if suffix_of(path.name) in set(SUFFIXES).difference(_TEXTS)]
     if not (files := texts if len(texts) > len(tables) else tables):
@@ -35,15 +43,36 @@ def are_texts(files: list[Path]) -> bool:
     return len(files) > 1 and suffix_of(files[0].name) in _TEXTS
 
 
-def table_of_texts(folder: Path, files: list[Path], encoding: str | None) -> Table:
-    """A row for each file, with its name and its sub-folder, which is often a category."""
-    rows, size = [], 0
+def contents(folder: Path, files: Sequence[Path]) -> dict[Path, bytes]:
+    """Each file unpacked, by its path within the folder. All are measured before any is parsed."""
+    found, size = {}, 0
     for path in files:
         with blaming((inner := path.relative_to(folder)).as_posix()):
-            data = unpacked(load(path))
-            limits.check_unpacked(size := size + len(data))
-            place = {"folder": inner.parent.as_posix()} if len(inner.parts) > 1 else {}
-            rows.append({"file": inner.name, **place, "text": "\n".join(decode(data, encoding).splitlines())})
+            found[inner] = unpacked(load(path), size)
+            size += len(found[inner])
+    return found
+
+
+def with_partitions(table: Table, path: Path) -> Table:
+    """The table with a column for each sub-folder such as year=2025, as Spark, Hive and Arrow write them."""
+    pairs = (unquote(name).partition("=") for name in path.parent.parts)
+    keys = {name: _partition_value(value) for name, equals, value in pairs if equals and name not in table.header}
+    if not keys:
+        return table
+    return replace(table, header=[*table.header, *keys], rows=[{**row, **keys} for row in table.rows])
+
+
+def _partition_value(text: str) -> str | int | None:
+    return None if text == _NO_PARTITION else int(text) if _INTEGER.fullmatch(text) else text
+
+
+def table_of_texts(folder: Path, files: list[Path], encoding: str | None) -> Table:
+    """A row for each file, with its name and its sub-folder, which is often a category."""
+    rows = []
+    for path, data in contents(folder, files).items():
+        with blaming(path.as_posix()):
+            place = {"folder": path.parent.as_posix()} if len(path.parts) > 1 else {}
+            rows.append({"file": path.name, **place, "text": LINE_END.sub("\n", decode(data, encoding)).rstrip()})
     notice = f"Each of the {len(files):,} files is one text. For one text a line, name the files themselves."
     return table_of(list(rows), roles={"text": "text"}, notices=(notice,))
 

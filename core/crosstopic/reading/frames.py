@@ -1,7 +1,8 @@
 """Frames, series and arrays of any library -> plain Python rows."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from itertools import islice
 from typing import Any
 
 from crosstopic.choices import heading_of
@@ -13,7 +14,7 @@ from crosstopic.reading.table import unique_names
 def rows_of(values: Any) -> list[Any]:
     """A mapping for each row of a frame, and the items of anything else."""
     if isinstance(values, list | tuple | Iterator):
-        return list(values)
+        return _listed(values)
     if _is_pandas(values):
         return _pandas_rows(values)
     if isinstance(values, str | bytes | Mapping):
@@ -23,10 +24,12 @@ def rows_of(values: Any) -> list[Any]:
 
     frame = narwhals.from_native(values, pass_through=True, allow_series=True)
     if isinstance(frame, narwhals.LazyFrame):
-        frame = frame.collect()
+        frame = frame.head(limits.ROWS + 1).collect()
     if isinstance(frame, narwhals.DataFrame | narwhals.Series):
-        limits.check(len(frame), limits.ROWS, "rows")
+        limits.check_table(*frame.shape)
         return frame.to_list() if isinstance(frame, narwhals.Series) else frame.rows(named=True)
+    if isinstance(values, Sized) and getattr(values, "ndim", 1):
+        limits.check_table(len(values))
     if hasattr(values, "to_pylist"):  # Arrow's arrays and batches, which narwhals does not wrap
         return list(values.to_pylist())
     if (dimensions := getattr(values, "ndim", 1)) != 1:
@@ -38,7 +41,13 @@ def rows_of(values: Any) -> list[Any]:
         return [dict(zip(names, row, strict=True)) for row in values.tolist()]
     if not isinstance(values, Iterable):
         raise _not_rows(values)
-    return values.tolist() if hasattr(values, "tolist") else list(values)
+    return values.tolist() if hasattr(values, "tolist") else _listed(values)
+
+
+def _listed(values: Iterable[Any]) -> list[Any]:
+    """An iterator may be endless."""
+    limits.check_table(len(rows := list(islice(values, limits.ROWS + 1))))
+    return rows
 
 
 def index_of(values: Any) -> Any:
@@ -53,7 +62,7 @@ def _is_pandas(values: Any) -> bool:
 
 def _pandas_rows(values: Any) -> list[Any]:
     """Not through narwhals, which refuses repeated column names."""
-    limits.check(len(values), limits.ROWS, "rows")
+    limits.check_table(*values.shape)
     cells = values.to_numpy(dtype=object, copy=True)
     cells[values.isna().to_numpy(dtype=bool)] = None
     if values.ndim == 1:

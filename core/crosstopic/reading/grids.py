@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
 from crosstopic.reading.cells import has_value, is_figure
 from crosstopic.reading.headers import (
     ANSWER_KINDS,
+    WEB_OF_SCIENCE,
     Grid,
     filled,
     first_full_row,
@@ -27,7 +28,7 @@ _TOTAL = re.compile(
     r"[\s:：(]*[\d.,]*( rows| records| responses)?\)?",
     re.IGNORECASE,
 )
-_RULE = re.compile(r"[\s|:+]*[-=]{2}[-=\s|:+]*")  # under the header of a table in Markdown or from a terminal
+_RULE = re.compile(r"[\s|:+]*[-=]{2}[-=\s|:+]*")  # under the header of a table from a terminal
 _SHOWN = 80  # characters of a row in a message
 
 
@@ -38,11 +39,12 @@ def table_from_grid(
 
     Empty rows, titles above the header, its repeats and a closing row of totals are left out.
     """
+    limits.check(max(map(len, grid), default=0), limits.COLUMNS, "columns")
+    limits.check_unpacked(sum(map(len, chain.from_iterable(grid))))  # one text may fill many cells
     named = None if header is False else named_header(grid, chosen)
     if named is not None:
         named = sum(map(bool, map(filled, grid[:named])))
     grid = [row for row in grid if "".join(row).strip()]
-    limits.check(len(grid), limits.ROWS, "rows")
     if not grid:
         return Table([], [])
     span = range(0) if header is False else _find_header(grid, named, bool(header), is_table)
@@ -101,17 +103,25 @@ def _table(top: Grid, body: Grid) -> Table:
             "Put quotes around texts that hold the separator."
         )
     width = len(headings) or max(map(len, body))
-    limits.check(width * len(body), limits.CELLS, "cells")
+    limits.check_table(len(body), width)
     padding = [""] * width
     names = unique_names((headings + padding)[:width])
     aliases = {name: wording for name, wording in zip(names, wordings, strict=False) if wording}
     rows = [dict(zip(names, row if len(row) >= width else row + padding, strict=False)) for row in body]
-    for number, name in enumerate(names.copy()):
-        if not (headings and headings[number]) and not any(row[name].strip() for row in rows):
-            names.remove(name)
-            for row in rows:
-                del row[name]
-    return Table(names, list(rows), aliases=aliases)
+    unnamed = [name for name, heading in zip(names, headings + padding, strict=False) if not heading]
+    empty = {name for name in unnamed if not any(row[name].strip() for row in rows)}
+    for row in rows if empty else ():
+        for name in empty:
+            del row[name]
+    return Table([name for name in names if name not in empty], list(rows), _roles(names, rows), aliases=aliases)
+
+
+def _roles(names: list[str], rows: list[dict[str, str]]) -> dict[str, str]:
+    """Those of a Web of Science export, in which the column ID holds keywords."""
+    if not WEB_OF_SCIENCE.keys() <= set(names):
+        return {}
+    roles = {role: tag if any(row[tag] for row in rows) else "" for tag, role in WEB_OF_SCIENCE.items()}
+    return roles | {"id": "UT" if "UT" in names else ""}
 
 
 def _headings(top: Grid) -> tuple[list[str], list[str]]:

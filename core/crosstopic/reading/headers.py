@@ -16,12 +16,13 @@ _TOP = 40  # rows in which a header is looked for
 _BELOW = 200  # rows that show what a column holds
 _LONGEST_QUESTION = 40  # words
 _ENOUGH_ROWS = 5  # to say that a first cell is unlike the rest of its column
-_QUESTION_CODE = re.compile(r"[A-Za-z]{1,3}\d+\w*")
+_QUESTION_CODE = re.compile(r"[A-Za-z]{1,3}\d\w*")
 _ASKS_THE_READER = re.compile(
     r"\b(you|your|we|our|vous|votre|nous|sie|ihre?n?|wir|usted|você)\b|您", re.IGNORECASE
 )
 _UNIT = re.compile(r"[(\[].+[)\]]|[^\d\s]{1,5}")
 _IMPORT_KEY = re.compile(r"\{.ImportId")  # Qualtrics' third row
+WEB_OF_SCIENCE = {"TI": "title", "AB": "text"}  # its export names each column by a tag
 ANSWER_KINDS = {"response", "openendedresponse"}  # what SurveyMonkey writes under a question
 
 
@@ -30,7 +31,7 @@ def named_header(grid: Grid, chosen: Collection[str] = ()) -> int | None:
     wanted, known = set(map(loosely, chosen)), []
     for number, row in enumerate(grid[:_TOP]):
         roles = {role_of(cell)[0] for cell in row} - {""}
-        if not wanted.isdisjoint(map(loosely, row)):
+        if not wanted.isdisjoint(map(loosely, row)) or WEB_OF_SCIENCE.keys() <= set(row):
             return number
         is_named = roles & {"text", "title"} and (len(roles) > 1 or _is_more_than_a_word(grid, number))
         if is_named and not _is_among_data(grid, number):
@@ -111,9 +112,9 @@ def _continues(grid: Grid, top: int, number: int) -> bool:
     if any(map(is_figure, lower)) or upper == lower:
         return False
     columns = [_column(grid, number + 1, place) for place in range(width)]
-    figures = [place for place in range(width) if _is_figures(columns[place])]
-    if figures and ANSWER_KINDS.intersection(map(plain_name, lower)) and not lower[figures[0]]:
-        return bool(upper[figures[0]])
+    figures = {place for place in range(width) if _is_figures(columns[place])}
+    if figures and ANSWER_KINDS.intersection(map(plain_name, lower)) and not lower[min(figures)]:
+        return bool(upper[min(figures)])
     if 4 * filled(upper) < 3 * width or not all(upper[place] for place in figures):
         return False  # the upper row is a title
     if all(place in figures and _UNIT.fullmatch(cell) for place, cell in enumerate(lower) if cell):

@@ -70,7 +70,7 @@ _ROLES = {
     plain_name(name): (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
 }
 PLAINEST_NAMES = 2  # a heading this near the top of its list leaves no doubt
-_TRANSLATED = re.compile(r"(.+?)[_ .(\[-]+([a-z]{2}(?:[-_][a-z]{2,4})?)[)\]]?", re.IGNORECASE)
+_TRANSLATED = re.compile(r"(.*?[^_ .(\[-])[_ .(\[-]++([a-z]{2}(?:[-_][a-z]{2,4})?)[)\]]?", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)

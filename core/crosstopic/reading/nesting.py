@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from crosstopic.reading import limits
-from crosstopic.reading.table import Table
+from crosstopic.reading.table import Table, table_of
 
 _MOST_FIELDS = 300  # an object with more keys, over all rows, is a map from ids and would give a column for each
 
@@ -13,14 +13,13 @@ _MOST_FIELDS = 300  # an object with more keys, over all rows, is a map from ids
 def flattened(table: Table) -> Table:
     """Lists stay whole, since they are several values of one field."""
     kept: set[str] = set(table.roles.values())
-    for _ in range(limits.NESTING):
-        if not (opened := _nested_columns(table) - kept):
-            return table
+    depth = 0
+    while opened := _nested_columns(table) - kept:
+        limits.check_nesting(depth := depth + 1)
         opened -= (wide := {heading for heading in opened if len(_fields(table, heading)) > _MOST_FIELDS})
         kept |= wide
-        rows = [_opened(row, opened) for row in table.rows]
-        table = replace(table, header=list(dict.fromkeys(name for row in rows for name in row)), rows=list(rows))
-    limits.check(float("inf"), limits.NESTING, "levels of nesting")
+        wider = table_of([_opened(row, opened) for row in table.rows])
+        table = replace(table, header=wider.header, rows=wider.rows)
     return table
 
 

@@ -1,17 +1,21 @@
 """Files -> one list of documents."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from crosstopic.choices import AUTOMATIC, Reading
 from crosstopic.documents import ResultSet
+from crosstopic.reading import limits
 from crosstopic.reading.cluto import read_matrix
 from crosstopic.reading.files import decode, inner_path, read_table
-from crosstopic.reading.folders import are_texts, files_in, table_of_texts
+from crosstopic.reading.folders import are_texts, contents, files_in, table_of_texts, with_partitions
 from crosstopic.reading.opening import File, blaming, each_file, load, name_of
 from crosstopic.reading.sets import combine, from_table
+from crosstopic.reading.table import Table
 
 _NAMED_FILES = 5
 
@@ -29,18 +33,24 @@ def read(*files: File | Iterable[File], like: Reading = AUTOMATIC, **choices: An
 def read_files(
     files: Iterable[File | Iterable[File]], reading: Reading = AUTOMATIC, like: Reading = AUTOMATIC
 ) -> ResultSet:
-    return combine([_read_file(file, reading, like) for file in each_file(files)])
+    parts, rows = [], 0
+    for file in each_file(files):
+        parts.append(_read_file(file, reading, like, rows))
+        rows += len(parts[-1])
+    return combine(parts)
 
 
-def _read_file(file: File, reading: Reading, like: Reading) -> ResultSet:
+def _read_file(file: File, reading: Reading, like: Reading, earlier_rows: int) -> ResultSet:
     with blaming(name := name_of(file)):
         if isinstance(file, str | os.PathLike) and os.path.isdir(folder := Path(file).expanduser()):
             return _read_folder(folder, reading, like)
         data = load(file)
-        if name.lower().endswith(".mat"):
+        if _is_matrix(name):
             documents = read_matrix(decode(data), _beside(name, ".rclass"), _beside(name, ".clabel"))
             return ResultSet(documents, name=Path(name).stem)
-        return from_table(read_table(name, data, reading, like), reading, like, inner_path(name).stem)
+        table = read_table(name, data, reading, like)
+        limits.check_table(earlier_rows + len(table.rows))
+        return from_table(table, reading, like, inner_path(name).stem)
 
 
 def _read_folder(folder: Path, reading: Reading, like: Reading) -> ResultSet:
@@ -48,13 +58,40 @@ def _read_folder(folder: Path, reading: Reading, like: Reading) -> ResultSet:
     files, others = files_in(folder)
     if are_texts(files):
         documents = from_table(table_of_texts(folder, files, reading.encoding), reading, like)
-    else:
+    elif any(_is_matrix(path.name) for path in files):
         documents = read_files(files, reading, like)
+    else:
+        documents = _read_tables(folder, files, reading, like)
     documents.name = folder.resolve().name
     if others:
         names = ", ".join(path.name for path in others[:_NAMED_FILES]) + ", ..." * (len(others) > _NAMED_FILES)
         documents.notices.append(f"{len(others):,} of the folder's files were left out: {names}.")
     return documents
+
+
+def _read_tables(folder: Path, files: Sequence[Path], reading: Reading, like: Reading) -> ResultSet:
+    """Files in a row that have the same columns are parts of one table, so its text is chosen once for all."""
+    tables, rows = [], 0
+    for path, data in contents(folder, files).items():
+        with blaming(path.as_posix()):
+            tables.append((path, with_partitions(read_table(path.name, data, reading, like), path)))
+        limits.check_table(rows := rows + len(tables[-1][1].rows))
+    filled = [(path, table) for path, table in tables if table.rows] or tables  # Spark writes empty parts
+    parts = []
+    for first, group in groupby(filled, lambda part: replace(part[1], rows=[], notices=())):
+        paths, alike = zip(*group, strict=True)
+        with blaming(paths[0].as_posix()):
+            parts.append(from_table(_joined(first, alike), reading, like))
+    return combine(parts)
+
+
+def _joined(empty: Table, parts: Sequence[Table]) -> Table:
+    notices = dict.fromkeys(notice for part in parts for notice in part.notices)
+    return replace(empty, rows=[row for part in parts for row in part.rows], notices=tuple(notices))
+
+
+def _is_matrix(name: str) -> bool:
+    return name.lower().endswith(".mat")
 
 
 def _beside(matrix: str, suffix: str) -> str | None:

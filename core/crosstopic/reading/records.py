@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from crosstopic.errors import CrosstopicError
+from crosstopic.reading import limits
 from crosstopic.reading.cells import SAMPLE_ROWS, Profiles, profile_of
 from crosstopic.reading.headings import is_metadata, named_as, role_of
 from crosstopic.reading.nesting import flattened
@@ -89,7 +90,7 @@ def _inner_list(parents: list[Any], text_column: str | None = None) -> Path | No
         lists = {path: items for path, items in lists.items() if isinstance(items[0], Mapping)}
     if not lists or (text_column and any(text_column in parent for parent in sample)):
         return None
-    own_words, own_role = _text_of(sample)
+    own_words, own_role = _text_of(sample, without=tuple(f"{'.'.join(path)}." for path in lists))
     found = {path: _text_of(items) for path, items in lists.items() if not is_metadata(".".join(path))}
     holding = [path for path, (words, _) in found.items() if words > 2 * own_words]
     if len(parents) > 1 and own_words:  # records with texts of their own keep their replies and attachments
@@ -98,7 +99,8 @@ def _inner_list(parents: list[Any], text_column: str | None = None) -> Path | No
         is_wrapper = len(parents) == len(lists) == 1 and not own_role and not _is_keyed(parents[0], *lists)
         return next(iter(lists)) if is_wrapper else None
     holding = [path for path in holding if isinstance(lists[path][0], Mapping)] or holding
-    holding = [path for path in holding if len(path) == min(map(len, holding))]
+    shallowest = min(map(len, holding))
+    holding = [path for path in holding if len(path) == shallowest]
     holding = [path for path in holding if path[-1].casefold() in _CONTAINERS] or holding
     if len(holding) > 1:
         if _is_keyed(parents[0], holding[0]):
@@ -121,8 +123,11 @@ def _lists_in(value: Mapping[str, Any], path: Path = ()) -> Iterator[tuple[Path,
             yield (*path, name), inner
 
 
-def _text_of(items: list[Any]) -> tuple[float, str]:
-    """How many words the items say, and whether one of their fields is named as a text or a title."""
+def _text_of(items: list[Any], without: tuple[str, ...] = ()) -> tuple[float, str]:
+    """How many words the items say, and whether one of their fields is named as a text or a title.
+
+    Fields whose names begin with one of `without` do not count.
+    """
     rows = [item if isinstance(item, Mapping) else {"": cell_text(item)} for item in items[: 2 * SAMPLE_ROWS]]
     table = flattened(table_of(list(rows)))
     profiles, words, roles = Profiles(table), 0.0, set()
@@ -130,10 +135,11 @@ def _text_of(items: list[Any]) -> tuple[float, str]:
         role = named_as(heading).role
         listed = [cell[0] for row in table.rows if isinstance(cell := row.get(heading), list) and cell]
         are_paragraphs = role and len(items) > 1 and not any(isinstance(item, Mapping) for item in listed)
-        if is_metadata(heading) or (listed and not are_paragraphs):  # other lists may be the records
+        may_be_records = heading.startswith(without) or (listed and not are_paragraphs)
+        if is_metadata(heading) or may_be_records:
             continue
         profile = profiles[heading]
-        is_named = role in ("text", "title") and (len(items) < 3 or profile.distinct > 1)
+        is_named = role in ("text", "title") and (len(items) < 2 or profile.distinct > 1)
         if profile.says and (is_named or profile.is_prose):
             words += profile.says
             roles.add(role)
@@ -144,13 +150,21 @@ def _rows_under(parents: list[Any], path: Path) -> list[Any]:
     """Each record of several parents also gets its parent's plain fields, such as the product it is about."""
     rows = []
     for parent in parents:
-        items = dict(_lists_in(parent)).get(path, [])
+        items = _items_at(parent, path)
         plain = {name: value for name, value in parent.items() if not isinstance(value, Mapping | list)}
+        limits.check_table(len(rows) + len(items), len(plain) if len(parents) > 1 else 1)
         for item in items:
             if len(parents) > 1 and isinstance(item, Mapping):
                 item = {**item, **{_as_parents(name, item): value for name, value in plain.items()}}
             rows.append(item)
     return rows
+
+
+def _items_at(value: Any, path: Path) -> list[Any]:
+    """Programs that convert XML write a list of one item as that item alone."""
+    for name in path:
+        value = value.get(name) if isinstance(value, Mapping) else None
+    return value if isinstance(value, list) else [value] if value and isinstance(value, Mapping | str) else []
 
 
 def _as_parents(name: str, record: Mapping[str, Any]) -> str:

@@ -8,6 +8,8 @@ from crosstopic.errors import CrosstopicError
 _AS_TEXT = "Save it as plain text, with one text a line or a paragraph."
 _AS_TABLE = "Export it as CSV."
 _UNPACK = "Unpack it, and give the files or their folder."
+_CHAT_DATE = r"(\d\d?[./-]\d\d?[./-]\d{2,4},?|\d{4}/\d\d?/\d\d?,?|\d{4}-\d\d-\d\d,) (\S{1,2} ?)?\d\d?[:.]\d\d"
+_CHAT_TIME = rf"\u200e?({_CHAT_DATE}[^\d\n:]{{0,8}} - |\[{_CHAT_DATE}[:.]\d\d[^\d\n:]{{0,8}}\] )"  # Android, iOS
 _START = 4000  # bytes or characters in which a format shows itself
 
 
@@ -45,6 +47,12 @@ _FORMATS = (
         "subtitles (SRT or WebVTT)", _AS_TEXT, ".srt .vtt .ass", r"WEBVTT\s|\d+\s*\n[\d:]+[,.]\d+ --> [\d:]+[,.]\d"
     ),
     Format("a calendar or address book (iCalendar or vCard)", _AS_TABLE, ".ics .vcf", r"BEGIN:V(CALENDAR|CARD)"),
+    Format(
+        "a WhatsApp chat",
+        "Save its messages without their dates, names and placeholders, one a line or as CSV.",
+        "",
+        rf"({_CHAT_TIME}.*\n(.*\n){{0,20}}?){{2}}{_CHAT_TIME}[^:\n]{{1,60}}: ",
+    ),
     Format("YAML", "Save it as JSON.", ".yaml .yml"),
     Format("an SQL dump", _AS_TABLE, ".sql"),
     Format("an ARFF data set", _AS_TABLE, ".arff", r"(%.*\n\s*)*(?i:@relation) "),

@@ -10,6 +10,7 @@ from crosstopic.reading import limits
 from crosstopic.reading.cells import Profiles
 from crosstopic.reading.grids import table_from_grid
 from crosstopic.reading.headings import named_as, role_of
+from crosstopic.reading.leftovers import left_out_notices
 from crosstopic.reading.nesting import flattened
 from crosstopic.reading.records import records_in
 from crosstopic.reading.responses import LAYOUTS
@@ -31,25 +32,30 @@ def parse_json(text: str) -> Any:
         while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
             value, end = decoder.raw_decode(text, start)
             values.append(value)
+            limits.check(len(values), limits.ROWS, "rows")
     except RecursionError:
-        limits.check(float("inf"), limits.NESTING, "levels of nesting")
+        limits.refuse(limits.NESTING, "levels of nesting")
     _check_nesting(values)
     return values[0] if len(values) == 1 else values
 
 
 def table_from_json(value: Any, header: bool | None = None, text_column: str | None = None) -> Table:
     for layout in LAYOUTS.values():
-        if layout.matches(value):
-            table = flattened(layout.table(value))
-            return _with_every_field(table, value) if layout is LAYOUTS["documents"] else table
-        if isinstance(value, list) and value and layout.rows and all(map(layout.matches, value)):  # saved pages
-            pages = list(map(layout.table, value))
-            rows = [row for page in pages for row in page.rows]
-            return flattened(replace(pages[0], header=table_of(rows).header, rows=rows))
+        pages = value if isinstance(value, list) and layout.rows else [value]  # a list of saved pages
+        if pages and all(map(layout.matches, pages)):
+            tables = list(map(layout.table, pages))
+            whole = table_of([row for page in tables for row in page.rows])
+            table = flattened(replace(tables[0], header=whole.header, rows=whole.rows))
+            if layout is LAYOUTS["documents"] and len(pages) == 1:
+                table = _with_every_field(table, pages[0])
+            is_own_export = layout is LAYOUTS["documents"] and "clusters" in pages[0]
+            return table if is_own_export else table.noting(*left_out_notices(value, whole.rows))
     records = records_in(value, text_column)
     if records and all(isinstance(row, list) for row in records):
-        return table_from_grid([[cell_text(cell) for cell in row] for row in records], header)
-    return table_from_values(records)
+        table = table_from_grid([[cell_text(cell) for cell in row] for row in records], header)
+    else:
+        table = table_from_values(records)
+    return table.noting(*left_out_notices(value, records))
 
 
 def table_from_values(values: list[Any]) -> Table:
@@ -84,7 +90,7 @@ def _check_nesting(level: list[Any]) -> None:
     depth = 0
     while level := [value for value in level if isinstance(value, list | dict)]:
         depth += 1
-        limits.check(depth, limits.NESTING, "levels of nesting")
+        limits.check_nesting(depth)
         level = [
             inner
             for value in level

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from crosstopic.choices import AUTOMATIC, Reading
+from crosstopic.reading import limits
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # how a cell that a spreadsheet would run begins
 SETTINGS_COLUMN = "crosstopic_settings"
@@ -66,7 +67,9 @@ def unique_names(headings: Iterable[str]) -> list[str]:
 
 
 def table_of(rows: list[Mapping[str, Any]], **details: Any) -> Table:
-    return Table(list(dict.fromkeys(name for row in rows for name in row)), rows, **details)
+    header = list(dict.fromkeys(name for row in rows for name in row))
+    limits.check_table(len(rows), len(header))
+    return Table(header, rows, **details)
 
 
 def cell_text(value: Any) -> str:

@@ -5,8 +5,15 @@ import re
 from crosstopic.reading.lines import LINE_END
 from crosstopic.reading.table import Table, table_of
 
-FIRST_TAG = re.compile(r"\s*+([^\r\n]{1,200}[\r\n]+){0,6}?(TY  - [A-Z]+|PMID- \d+) *[\r\n]")
-_FIELD = re.compile(r"([A-Z][A-Z0-9][A-Z\s]{2})[-–](?:\s(.*))?")
+_PREAMBLE_LINES = 20
+_FIRST_TAG = re.compile(r"TY(?P<gap>\s{1,2})[-–]\s*[A-Za-z][\w ]{0,40}|(?P<medline>PMID)- \d+")
+_MEDLINE_FIELD = re.compile(r"(?=.{4}-)([A-Z][A-Z0-9]{1,3}) *-(?:\s(.*))?")
+_RIS_FIELD = re.compile(r"([A-Z][A-Z0-9])\s\s[-–](.*)")
+# With one space, an abstract's line such as "MS - related pain" looks like a field, so only standard tags count.
+_LOOSE_RIS_FIELD = re.compile(
+    r"([ACJLMNTUY]\d|A[BDNUV]|BT|C[ANPTY]|D[ABOP]|E[DPRT]|I[DS]|J[AFO]|KW|L[ABK]|NV|OP|P[BPY]|R[INP]|S[ENPT]|"
+    r"T[AITY]|UR|V[LO])\s{1,2}[-–](.*)"
+)
 _NAMES = {
     **dict.fromkeys(("TI", "T1"), "title"),
     **dict.fromkeys(("AB", "N2"), "abstract"),
@@ -19,23 +26,40 @@ _NAMES = {
     "DO": "doi",
 }
 
+Field = list[list[str]]  # the lines of each of its values
 
-def read_tagged(text: str) -> Table:
+
+def field_pattern(start: str) -> re.Pattern[str] | None:
+    """How the fields of this bibliography are written; None if the text does not begin like one."""
+    lines = [line.strip() for line in LINE_END.split(start) if line.strip()][:_PREAMBLE_LINES]
+    for number, line in enumerate(lines):
+        if first := _FIRST_TAG.fullmatch(line):
+            pattern = _MEDLINE_FIELD if first["medline"] else _RIS_FIELD if first["gap"][1:] else _LOOSE_RIS_FIELD
+            return pattern if any(map(pattern.fullmatch, lines[number + 1 :])) else None
+    return None
+
+
+def read_tagged(text: str, pattern: re.Pattern[str]) -> Table:
     """Other tags keep their own names. That includes the language, since it is the paper's, not its abstract's."""
-    records: list[dict[str, list[str]]] = []
-    values: list[str] = []  # of the field that the last tag began
+    records: list[dict[str, Field]] = []
+    lines: list[str] = []  # of the value that the last tag began
+    has_ended = True
     for line in LINE_END.split(text):
-        if field := _FIELD.fullmatch(line.rstrip()):
-            if (tag := field[1].strip()) in ("TY", "PMID"):
+        if not (field := pattern.fullmatch(line.rstrip())):
+            lines.append(line.strip())
+        elif field[1] == "ER":
+            lines, has_ended = [], True
+        else:
+            if field[1] in ("TY", "PMID") or has_ended:
                 records.append({})
-            values = records[-1].setdefault(_NAMES.get(tag, tag), []) if records and tag != "ER" else []
-            values.append(field[2] or "")
-        elif values and line.strip():
-            values[-1] = f"{values[-1]} {line.strip()}"
-    rows = [{name: _joined(name, values) for name, values in record.items()} for record in records]
+            lines, has_ended = [(field[2] or "").strip()], False
+            records[-1].setdefault(_NAMES.get(field[1], field[1]), []).append(lines)
+    rows = [{name: _joined(name, field) for name, field in record.items()} for record in records]
+    rows = [row for row in rows if not row.keys().isdisjoint(("TY", "id", "title", "abstract"))]  # not a preamble
     has_abstracts = any("abstract" in row for row in rows)
     return table_of(list(rows), roles={"text": "abstract" if has_abstracts else ""})
 
 
-def _joined(name: str, values: list[str]) -> str:
-    return values[0] if name == "url" else "; ".join(dict.fromkeys(map(str.strip, values)))
+def _joined(name: str, field: Field) -> str:
+    values = [" ".join(filter(None, lines)) for lines in field]
+    return values[0] if name == "url" else "; ".join(dict.fromkeys(values))

@@ -39,7 +39,8 @@ def choose_text(
         return TextColumns(named[0])
     unnamed = [h for h in free if not named_as(h).role and not role_of(translation_of(h)[0])[0]]
     wordy = [h for h in unnamed if profiles[h].is_wordy and not is_metadata(h)]
-    wordy = [heading for heading in wordy if translation_of(heading)[0] not in wordy]
+    originals = set(wordy)
+    wordy = [heading for heading in wordy if translation_of(heading)[0] not in originals]
     wordy.sort(key=lambda heading: (not profiles[heading].is_prose, -profiles[heading].says))
     prose = [heading for heading in wordy if profiles[heading].is_prose]
     has_title = bool(title) and profiles[title].words > 1
@@ -50,7 +51,7 @@ def choose_text(
     most = 1 if title else 2
     candidates = prose if named or has_title or (prose and len(wordy) > most) else wordy
     if candidates:
-        apart = filling_gaps(table, candidates[0], candidates[1:])
+        apart = set(filling_gaps(table, candidates[0], candidates[1:]))
         candidates = [heading for heading in candidates if heading not in apart]
     if len(candidates) > most:
         raise CrosstopicError(f"Several columns hold text. {how_to_choose(table, candidates)}")

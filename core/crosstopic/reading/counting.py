@@ -1,0 +1,78 @@
+"""Checks the limits of a large text a piece at a time. Parsed whole, it would take up to fifty times its size."""
+
+import csv
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import TextIO
+
+from crosstopic.reading import limits
+from crosstopic.reading.delimited import NO_SEPARATOR
+
+_CHUNK_CHARACTERS = 4 * limits.MEGABYTE
+# A table's row, a feed's entry, Carrot2's document, or a reference.
+_RECORD = re.compile(r"<(?:tr|TR|item|entry|document(?! refid))[\s>/]|\n(?:TY  ?|PMID)-")
+_NOT_STRUCTURE = bytes(set(range(256)).difference(b'"[]{},'))
+_INNERMOST = re.compile(rb"[\[{],*+[\]}](?!\Z)")  # the last one stays, in case the next chunk is another line
+
+
+def count_records(stream: TextIO, mark: str, parts: str) -> None:
+    """Counts the records of XML, HTML or a bibliography, and the `parts`, such as tags, by their `mark`."""
+    records = marks = 0
+    for chunk in _chunks(stream):
+        limits.check_table(records := records + len(_RECORD.findall(chunk)))
+        limits.check(marks := marks + chunk.count(mark), limits.PARTS, parts)
+
+
+def count_json(stream: TextIO) -> None:
+    """Counts all values, and the items of each list or object, from the brackets and commas outside strings."""
+    values, unclosed = 0, b""
+    for marks in _json_structure(stream):
+        values += len(marks) - marks.count(b"]") - marks.count(b"}")
+        limits.check(values, limits.PARTS, "values")
+        unclosed = (unclosed + marks).replace(b"}{", b"},{").replace(b"][", b"],[")  # JSON Lines count as a list
+        depth, removed = 0, 1
+        while removed:
+            if b"," * limits.ROWS in unclosed:
+                limits.refuse(limits.ROWS, "rows")
+            limits.check_nesting(depth)
+            unclosed, removed = _INNERMOST.subn(b"", unclosed)
+            depth += 1
+
+
+def count_delimited(stream: TextIO, separator: str, is_table: bool) -> None:
+    """Counts rows, columns and cells. An empty row is not counted as a row."""
+    stream.seek(0)
+    has_quotes = is_table or bool(separator)
+    rows = cells = columns = row_size = 0
+    longest_row = limits.ROW_MEGABYTES * limits.MEGABYTE
+
+    def lines() -> Iterator[str]:
+        nonlocal row_size
+        for line in iter(partial(stream.readline, longest_row + 1), ""):
+            if (row_size := row_size + len(line)) > longest_row:
+                limits.refuse(limits.ROW_MEGABYTES, "MB a row" + ", or a quote is never closed" * has_quotes)
+            yield line
+
+    quoting = csv.QUOTE_MINIMAL if has_quotes else csv.QUOTE_NONE
+    for row in csv.reader(lines(), delimiter=separator or NO_SEPARATOR, skipinitialspace=True, quoting=quoting):
+        row_size = 0
+        limits.check(cells := cells + len(row), limits.CELLS, "cells")
+        if any(row):
+            limits.check_table(rows, columns := max(columns, len(row)))  # one row may be the header
+            rows += 1
+
+
+def _json_structure(stream: TextIO) -> Iterator[bytes]:
+    backslash, in_string = b"", 0
+    for chunk in _chunks(stream):
+        plain = (backslash + chunk.encode(errors="replace")).replace(b"\\\\", b"").replace(b'\\"', b"")
+        backslash = b"\\" * plain.endswith(b"\\")
+        between_quotes = plain.translate(None, _NOT_STRUCTURE).replace(b'""', b"").split(b'"')
+        yield b"".join(between_quotes[in_string::2])
+        in_string = (in_string + len(between_quotes) - 1) % 2
+
+
+def _chunks(stream: TextIO) -> Iterator[str]:
+    stream.seek(0)
+    return iter(partial(stream.read, _CHUNK_CHARACTERS), "")

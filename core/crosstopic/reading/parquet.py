@@ -1,0 +1,78 @@
+"""Parquet files."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import pandas
+import pyarrow
+from pyarrow import compute, parquet
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.reading import limits
+from crosstopic.reading.nesting import flattened
+from crosstopic.reading.table import Table, unique_names
+
+_BATCH_BYTES = 256 * limits.MEGABYTE
+_BATCH_ROWS = 65_536
+
+
+def read_parquet(data: bytes) -> Table:
+    pyarrow.array(pandas.array([], "period[D]"))  # so that pandas tells Arrow of its periods and intervals
+    try:
+        # Spark's and Hive's times reach the year 9999, which nanoseconds do not.
+        file = parquet.ParquetFile(pyarrow.BufferReader(data), coerce_int96_timestamp_unit="us")
+        _check_size(data, file.metadata)
+        table = file.read(use_threads=False)
+        names = unique_names(table.column_names)
+        rows = [dict(zip(names, row, strict=True)) for row in zip(*map(_values, table.columns), strict=True)]
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise CrosstopicError(f"The Parquet file is damaged: {error}.") from error
+    return flattened(Table(names, list(rows)))
+
+
+def _values(column: Any) -> list[Any]:
+    if getattr(column.type, "extension_name", "").startswith("pandas."):
+        return [None if pandas.isna(value) else str(value) for value in column.to_pandas()]
+    if pyarrow.types.is_binary(column.type) or pyarrow.types.is_large_binary(column.type):
+        with suppress(pyarrow.ArrowInvalid):  # older programs do not mark their texts as such
+            column = column.cast(pyarrow.large_string())
+    return list(column.to_pylist())
+
+
+def _check_size(data: bytes, about: Any) -> None:
+    """A text is stored once however many rows repeat it, so the sizes that the file declares are not enough."""
+    limits.check_table(about.num_rows, about.num_columns)
+    groups = list(map(about.row_group, range(about.num_row_groups)))
+    chunks = {number: [group.column(number) for group in groups] for number in range(about.num_columns)}
+    limits.check(sum(chunk.num_values for column in chunks.values() for chunk in column), limits.CELLS, "cells")
+    limits.check_unpacked(sum(group.total_byte_size for group in groups))
+    size = 0
+    for number, column in enumerate(about.schema):
+        size += column.length * sum(chunk.num_values for chunk in chunks[number])  # where the length is fixed
+        limits.check_unpacked(size)
+        if column.physical_type == "BYTE_ARRAY":
+            for batch in _batches(data, about, number, chunks[number]):
+                limits.check_unpacked(size := size + sum(map(_expanded_size, batch.columns)))
+
+
+def _batches(data: bytes, about: Any, number: int, chunks: list[Any]) -> Iterator[Any]:
+    """One column as a dictionary and indices. Where Arrow cannot read it so, a few rows at a time."""
+    column = about.schema.column(number)
+    is_delta = any(encoding.startswith("DELTA") for chunk in chunks for encoding in chunk.encodings)
+    if is_delta or column.logical_type.type == "JSON":
+        longest = max((chunk.total_uncompressed_size for chunk in chunks), default=0)
+        as_dictionary, rows = [], _BATCH_BYTES // (longest + 1) + 1
+    else:
+        as_dictionary, rows = [number], _BATCH_ROWS
+    file = parquet.ParquetFile(pyarrow.BufferReader(data), metadata=about, read_dictionary=as_dictionary)
+    for group in range(about.num_row_groups):  # Arrow cannot join the dictionaries of a nested column
+        yield from file.iter_batches(min(rows, _BATCH_ROWS), [group], [column.path], use_threads=False)
+
+
+def _expanded_size(array: Any) -> int:
+    if isinstance(array, pyarrow.DictionaryArray):
+        return compute.sum(compute.binary_length(array.dictionary).take(array.indices)).as_py() or 0
+    if isinstance(array, pyarrow.StructArray):
+        return sum(map(_expanded_size, array.flatten()))
+    return _expanded_size(array.values) if pyarrow.types.is_nested(array.type) else int(array.nbytes)
