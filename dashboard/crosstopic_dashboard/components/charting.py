@@ -19,6 +19,8 @@ def plot(figure: Figure, name: str, picture: Mapping[str, Any] | None = None, **
 
     A chart that is there to be printed gives that `picture` its format and size, and always shows its button.
     """
+    if "on_select" in how:  # without this style, Plotly fails at a click on labelled bars that differ in opacity
+        figure.update_traces(selected_marker_opacity=1, selector={"type": "bar"})
     options = {"filename": file_stem(name), "scale": 2, **(picture or {})}
     config = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": options}
     st.plotly_chart(figure, config=config | {"displayModeBar": bool(picture) or "hover"}, alt=name, **how)
