@@ -1,3 +1,4 @@
+import gzip
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,10 +10,12 @@ import crosstopic
 from crosstopic import CrosstopicError, analyses, result_sets, study
 from crosstopic.reading.samples import sample
 from crosstopic.saving import drafts
+from crosstopic.storage.database import store
 from crosstopic.storage.folders import data_folder
 
 # Written by the first release, with scores made up for the test. It must never be written again.
 FIRST_RELEASE = Path(__file__).parent / "fixtures" / "store_version_1.sqlite"
+PROBLEMS = (("parcel", "arrived late"), ("invoice", "charged tax twice"))
 
 
 def test_a_store_from_the_first_release_opens_whole():
@@ -59,6 +62,60 @@ def test_a_store_of_version_3_opens_whole():
     settings = study.settings_of("pilot")
     assert (settings["Removed"], settings["Words and phrases to ignore"]) == ("evaluator 2 with 1 rating", "Acme")
     assert study.notices(study.load_study("pilot")) == ["“apple” has 1 translation marked as doubtful."]
+
+
+def test_a_store_of_version_4_opens_whole():
+    shutil.copy(FIRST_RELEASE.with_name("store_version_4.sqlite"), data_folder() / "crosstopic.sqlite")
+    [evaluator] = study.evaluators_of("pilot")
+    assert (list(evaluator.ratings), evaluator.entered(2)[:3]) == ([1], (None, 4, "made up for the test"))
+    assert study.settings_of("pilot")["Methods compared words in"] == "English"
+    assert [(d.text, d.columns["stars"]) for d in result_sets.load("points")] == [
+        ("The room was clean.", 4),
+        ("The lift was broken.", 4),
+    ]
+
+
+def everything_stored():
+    with store() as db:
+        rows = db.execute("SELECT content FROM analyses UNION ALL SELECT content FROM drafts").fetchall()
+    return " ".join(gzip.decompress(content).decode() for (content,) in rows)
+
+
+def test_deleting_an_analysis_removes_its_texts_from_later_periods_which_keep_their_counts():
+    june = [f"The {thing} of order {n} {fault}" for n in range(700, 706) for thing, fault in PROBLEMS]
+    earlier = crosstopic.cluster(june, method="rb", k=2)
+    july = crosstopic.assign(earlier, ["My parcel arrived late again", "A late parcel arrived today"])
+    august = crosstopic.assign(july, ["This parcel arrived very late", "Another parcel arrived late"])
+    for name, result in {"june": earlier, "june again": earlier, "july": july}.items():
+        analyses.save(result, name)
+    drafts.save(august, "august")
+
+    assert analyses.delete("june again") == []  # June is still stored
+    assert any(topic.examples for topic in analyses.load("july").baseline.topics)
+    assert analyses.delete("june") == ["july", "august"]
+    assert [text for text in june if text in everything_stored()] == []
+    reopened = analyses.load("july")
+    assert crosstopic.export(reopened, "json") == crosstopic.export(july, "json")
+    assert sum(len(topic.rows) for topic in reopened.baseline.topics) == 12
+    assert crosstopic.assign(reopened, ["The parcel arrived late", "Late parcel"]).size == 2
+
+
+def test_a_damaged_analysis_can_be_deleted_and_stops_no_other_from_going():
+    for name in "abc":
+        analyses.save(crosstopic.cluster(["red apples", "green apples"], method="rb", k=1), name)
+    with store() as db:
+        db.execute("UPDATE analyses SET content = x'00' WHERE name = 'b'")
+    analyses.delete("a")
+    analyses.delete("b")
+    assert [entry.name for entry in analyses.entries()] == ["c"]
+
+
+def test_a_long_text_is_stored_once_for_all_its_points():
+    text = " ".join(f"Room {number} was cold." for number in range(300))
+    points = crosstopic.split([{"text": text, "stars": 2}, {"text": "Fine. Thanks.", "point": "x"}], True)
+    assert result_sets.load(result_sets.save(points, "points")) == points
+    with store() as db:
+        assert len(gzip.decompress(db.execute("SELECT content FROM result_sets").fetchone()[0])) < 20 * len(text)
 
 
 def test_saving_and_reopening_changes_no_export():

@@ -1,6 +1,7 @@
 """A study from its load to its report: what the researcher is told, and looking after evaluators."""
 
 import re
+from dataclasses import replace
 from string import Formatter
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from crosstopic import CrosstopicError, ResultSet, plots, study
 from crosstopic.documents import Passage
 from crosstopic.reading import as_documents
+from crosstopic.storage.folders import data_folder
 from crosstopic.study import explaining, records
 from crosstopic.study.glance import at_a_glance
 from crosstopic.study.instructions import instruction_languages, instructions
@@ -62,8 +64,10 @@ def test_a_newcomer_takes_over_a_removed_evaluators_tasks_under_a_new_number():
     first, second, _ = study.evaluators_of("s")
     records.rate(first, 1, 5, 5)
     records.rate(second, 1, 5, 5, "gone")
+    records.rate(second, 2, 5, None, "half")
     study.set_note("s", 2, "Desk 4")
     study.remove_evaluator("s", 2)
+    assert not re.search(b"gone|half", (data_folder() / "crosstopic.sqlite").read_bytes())
     assert {j.evaluator for j in study.judgements_of("s")} == {"evaluator 1"}
     assert records.evaluator_with(second.token) is None
     with pytest.raises(CrosstopicError):
@@ -101,7 +105,51 @@ def test_the_verdict_says_who_is_higher_who_lower_and_what_may_be_chance():
 
 def test_one_query_names_no_winner_but_says_who_leads():
     verdict = study.analyse([j for j in scored({"mine": 9, "ours": 5}) if j.query == "q"])["verdict"]
-    assert re.fullmatch(r"There are too few .* 2 queries\. The highest mean so far is that of mine\.", verdict)
+    assert re.fullmatch(
+        r"There are too few .*: only 1 query .* needs 2\. The highest mean so far is that of mine\.", verdict
+    )
+
+
+@pytest.mark.parametrize(
+    ("is_given", "reason"),
+    [
+        (lambda j: j.method != "theirs", "nobody has finished a query yet"),
+        (lambda j: j.method != "theirs" or j.evaluator == "a", "only 1 evaluator finished a query"),
+    ],
+)
+def test_unfinished_queries_are_named_as_the_reason_for_no_winner(is_given, reason):
+    given = list(filter(is_given, scored({"mine": 9, "ours": 5, "theirs": 4})))
+    assert reason in study.analyse(given, methods=["mine", "ours", "theirs"])["verdict"]
+
+
+def test_a_files_rare_method_is_named_as_untested():
+    report = study.analyse([*scored({"mine": 9, "ours": 5}), Judgement("a", "q", "typo", 1, 1)], "ours")
+    assert (list(report["tests"]), explaining.caveats(report)[0][-5:]) == (["mine"], "typo.")
+
+
+def test_the_ratings_are_counted_as_they_were_given():
+    create()  # both methods give one grouping, which leaves two to rate for each query, with the control
+    for evaluator in study.evaluators_of("s"):
+        for position in (1, 2, 3):
+            records.rate(evaluator, position, 5, 4)
+    assert study.analyse_study("s")["ratings"] == 9
+
+
+def test_repeated_rows_are_no_agreement():
+    alone = [j for j in scored({"mine": 9, "ours": 5}) if j.evaluator == "a"]
+    assert study.analyse(alone * 2)["alpha"]["internal_similarity"] is None
+
+
+def test_a_half_is_rounded_up():
+    given = [Judgement(who, "q", "mine", score, 1) for who, score in zip("abcd", (8, 8, 8, 9), strict=True)]
+    assert "<b>8.3</b>" in study.study_report(study.analyse(given)).decode()
+
+
+def test_a_study_records_the_language_in_which_the_methods_clustered():
+    german = [replace(d, translations={"de": Passage("", d.text.upper())}) for d in as_documents(TEXTS)]
+    for language, name in (("de", "German"), ("fr", "English")):  # there are no French translations
+        study.create_study(language, [ResultSet(german)], ["rb", "agglo"], k=3, language=language)
+        assert study.settings_of(language)["Methods compared words in"] == name
 
 
 def test_names_in_the_reports_plot_keep_apart_when_scores_are_equal():

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from crosstopic import ResultSet, study
 from crosstopic.reading import as_documents
+from crosstopic_dashboard.rating import visits
 from support.dashboard import wait_until
 from support.data import TEXTS
 from support.rating import PHONE, entered, next_button
@@ -103,6 +104,13 @@ def test_an_entry_that_waited_does_not_replace_newer_scores(link):
         fields = {"internal": score, "external": score, "step": "stay", "age": age}
         assert httpx.post(f"{link}/1", data=fields).status_code == 204
     assert stored() == (9, 9, "")
+
+
+def test_the_preview_has_every_set():
+    sets = [ResultSet(as_documents(TEXTS), name) for name in ("one", "two", "three")]
+    prepared = study.prepare_study("s", sets, methods=["rb", "agglo"], k=3, queries_each=1)
+    visit = visits.of_preview(visits.preview_address(prepared).rpartition("/")[2])
+    assert {task.query for task in visit.evaluator.tasks} == {0, 1, 2}
 
 
 def test_on_a_phone_on_its_side_the_scores_cover_no_text(browser, link):

@@ -6,7 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from crosstopic import study
+from crosstopic import result_sets, study
 from crosstopic.reading.samples import sample
 from support.dashboard import (
     Dashboard,
@@ -82,6 +82,29 @@ def test_an_evaluator_is_noted_removed_and_replaced_and_the_address_keeps_the_pl
     expect(page.get_by_text("evaluator 2 with 1 rating")).to_be_visible()
     page.go_back()
     expect(rows).to_have_count(3)
+
+
+def test_a_second_tab_adds_an_evaluator_too_and_is_told_of_what_the_first_deleted(page, dashboard):
+    create("second")
+    create("first")
+    result_sets.save(sample("apple"), "mine")
+    other = open_page(page.context, dashboard.address)
+    for tab in (page, other):
+        press(tab, "Studies", "link")
+    for number, tab in enumerate((page, other, page), 4):
+        press(tab, re.compile("Add an evaluator"))
+        expect(outcome(tab)).to_contain_text(f"Added evaluator {number} ")
+    press(page, "Delete")
+    press(page, "Delete the study and all its scores")
+    expect(outcome(page)).to_contain_text("Deleted the study “first”")
+    press(other, re.compile("Add an evaluator"))
+    expect(outcome(other)).to_contain_text("There is no study “first”")
+    assert len(study.evaluators_of("second")) == 3
+
+    press(other, "Saved", "link")
+    result_sets.delete("mine")
+    press(other, "Open")
+    expect(outcome(other)).to_contain_text("There is no result set 'mine'")
 
 
 def test_the_download_holds_the_scores_given_while_the_page_was_open(page):

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from crosstopic import Document, ResultSet, result_sets, study
 from crosstopic.reading.samples import sample
 from crosstopic.storage.database import store
-from support.dashboard import choose, control, fill, press, press_twice, reload
+from support.dashboard import choose, control, fill, open_page, press, press_twice, reload
+from support.data import TEXTS
 from support.rating import give
 
 
@@ -49,6 +50,23 @@ def test_the_form_keeps_each_choice_refuses_wrong_ones_and_stores_what_it_shows(
     assert (made.methods, made.reference, made.queries_each) == (["semantic", "cltm", "rb"], "rb", 1)
     assert (made.k, len(study.evaluators_of("Pilot"))) == (4, 2)
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_each_tab_creates_what_it_shows_and_a_small_or_deleted_set_is_refused_at_once(page):
+    for name in ("gone", "few"):
+        result_sets.save(ResultSet(map(Document, TEXTS[:4])), name)
+    press(page, "Studies", "link")
+    expect(page.get_by_role("alert")).to_contain_text("4 texts, too few for 5 groups")
+    fill(page, "Clusters (k)", "2")
+    fill(page, "Name of the study", "Pilot")
+    other = open_page(page.context, page.url)
+    fill(other, "Evaluators", "9")
+    result_sets.delete("gone")
+    press(page, "Create the study")
+    expect(page.get_by_role("alert")).to_contain_text("There is no result set 'gone'")
+    press(page, "Remove gone")
+    press(page, "Create the study")
+    expect(page.get_by_text("0 of 7 finished")).to_be_visible()
 
 
 def test_a_preview_stores_nothing_and_an_untranslated_text_is_announced_first(page):

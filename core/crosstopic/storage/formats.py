@@ -11,7 +11,7 @@ from crosstopic.choices import Reading
 from crosstopic.documents import Document, Passage, Point, ResultSet
 from crosstopic.errors import CrosstopicError
 
-VERSION = 2
+VERSION = 3
 
 
 def pack(content: Mapping[str, Any]) -> bytes:
@@ -50,8 +50,12 @@ def set_to_json(documents: Sequence[Document]) -> dict[str, Any]:
 def set_from_json(content: Mapping[str, Any], name: str = "") -> ResultSet:
     documents = list(map(_document, content["documents"]))
     sources = list(map(_document, content.get("sources", ())))
-    for number, row, start, end, source in content.get("points", ()):
-        documents[number] = replace(documents[number], point=Point(row, start, end, sources[source]))
+    for number, row, start, end, source, *shared in content.get("points", ()):
+        inherited = sources[source].own_columns if shared == [True] else {}
+        columns = {**inherited, **documents[number].columns}
+        documents[number] = replace(
+            documents[number], columns=columns, point=Point(row, start, end, sources[source])
+        )
     for number, doubts in content.get("doubts", ()):
         documents[number] = replace(documents[number], doubts=doubts)
     reading = Reading(**content.get("reading", {}))  # version 1 has none
@@ -61,7 +65,14 @@ def set_from_json(content: Mapping[str, Any], name: str = "") -> ResultSet:
 
 
 def _fields(d: Document) -> list[Any]:
-    return [d.title, d.snippet, d.url, d.language, d.id, dict(d.translations), dict(d.columns), d.counts]
+    inherited = d.whole.own_columns if _inherits_columns(d) else {}
+    columns = {name: value for name, value in d.columns.items() if name not in inherited}
+    return [d.title, d.snippet, d.url, d.language, d.id, dict(d.translations), columns, d.counts]
+
+
+def _inherits_columns(d: Document) -> bool:
+    """Whether it is a point with all its source's columns, which hold the whole text and are stored once."""
+    return bool(d.point) and all(d.columns.get(name, d) is value for name, value in d.whole.own_columns.items())
 
 
 def _document(fields: list[Any]) -> Document:
@@ -75,5 +86,8 @@ def _points_to_json(documents: Sequence[Document]) -> dict[str, Any]:
     points = {number: document.point for number, document in enumerate(documents) if document.point}
     sources = {id(point.source): point.source for point in points.values()}
     place = {key: number for number, key in enumerate(sources)}
-    spans = [[number, p.row, p.start, p.end, place[id(p.source)]] for number, p in points.items()]
+    spans = [
+        [number, p.row, p.start, p.end, place[id(p.source)], _inherits_columns(documents[number])]
+        for number, p in points.items()
+    ]
     return {"sources": list(map(_fields, sources.values())), "points": spans} if points else {}

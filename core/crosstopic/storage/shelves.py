@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.storage import formats
+from crosstopic.storage import examples, formats
 from crosstopic.storage.database import checked_name, now, store
 
 T = TypeVar("T")
@@ -78,11 +78,17 @@ class Shelf(Generic[T]):
             rows = db.execute(f"SELECT name, query, size, saved FROM {self._table} ORDER BY saved DESC, name")
             return [Entry(*row) for row in rows]
 
-    def delete(self, name: str) -> None:
+    def delete(self, name: str, with_examples: bool = True) -> list[str]:
+        """The names of the later periods from which an analysis's texts were removed with it."""
         with store() as db:
-            deleted = db.execute(f"DELETE FROM {self._table} WHERE name = ?", (checked_name(name),)).rowcount
-        if not deleted:
+            db.execute("BEGIN IMMEDIATE")
+            row = db.execute(f"SELECT content FROM {self._table} WHERE name = ?", (checked_name(name),)).fetchone()
+            db.execute(f"DELETE FROM {self._table} WHERE name = ?", (checked_name(name),))
+            has_examples = row and with_examples and self._table in examples.TABLES
+            later = examples.remove_examples(db, row[0]) if has_examples else []
+        if not row:
             raise self._unknown(name)
+        return later
 
     def _unknown(self, name: str) -> CrosstopicError:
         names = ", ".join(entry.name for entry in self.entries()[:20]) or "none"

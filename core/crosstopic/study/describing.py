@@ -1,6 +1,6 @@
 """What a study was set up with, and what its researcher should know about its texts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -35,6 +35,7 @@ def settings_of(name: str) -> dict[str, str]:
         "Reference method": titled(study.reference),
         "Scale of the test": SCALES[study.scale],
         "Evaluators' language": language_name(study.language),
+        "Methods compared words in": compared_in(study),
         "Seed": str(study.seed),
     }
     if more:
@@ -47,6 +48,18 @@ def settings_of(name: str) -> dict[str, str]:
     else:
         rows["Further settings"] = "Not recorded when this study was made"
     return {label: value for label, value in rows.items() if value}
+
+
+def compared_in(study: Study) -> str:
+    """The languages in which the methods clustered: one line if that is alike throughout, else one for each."""
+    lines, kinds = [], set()
+    for query in study.queries:
+        methods = defaultdict(list)
+        for method, codes in (query.compared_in or {}).items():
+            methods[_named(codes)].append(method)
+        kinds.update(methods)
+        lines += [f"{query.name}: {languages} ({', '.join(names)})" for languages, names in methods.items()]
+    return "\n".join(lines if len(kinds) > 1 else kinds)
 
 
 def load_in_words(loads: Sequence[Load]) -> str:
@@ -83,5 +96,8 @@ def _described(query: Query) -> str:
 
 
 def _languages(texts: Sequence[Text]) -> str:
-    commonest = Counter(text.language for text in texts).most_common()
-    return listed([language_name(code) for code, _ in commonest], _MOST_LANGUAGES, "more language")
+    return _named([code for code, _ in Counter(text.language for text in texts).most_common()])
+
+
+def _named(codes: Sequence[str]) -> str:
+    return listed(list(map(language_name, codes)), _MOST_LANGUAGES, "more language")

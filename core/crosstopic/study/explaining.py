@@ -1,6 +1,7 @@
 """A study's results in plain words."""
 
 from collections.abc import Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from crosstopic.methods import METHODS
@@ -30,6 +31,11 @@ def p_value(p: float) -> str:
     return f"< {_SMALLEST_P}" if p < _SMALLEST_P else f"{p:.3f}"
 
 
+def score(value: float) -> str:
+    """To one decimal, with halves rounded away from zero. Python's own formatting gives 8.2 for 8.25."""
+    return str(Decimal(f"{value:.9f}").quantize(Decimal("0.1"), ROUND_HALF_UP))
+
+
 def outcome(test: Mapping[str, Any]) -> str:
     return "unclear" if not test["significant"] else "higher" if test["difference"] > 0 else "lower"
 
@@ -40,10 +46,7 @@ def verdict(report: Mapping[str, Any]) -> str:
         means = _means(report)
         best = [name for name, mean in means.items() if mean == max(means.values())]
         lead = f" The highest mean so far is that of {_named(best)}." if len(best) < len(means) else ""
-        return (
-            f"There are too few ratings to name a winner, which takes at least {FEWEST_EVALUATORS} evaluators and "
-            f"{FEWEST_QUERIES} queries.{lead}"
-        )
+        return f"There are too few ratings to name a winner: {_why_no_test(report)}.{lead}"
     ranked = sorted(tests, key=lambda name: -tests[name]["difference"])
     higher, lower, unclear = (
         [name for name in ranked if outcome(tests[name]) == word] for word in ("higher", "lower", "unclear")
@@ -54,6 +57,17 @@ def verdict(report: Mapping[str, Any]) -> str:
     rest = f" For {listed(unclear)} the difference could be chance." if unclear else ""
     both = ", and ".join(found) + "," * (len(found) > 1)
     return f"Evaluators rated {both} than {_named([reference])} for {MEANINGS[scale]}.{rest}"
+
+
+def _why_no_test(report: Mapping[str, Any]) -> str:
+    evaluators, queries = report["finished_by"]["evaluators"], report["finished_by"]["queries"]
+    if not evaluators:
+        return "nobody has finished a query yet, by rating every method on it"
+    if evaluators < FEWEST_EVALUATORS:
+        return f"only {counted(evaluators, 'evaluator')} finished a query, and the test needs {FEWEST_EVALUATORS}"
+    if queries < FEWEST_QUERIES:
+        return f"only {queries} query has been finished by anyone, and the test needs {FEWEST_QUERIES}"
+    return f"no method but {report['reference']} has enough of them"
 
 
 def finished(report: Mapping[str, Any]) -> str:
@@ -67,6 +81,8 @@ def finished(report: Mapping[str, Any]) -> str:
 def caveats(report: Mapping[str, Any]) -> list[str]:
     """What a reader must know beside the verdict."""
     lines = [_careless(row) for row in report["careless"]]
+    if untested := report["untested"]:
+        lines.append(f"Not tested, having under half as many ratings as the reference: {listed(untested)}.")
     if report["tests"] and any(row["rated"] < row["tasks"] for row in report.get("completion", ())):
         lines.insert(0, "Not everyone has finished, so this may still change.")
     return lines
@@ -89,8 +105,8 @@ def checks(report: Mapping[str, Any]) -> list[str]:
     means = _means(report).values()
     if means and report["control"] and (control := report["control"][scale]["mean"]) is not None:
         lines.append(
-            f"Shuffled groups, hidden among the others as a control, got {control:.1f} for {SCALES[scale]}. The "
-            f"lowest method got {min(means):.1f}."
+            f"Shuffled groups, hidden among the others as a control, got {score(control)} for {SCALES[scale]}. "
+            f"The lowest method got {score(min(means))}."
         )
     lines += [
         f"On {SCALES[name]}, agreement between evaluators is {_grade(alpha)} "
@@ -127,7 +143,7 @@ def _named(methods: Sequence[str]) -> str:
 
 def _careless(row: Mapping[str, Any]) -> str:
     if row["methods"] is not None and row["control"] >= row["methods"]:
-        what = f"no lower than the real ones ({row['control']:.1f} against {row['methods']:.1f})"
+        what = f"no lower than the real ones ({score(row['control'])} against {score(row['methods'])})"
     else:
-        what = f"highly ({row['control']:.1f})"
+        what = f"highly ({score(row['control'])})"
     return f"The shuffled groups were rated {what} by {row['evaluator']}, whose scores are still counted."

@@ -53,6 +53,8 @@ class Query(NamedTuple):
     query: str
     texts: list[Text]
     clusterings: list[Clustering]
+    # By method, the languages of the words that it compared, the commonest first. Older studies lack this.
+    compared_in: dict[str, list[str]] | None = None
 
     @property
     def placed(self) -> list[Text]:

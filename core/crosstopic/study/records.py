@@ -267,7 +267,8 @@ def _unpacked(packed: bytes, created: str) -> Study:
             query,
             [Text(*text) for text in texts],
             [Clustering(methods, [Group(*g) for g in groups], *rest) for methods, groups, *rest in clusterings],
+            *compared_in,
         )
-        for name, query, texts, clusterings in content.pop("queries")
+        for name, query, texts, clusterings, *compared_in in content.pop("queries")
     ]
     return Study(**content, queries=queries)

@@ -1,6 +1,6 @@
 """From judgements to a study's report, as plain values that JSON can hold."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from statistics import fmean
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from crosstopic.study.setup import checked_test
 from crosstopic.study.statistics import LEVEL, interval, ordinal_alpha, pooled_test
 
 Key = TypeVar("Key", bound=Hashable)
+Finished = dict[tuple[str, str], list[float | None]]
 _HIGH_SCORE = 7
 _FEWEST_FOR_CORRELATION = 5
 
@@ -38,23 +39,28 @@ def analyse(
 ) -> dict[str, Any]:
     """The control takes no part in the methods' means, the agreement or the test."""
     real = [judgement for judgement in judgements if judgement.method != CONTROL]
-    methods = methods or sorted({judgement.method for judgement in real})
-    reference, scale = checked_test(methods or [reference or "none"], reference, scale)
     by_method = _grouped(real, lambda j: j.method)
+    planned, methods = methods, methods or sorted(by_method)
+    reference, scale = checked_test(methods or [reference or "none"], reference, scale)
     units = _grouped(real, lambda j: (j.query, j.method)).values()
     control = [judgement for judgement in judgements if judgement.method == CONTROL]
-    tests, finished_queries = _tests(real, list(methods), reference, scale)
+    # In a file, a method with few rows (a mistyped name) would leave every query unfinished.
+    tested = [*planned] or [name for name in methods if 2 * len(by_method[name]) >= len(by_method[reference])]
+    finished = _finished(real, tested, scale)
     report = {
         "judgements": len(real),
+        "ratings": _ratings_given(judgements),
         "methods": {
             name: {s: _estimate(by_method[name], s) for s in SCALES} for name in methods if name in by_method
         },
         "control": {s: _estimate(control, s) for s in SCALES} if control else None,
-        "alpha": {s: ordinal_alpha([_scores(unit, s) for unit in units]) for s in SCALES},
+        "alpha": {s: ordinal_alpha([_each_evaluators(unit, s) for unit in units]) for s in SCALES},
         "reference": reference,
         "scale": scale,
-        "tests": tests,
-        "finished_queries": finished_queries,
+        "tests": _tests(finished, tested, reference),
+        "untested": [name for name in methods if name not in tested],
+        "finished_queries": len(finished),
+        "finished_by": {"evaluators": len({e for e, _ in finished}), "queries": len({q for _, q in finished})},
         "by_query": _table(judgements, "query"),
         "by_evaluator": _table(judgements, "evaluator"),
         "careless": _careless(judgements),
@@ -80,6 +86,17 @@ def _mean(judgements: Iterable[Judgement], *scales: str) -> float | None:
     return fmean(scores) if (scores := _scores(judgements, *scales)) else None
 
 
+def _each_evaluators(judgements: Iterable[Judgement], scale: str) -> list[float]:
+    """One score for each evaluator, so that a repeated row does not pass for agreement."""
+    means = (_mean(own, scale) for own in _grouped(judgements, lambda j: j.evaluator).values())
+    return [mean for mean in means if mean is not None]
+
+
+def _ratings_given(judgements: Sequence[Judgement]) -> int:
+    """With the control's. A grouping that several methods gave was rated once."""
+    return len({j._replace(method="") if j.position else j for j in judgements})
+
+
 def _estimate(judgements: list[Judgement], scale: str) -> dict[str, Any]:
     scored = [judgement for judgement in judgements if getattr(judgement, scale) is not None]
     bounds = interval(np.array(_scores(scored, scale)), [j.evaluator for j in scored], [j.query for j in scored])
@@ -95,27 +112,24 @@ def _table(judgements: Sequence[Judgement], by: str) -> list[dict[str, Any]]:
     ]
 
 
-def _tests(
-    judgements: list[Judgement], methods: list[str], reference: str, scale: str
-) -> tuple[dict[str, dict[str, Any]], int]:
-    """With the number of finished queries. Only those count: there every method was seen by the same eyes."""
-    counts = Counter(judgement.method for judgement in judgements)
-    methods = [
-        name for name in methods if 2 * counts[name] >= counts[reference]
-    ]  # a stray would spoil every block
-    blocks = {}
-    for key, block in _grouped(judgements, lambda j: (j.evaluator, j.query)).items():
-        if None not in (row := [_mean((j for j in block if j.method == name), scale) for name in methods]):
-            blocks[key] = row
-    if not blocks:
-        return {}, 0
-    evaluators, queries = zip(*blocks, strict=True)
-    contrasts = pooled_test(np.array(list(blocks.values())), evaluators, queries, methods.index(reference))
-    tests = {
+def _finished(judgements: list[Judgement], methods: list[str], scale: str) -> Finished:
+    """Each method's score, for each evaluator and query where all the methods have one."""
+    rows = {
+        key: [_mean((j for j in block if j.method == name), scale) for name in methods]
+        for key, block in _grouped(judgements, lambda j: (j.evaluator, j.query)).items()
+    }
+    return {key: row for key, row in rows.items() if None not in row}
+
+
+def _tests(finished: Finished, methods: list[str], reference: str) -> dict[str, dict[str, Any]]:
+    if not finished:
+        return {}
+    evaluators, queries = zip(*finished, strict=True)
+    contrasts = pooled_test(np.array(list(finished.values())), evaluators, queries, methods.index(reference))
+    return {
         methods[column]: contrast._asdict() | {"significant": contrast.p < LEVEL}
         for column, contrast in contrasts.items()
     }
-    return tests, len(blocks)
 
 
 def _comments(judgements: Sequence[Judgement]) -> list[dict[str, Any]]:

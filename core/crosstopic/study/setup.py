@@ -17,10 +17,11 @@ from crosstopic.methods import Method, get_methods
 from crosstopic.methods.reshaping import place_everything
 from crosstopic.naming.describing import describe, largest_first
 from crosstopic.options import declared, parsed, require_known
-from crosstopic.phrasing import one_of
+from crosstopic.phrasing import counted, one_of
 from crosstopic.pipeline import collect
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading import as_documents, blaming
+from crosstopic.result import Result
 from crosstopic.settings import Settings
 from crosstopic.storage.database import checked_name
 from crosstopic.study.design import NOT_SHARED, StudyDesign
@@ -119,7 +120,9 @@ def checked_design(queries: int, keywords: Mapping[str, Any]) -> tuple[StudyDesi
     return design, replace(parsed(Settings, keywords), k=design.k)
 
 
-def check_size(texts: int) -> None:
+def check_size(texts: int, k: int = 0) -> None:
+    if texts < k:
+        raise CrosstopicError(f"It has {counted(texts, 'text')}, too few for {k} groups. Lower `k`.")
     if texts > _MOST_TEXTS:
         raise CrosstopicError(f"A study takes at most {_MOST_TEXTS:,} texts a set, and this has {texts:,}.")
 
@@ -187,4 +190,9 @@ def _freeze(
         )
         for row in corpus.rows
     ]
-    return Query(name, documents.query, texts, clusterings)
+    return Query(name, documents.query, texts, clusterings, {r.settings.method: _compared_in(r) for r in results})
+
+
+def _compared_in(result: Result) -> list[str]:
+    """The evaluators' language, if the texts can be had in it, also decides whose words a method compares."""
+    return [code for code, _ in Counter(result.features().corpus.versions.term_languages).most_common()]

@@ -21,13 +21,13 @@ def section(title: str, about: str) -> Any:
 
 with st.container(key="saved"):
     st.title("Saved", anchor=False)
-    actions.show_messages()
     left, right = st.columns([3, 2])
 with left:
     with section("Analyses", "Topics with your edits and settings."):
         with st.container(gap=None):
             if name := stored.listing(analyses, entries := analyses.entries()):
-                current().resume(analyses, name)
+                with actions.error_kept():
+                    current().resume(analyses, name)
                 st.switch_page(EXPLORE)
         if not entries:
             text.nothing("Nothing yet. Find topics on the Explore page, and press Save.")
@@ -39,13 +39,15 @@ with left:
         about = f"Edited analyses that you have not saved. Each is kept for {DRAFT_DAYS} days after its last edit."
         with section("Drafts", about), st.container(gap=None):
             if name := stored.listing(drafts, entries):
-                current().resume(drafts, name)
+                with actions.error_kept():
+                    current().resume(drafts, name)
                 st.switch_page(EXPLORE)
 with right:
     with section("Result sets", "Inputs for comparisons and studies."):
         with st.container(gap=None):
             if name := stored.listing(result_sets, entries := result_sets.entries()):
-                current().open(result_sets.load(name))
+                with actions.error_kept():
+                    current().open(result_sets.load(name))
                 st.switch_page(EXPLORE)
             if not entries:
                 text.nothing("Nothing yet. Store one under Save on the Explore page.")

@@ -10,9 +10,11 @@ import streamlit as st
 from crosstopic.phrasing import counted
 from crosstopic.saving import drafts
 from crosstopic.storage.caches import cached, empty_caches
+from crosstopic.storage.examples import WHAT_STAYS, removal_notice
 from crosstopic.storage.shelves import Entry, Shelf, result_sets
 from crosstopic_dashboard.components import confirming, text
-from crosstopic_dashboard.state import Outcome, Question
+from crosstopic_dashboard.components.actions import guarded
+from crosstopic_dashboard.state import Outcome, Question, current
 
 
 def listing(shelf: Shelf[Any], entries: Sequence[Entry]) -> str | None:
@@ -31,7 +33,9 @@ def listing(shelf: Shelf[Any], entries: Sequence[Entry]) -> str | None:
                         )
                     )
                 )
-            if st.button("Open", key=f"open {key}", size="medium"):
+            # The callback says so if another tab has deleted the entry, whose button is then not drawn again.
+            check = guarded(partial(shelf.entry, entry.name))
+            if st.button("Open", key=f"open {key}", size="medium", on_click=check):
                 opened = entry.name
             confirming.button(
                 verb, f"delete {key}", partial(_deleting, shelf, entry.name), type="tertiary", size="medium"
@@ -64,14 +68,17 @@ def emptying_caches() -> Question:
 
 def _deleting(shelf: Shelf[Any], name: str) -> Question:
     verb, done = ("Discard", "Discarded") if shelf is drafts else ("Delete", "Deleted")
-    revision = shelf.revision(name)
+    state, revision = current(), shelf.revision(name)
 
     def delete() -> Outcome:
         shelf.require_unchanged(name, revision)
-        shelf.delete(name)
-        return Outcome(f"{done} the {shelf.noun} “{shelf.title(name)}”.")
+        later = shelf.delete(name)
+        # The open analysis may be one of those, and its next edit would store the texts again.
+        if state.step and (copy := state.step.work.copy) and copy.name in later and not copy.is_intact():
+            state.resume(copy.shelf, copy.name)
+        return Outcome(f"{done} the {shelf.noun} “{shelf.title(name)}”. {removal_notice(later)}".strip())
 
-    detail = f"{_described(shelf, name)} It cannot be brought back."
+    detail = f"{_described(shelf, name)} It cannot be brought back. {WHAT_STAYS * (shelf is not result_sets)}"
     return Question(f"{verb} this {shelf.noun}?", detail, f"{verb} for good", delete)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,7 +11,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.progress import Progress
 from crosstopic.storage.database import checked_name
 from crosstopic.study import plan
-from crosstopic.study.describing import left_out, notices, unreadable
+from crosstopic.study.describing import compared_in, left_out, notices, unreadable
 from crosstopic.study.instructions import instructions
 from crosstopic.study.load import SECONDS_TO_SCORE, WORDS_A_MINUTE, Load, estimated_loads, planned_loads, span
 from crosstopic.study.records import require_unused, save_study
@@ -29,12 +30,12 @@ def show(draft: Draft) -> None:
     """The buttons keep their place whatever is shown, or leaving a box would move them under the pointer."""
     figures = st.container(key="study-load")
     with st.container(horizontal=True):
-        st.button("Create the study", type="primary", on_click=_ask, args=(draft, True))
-        st.button("Preview", on_click=_ask, args=(draft, False))
+        st.button("Create the study", type="primary", on_click=actions.guarded(partial(_ask, draft, True)))
+        st.button("Preview", on_click=actions.guarded(partial(_ask, draft, False)))
     news, details = st.container(key="study-news"), st.container()
     try:
         design, settings = checked_design(len(draft.sets), _keywords(draft))
-        loads = estimated_loads(draft.inputs(), design, settings.language)
+        loads = estimated_loads(draft.inputs(design.k), design, settings.language)
     except CrosstopicError as error:
         draft.asked = None
         with figures:
@@ -51,7 +52,6 @@ def show(draft: Draft) -> None:
         _load(loads, "up to ")
     study = None
     with news, text.errors_shown():
-        actions.show_messages()
         _check_name(draft)
         if study := _prepared(draft):
             _offer(draft, study)
@@ -82,7 +82,8 @@ def _check_name(draft: Draft) -> None:
     wanted, draft.wants_creating = draft.wants_creating, False
     if wanted and not draft.name.strip():
         draft.asked = None
-        raise CrosstopicError("Give the study a name first.")
+        with actions.error_kept():
+            raise CrosstopicError("Give the study a name first.")
     if draft.name.strip():
         require_unused(checked_name(draft.name))
     draft.wants_creating = wanted
@@ -111,6 +112,7 @@ def _offer(draft: Draft, study: plan.Study) -> None:
         _create(draft, study)
         st.rerun()
     text.notices(notices(study))
+    text.faint(f"The methods compared words in: {'; '.join(compared_in(study).splitlines())}.")
     if has_gaps:
         with st.container(horizontal=True):
             st.button("Try translating again" if failed else "Translate them", on_click=_translate, args=(draft,))
@@ -128,7 +130,8 @@ def _translate(draft: Draft) -> None:
 
 def _create(draft: Draft, study: plan.Study) -> None:
     state = current()
-    stored = save_study(replace(study, name=draft.name))
+    with actions.error_kept():
+        stored = save_study(replace(study, name=draft.name))
     state.outcome = Outcome(
         " ".join([f"Created “{stored.name}”. Send each evaluator their link.", *notices(stored)])
     )

@@ -1,6 +1,6 @@
 """A study that is being set up. It holds what was entered, right or wrong, and only its user changes that."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -42,12 +42,12 @@ class Draft:
         """Each set with its revision, which changes if it is replaced in the store."""
         return tuple((name, result_sets.revision(name)) for name in self.sets)
 
-    def inputs(self) -> list[ResultSet]:
+    def inputs(self, k: int = 0) -> list[ResultSet]:
         inputs = []
         for name, revision in self.sources():
             with blaming(name):
                 inputs.append(self.brought[name] if name in self.brought else _loaded(name, revision))
-                check_size(len(inputs[-1]))
+                check_size(len(inputs[-1]), k)
         return inputs
 
 
@@ -55,7 +55,10 @@ _drafts: dict[str, Draft] = {}  # the latest last. A reload makes a new session,
 
 
 def current(key: str | None = None) -> Draft:
-    draft = _drafts.get(key or "") or st.session_state.get(_DRAFT)
+    """This tab's draft. A new tab gets a copy of the one in its address, so each creates what it shows."""
+    draft = st.session_state.get(_DRAFT)
+    if (other := _drafts.get(key or "")) and not (draft and draft.key == key):
+        draft = replace(other, keywords=dict(other.keywords))
     stored = [entry.name for entry in result_sets.entries()]
     return keep(draft or Draft(stored[:_SETS_AT_FIRST] or list(_SAMPLES)))
 

@@ -12,7 +12,7 @@ from crosstopic.study.plan import Study
 from crosstopic.study.records import LONGEST_NOTE, Evaluator, evaluator_of
 from crosstopic.study.servers import is_local, server_for_links
 from crosstopic_dashboard.components import actions, confirming, text
-from crosstopic_dashboard.state import Outcome, Question, current
+from crosstopic_dashboard.state import Outcome, Question, State, current
 
 _ROWS = 20  # on a page; each has several widgets
 
@@ -26,8 +26,9 @@ def show(name: str) -> None:
                 "Send each person their own link. It works while this dashboard runs. Only you see the notes."
             )
         # A new key makes a new button, which style.css keeps from the second half of a double click.
-        key, add = f"yes add {len(everyone)}", actions.guarded(partial(_add, name, len(everyone)))
-        st.button("Add an evaluator", icon=":material/person_add:", on_click=add, key=key)
+        added = st.session_state.setdefault("evaluators added", [])
+        add = actions.guarded(partial(_add, current(), name, added, len(added)))
+        st.button("Add an evaluator", icon=":material/person_add:", on_click=add, key=f"yes add {len(added)}")
     if is_local(server):
         text.notices(
             [
@@ -67,12 +68,11 @@ def _row(stored: Study, evaluator: Evaluator, server: str) -> None:
             confirming.button(label, f"{label} {evaluator.token}", partial(question, evaluator), type="tertiary")
 
 
-def _add(name: str, shown: int) -> None:
-    """Nothing, if the list has grown since the button was drawn: by the first half of a double click."""
-    state = current()
-    if len(study.evaluators_of(name)) > shown:
+def _add(state: State, name: str, by_this_tab: list[Evaluator], before: int) -> None:
+    """Nothing, if this tab has added one since the button was drawn: by the first half of a double click."""
+    if len(by_this_tab) > before:
         return
-    [added] = study.add_evaluators(name, 1)
+    by_this_tab.append(added := study.add_evaluators(name, 1)[0])
     state.outcome = Outcome(
         f"Added {added.name} to “{name}”. Send them this link:", added.link(server_for_links())
     )

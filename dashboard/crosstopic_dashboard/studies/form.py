@@ -22,8 +22,7 @@ _OPTIONS = declared(StudyDesign) | fields.offered(declared(Settings, without=NOT
 def show(draft: Draft) -> None:
     with _card("Texts", "Each result set is one query. Store your own on the Explore and Saved pages."):
         st.text_input("Name of the study", **mirror("study name", draft.name, partial(setattr, draft, "name")))
-        choices = draft.choices()
-        draft.sets = [name for name in draft.sets if name in choices]
+        choices = list(dict.fromkeys([*draft.choices(), *draft.sets]))  # one that was deleted is named as missing
         st.multiselect("Result sets", choices, **mirror("study sets", draft.sets, partial(setattr, draft, "sets")))
     with _card(
         "Methods", "Each sorts every set into k groups. Shuffled groups are hidden among them as a control."
@@ -35,7 +34,10 @@ def show(draft: Draft) -> None:
             with st.popover("More settings"):
                 for name in fields.offered(declared(Settings, without=(*NOT_SHARED, "seed", "language"))):
                     _field(draft, name, help=_OPTIONS[name].help)
-    about = "Each gets a link, and rates every method on a few of the queries. You can add more people later."
+    about = (
+        "Each gets a link, and rates every method on a few of the queries. You can add more people later. Where "
+        "the texts are translated into the evaluators' language, the methods also cluster in that language."
+    )
     with _card("Evaluators", about), st.container(horizontal=True, key="study-people"):
         _field(draft, "evaluators")
         _field(draft, "queries_each", placeholder="Automatic")

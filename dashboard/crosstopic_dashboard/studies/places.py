@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from crosstopic_dashboard.state import current as current_state
 from crosstopic_dashboard.studies import drafts
 
 STUDY, TAB, NEW, FILE = "study", "tab", "new", "file"
@@ -13,12 +14,16 @@ _LAST_PLACE, _LAST_STUDY = "studies place", "studies study"
 def current(names: Sequence[str]) -> dict[str, str]:
     """An address without a place, as from the menu, leads to where this tab was last."""
     place = st.query_params.to_dict() or st.session_state.get(_LAST_PLACE, {})
+    if STUDY in place and place[STUDY] not in names:
+        current_state().fail(f"There is no study “{place[STUDY]}”. It may have been deleted.")
+        go()
+        st.rerun()  # this run has passed the place of the message
     if FILE in place:
         place = {FILE: ""}
     elif NEW in place or not names:
         place = {NEW: drafts.current(place.get(NEW)).key}
     else:
-        place = place if place.get(STUDY) in names else {STUDY: last_study(names)}
+        place = place if STUDY in place else {STUDY: last_study(names)}
         st.session_state[_LAST_STUDY] = place[STUDY]
     go(**place)
     return place

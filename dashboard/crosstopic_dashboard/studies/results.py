@@ -8,11 +8,12 @@ import streamlit as st
 
 from crosstopic import study
 from crosstopic.display.rendering import render
+from crosstopic.phrasing import counted
 from crosstopic.plots import rating_bars, rating_scatter
 from crosstopic.plots.printing import captioned
 from crosstopic.study.plan import CONTROL, SCALES
 from crosstopic.study.report import results_html
-from crosstopic_dashboard.components import clickable, text
+from crosstopic_dashboard.components import clickable, text, uploads
 from crosstopic_dashboard.components.charting import PANE_WIDTH, plot
 
 _PICTURE = {"width": 560, "scale": 3}
@@ -32,10 +33,13 @@ def of_file() -> None:
     text.faint(
         f"A table with the columns evaluator, query, method, {' and '.join(SCALES)}, as a study exports it."
     )
-    if not (file := st.file_uploader("A file of judgements", label_visibility="collapsed")):
+    if not (upload := uploads.uploader("judgements", "A file of judgements", label_visibility="collapsed")):
         return
-    file.seek(0)
-    judgements = study.read_judgements(file)
+    judgements, name = [], ", ".join(file.name for file in upload.files)
+    for file in upload.files:
+        file.seek(0)
+        judgements += study.read_judgements(file)
+    text.heading(name)
     methods = sorted({judgement.method for judgement in judgements} - {CONTROL})
     with st.container(horizontal=True, vertical_alignment="bottom"):
         reference = st.selectbox("Reference method", methods, None, placeholder="cltm, or the first", width=240)
@@ -43,7 +47,7 @@ def of_file() -> None:
         report = study.analyse(judgements, reference, scale)
         make = partial(study.study_report, report)
         st.download_button("Download the report", make, "report.html", on_click="ignore", type="primary")
-    _show(report, file.name)
+    _show(report, name)
 
 
 def _show(report: Mapping[str, Any], name: str) -> None:
@@ -60,7 +64,7 @@ def _show(report: Mapping[str, Any], name: str) -> None:
 def _pictures(report: Mapping[str, Any], name: str) -> None:
     charts = {"Both scores": rating_scatter(report, width=_PICTURE["width"])}
     charts |= {title: rating_bars(report, scale) for scale, title in SCALES.items()}
-    note = f"{name} · {report['judgements']:,} ratings · means with 95% intervals"
+    note = f"{name} · {counted(report['ratings'], 'rating')} in all · means with 95% intervals"
     text.faint("The camera on a plot saves it for print.")
     with st.container(horizontal=True):
         for title, chart in charts.items():

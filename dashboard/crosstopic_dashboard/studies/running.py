@@ -22,7 +22,6 @@ _TABS = {_EVALUATORS: evaluators.show, _RESULTS: results.of_study, "Settings": r
 
 def show(name: str, tab: str | None, names: Sequence[str]) -> None:
     _bar(name, names)
-    actions.show_messages()
     tab = tab if tab in _TABS else _EVALUATORS
     how = actions.mirror("study tab", tab, lambda chosen: places.go(study=name, tab=chosen))
     for pane, view in zip(st.tabs(list(_TABS), default=tab, **how), _TABS.values(), strict=True):
@@ -75,6 +74,7 @@ def _deleting(name: str) -> Question:
         if (now := contents_of(name)) != contents:
             raise CrosstopicError(f"“{name}” has changed since you were asked, so it stays. It now holds {now}.")
         study.delete_study(name)
+        places.go()
         return Outcome(f"Deleted the study “{name}”, with {contents}.")
 
     detail = f"The study “{name}” holds {contents}. Its links stop working, and nothing can be brought back."

@@ -1,0 +1,63 @@
+"""Removing a deleted analysis's texts from the later periods, which keep some as examples of quiet topics."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from crosstopic.errors import CrosstopicError
+from crosstopic.phrasing import counted
+from crosstopic.storage.formats import pack, set_from_json, unpack
+
+TABLES = ("analyses", "drafts")
+WHAT_STAYS = (
+    "Later periods that were compared with it keep its topics' names and sizes. Its texts stay in any other "
+    "analysis, result set or study made from them, in tabs that are open, and in the cached translations."
+)
+
+
+def remove_examples(db: sqlite3.Connection, deleted: bytes) -> list[str]:
+    """The name of each analysis or draft that lost examples. Its topics and counts stay.
+
+    A text that a saved analysis still has among its own rows stays too, as when one was saved under two names.
+    """
+    try:
+        texts = _texts(unpack(deleted))
+    except CrosstopicError:  # a damaged analysis can still be deleted
+        return []
+    later = [(key, content) for key, content in _stored(db, TABLES) if any(e in texts for e in _examples(content))]
+    doomed = {example for _, content in later for example in _examples(content) if example in texts}
+    for _, content in _stored(db, TABLES[:1]) if doomed else ():
+        own = _texts(content)
+        doomed = {example for example in doomed if example not in own}
+    changed = [(key, content) for key, content in later if doomed.intersection(_examples(content))]
+    for (table, name), content in changed:
+        for topic in content["baseline"]["topics"]:
+            topic["examples"] = [example for example in topic["examples"] if example not in doomed]
+        db.execute(f"UPDATE {table} SET content = ? WHERE name = ?", (pack(content), name))
+    return [name for (_, name), _ in changed]
+
+
+def removal_notice(later: list[str]) -> str:
+    """What to tell the user about the names that `remove_examples` returned."""
+    periods = counted(len(later), "later period")
+    return f"Its texts were also removed from {periods}, which had kept some as examples." if later else ""
+
+
+def _stored(db: sqlite3.Connection, tables: tuple[str, ...]) -> Iterator[tuple[tuple[str, str], dict[str, Any]]]:
+    for table in tables:
+        for name, packed in db.execute(f"SELECT name, content FROM {table} ORDER BY name"):
+            with suppress(CrosstopicError):
+                yield (table, name), unpack(packed)
+
+
+def _examples(content: dict[str, Any]) -> list[str]:
+    topics = content["baseline"]["topics"] if content.get("baseline") else []
+    return [example for topic in topics for example in topic["examples"]]
+
+
+def _texts(content: dict[str, Any]) -> str:
+    """An analysis's own texts and their translations, as one string. An example may be a point of one."""
+    documents = set_from_json(content["set"])
+    versions = (version for d in documents for version in (d.whole, *d.translations.values()))
+    return "\0".join({version.text for version in versions})
