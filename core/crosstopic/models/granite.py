@@ -139,11 +139,15 @@ def _refuse(stage: str, done: int, total: int) -> None:
 
 
 def weight_bits() -> int:
-    """Return 8, or 7 on x86 without VNNI, where 8 is slower. CROSSTOPIC_WEIGHT_BITS overrides the choice."""
-    if chosen := os.environ.get("CROSSTOPIC_WEIGHT_BITS"):
-        if chosen not in ("7", "8"):
-            raise CrosstopicError(f"CROSSTOPIC_WEIGHT_BITS must be 7 or 8, not {chosen!r}.")
-        return int(chosen)
+    """Return CROSSTOPIC_WEIGHT_BITS, or else the widest weights that this CPU multiplies at full speed."""
+    chosen = os.environ.get("CROSSTOPIC_WEIGHT_BITS", "")
+    if chosen not in ("", "7", "8"):
+        raise CrosstopicError(f"CROSSTOPIC_WEIGHT_BITS must be 7 or 8, not {chosen!r}.")
+    return int(chosen or _fastest_bits())
+
+
+def _fastest_bits() -> int:
+    """Return 7 on x86 without VNNI, where the quick sums of 8-bit products overflow 16 bits; otherwise 8."""
     extensions = np.show_config("dicts")["SIMD Extensions"]
     has_vnni = not _WITH_VNNI.isdisjoint([*extensions.get("baseline", ()), *extensions.get("found", ())])
     return 8 if has_vnni or platform.machine().lower() not in ("x86_64", "amd64") else 7
@@ -164,8 +168,8 @@ def session(graph: Path, provider: str, bits: int | None, pooled: bool = True) -
     options.intra_op_num_threads = 1  # one batch per core beats all cores on one batch
     options.enable_mem_pattern = False
     options.enable_cpu_mem_arena = pooled  # each session keeps a pool of its own
-    # Without VNNI, sums of 8-bit products overflow 16 bits. There this picks a slower kernel that is exact.
-    options.add_session_config_entry("session.x64quantprecision", "1" if bits == 8 else "0")
+    if bits and bits > _fastest_bits():
+        options.add_session_config_entry("session.x64quantprecision", "1")  # slower sums that do not overflow
     return onnxruntime.InferenceSession(graph, options, providers=[provider])
 
 

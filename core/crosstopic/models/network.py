@@ -76,6 +76,7 @@ class Network:
             self.constant(limit / _LEVELS if limit else 1),
             self.constant(step),
             self.constant(_ZERO, np.uint8),
+            self.constant(0, np.int8),  # the default, without which x64quantprecision aborts in ONNX Runtime 1.24
             domain=CONTRIB,
         )
         return self.op("Mul", product, *peak) if peak else product
