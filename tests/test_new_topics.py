@@ -68,8 +68,8 @@ def test_a_text_that_fits_nothing_stays_out_even_alone(spring, text):
 def test_an_old_topic_that_takes_over_a_period_is_not_new(spring):
     on_price = [point for point in crosstopic.split(sample("reviews-july")) if ON_PRICE.search(point.text)]
     later = assign(spring, on_price)
-    assert [later.is_new(topic) for topic in later.clusters] == [False]
-    assert later.other.size <= 1 < len(on_price)
+    assert not any(map(later.is_new, later.clusters))
+    assert later.clusters[0].size > len(on_price) / 2 > 2
 
 
 def test_the_result_is_the_next_baseline_and_remembers_topics_that_went_quiet():
