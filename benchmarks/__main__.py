@@ -19,17 +19,19 @@ NAMES = (
     "translation",
     "studies",
     "everything",
+    "growth",
+    "limits",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("name", choices=NAMES)
-parser.add_argument("data", type=Path)
+parser.add_argument("data", type=Path, nargs="?", default="data", help="Not needed for growth and limits.")
 parser.add_argument("--peer-python", help="The Python of an environment that has bertopic, and so transformers.")
 parser.add_argument("--quick", action="store_true", help="Leave out the largest inputs.")
 arguments = parser.parse_args()
 
 with scratch_folders(keep_vectors=arguments.name in ("quality", "papers", "shortcut")):
-    from numpy._core._multiarray_umath import __cpu_features__ as features
+    from crosstopic.models.granite import weight_bits
 
-    print(f"{platform.machine()}, {os.cpu_count()} cores, AVX-512 VNNI: {features.get('AVX512VNNI', False)}\n")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, {weight_bits()}-bit weights\n")
     import_module(f"benchmarks.{arguments.name}").main(arguments)

@@ -10,18 +10,17 @@ from crosstopic.reading import limits
 from crosstopic.reading.delimited import NO_SEPARATOR
 
 _CHUNK_CHARACTERS = 4 * limits.MEGABYTE
-# A table's row, a feed's entry, Carrot2's document, or a reference.
-_RECORD = re.compile(r"<(?:tr|TR|item|entry|document(?! refid))[\s>/]|\n(?:TY  ?|PMID)-")
+_EMPTY_CELL_WEIGHT = 0.25  # Excel may write a million empty rows below a table
+ELEMENT = re.compile(r"<(?:tr|TR|item|entry|document(?! refid))[\s>/]")  # that stands for a row
+REFERENCE = re.compile(r"\n(?:TY  ?|PMID)-")
 _NOT_STRUCTURE = bytes(set(range(256)).difference(b'"[]{},'))
 _INNERMOST = re.compile(rb"[\[{],*+[\]}](?!\Z)")  # the last one stays, in case the next chunk is another line
 
 
-def count_records(stream: TextIO, mark: str, parts: str) -> None:
-    """Counts the records of XML, HTML or a bibliography, and the `parts`, such as tags, by their `mark`."""
-    records = marks = 0
+def count_rows(stream: TextIO, row: re.Pattern[str]) -> None:
+    rows = 0
     for chunk in _chunks(stream):
-        limits.check_table(records := records + len(_RECORD.findall(chunk)))
-        limits.check(marks := marks + chunk.count(mark), limits.PARTS, parts)
+        limits.check_table(rows := rows + len(row.findall(chunk)))
 
 
 def count_json(stream: TextIO) -> None:
@@ -44,7 +43,8 @@ def count_delimited(stream: TextIO, separator: str, is_table: bool) -> None:
     """Counts rows, columns and cells. An empty row is not counted as a row."""
     stream.seek(0)
     has_quotes = is_table or bool(separator)
-    rows = cells = columns = row_size = 0
+    rows = columns = row_size = 0
+    empty_cells = 0.0
     longest_row = limits.ROW_MEGABYTES * limits.MEGABYTE
 
     def lines() -> Iterator[str]:
@@ -57,10 +57,13 @@ def count_delimited(stream: TextIO, separator: str, is_table: bool) -> None:
     quoting = csv.QUOTE_MINIMAL if has_quotes else csv.QUOTE_NONE
     for row in csv.reader(lines(), delimiter=separator or NO_SEPARATOR, skipinitialspace=True, quoting=quoting):
         row_size = 0
-        limits.check(cells := cells + len(row), limits.CELLS, "cells")
         if any(row):
-            limits.check_table(rows, columns := max(columns, len(row)))  # one row may be the header
-            rows += 1
+            rows, columns = rows + 1, max(columns, len(row))
+        else:
+            empty_cells += len(row) * _EMPTY_CELL_WEIGHT
+        if rows > limits.ROWS or len(row) > limits.COLUMNS or rows * columns + empty_cells > limits.CELLS:
+            limits.check_table(rows - 1, max(columns, len(row)))  # one row may be the header
+            limits.check((rows - 1) * columns + empty_cells, limits.CELLS, "cells")
 
 
 def _json_structure(stream: TextIO) -> Iterator[bytes]:

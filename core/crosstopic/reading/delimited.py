@@ -56,11 +56,11 @@ def _markdown_cells(text: str) -> Grid:
 
 def _cells(text: str, separator: str) -> tuple[Grid, list[str]]:
     """The rows, and a notice if quotation marks had to be taken as text."""
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator or NO_SEPARATOR, skipinitialspace=True, strict=True
-    )
+    # StringIO would take four bytes for each character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+    reader = csv.reader(lines, delimiter=separator or NO_SEPARATOR, skipinitialspace=True, strict=True)
     try:
-        rows = list(reader)
+        rows = [row if any(row) else [] for row in reader]
     except csv.Error as error:
         if separator in ("", "\t"):  # such files are often written with no regard to quotes
             return _unquoted(LINE_END.split(text), separator), []

@@ -116,13 +116,15 @@ def _count(data: bytes, name: str, reading: Reading, chosen: Collection[str]) ->
         stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
         start = stream.read(SAMPLE_CHARACTERS).removeprefix("\ufeff")
     kind = _kind_of(start, name)
+    limits.check(max(data.count(b"\n"), data.count(b"\r")), limits.PARTS, "lines")
     if kind == "json":
         counting.count_json(stream)
     elif kind in ("page", "xml"):
-        counting.count_records(stream, "<", "tags")
+        limits.check(data.count(b"<"), limits.PARTS, "tags")
+        counting.count_rows(stream, counting.ELEMENT)
+    elif kind == "bibliography":
+        counting.count_rows(stream, counting.REFERENCE)
     else:
-        counting.count_records(stream, "\n", "lines")
-    if kind == "text":
         is_table = _is_table(name, reading.header)
         counting.count_delimited(stream, separator_of(start, is_table, chosen), is_table)
 

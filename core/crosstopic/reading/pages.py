@@ -81,9 +81,11 @@ class _Page:
         self.outside = 0  # characters of text in no table
         self._open: list[_Table] = []
         self._hidden = 0  # how many of the open elements are hidden or inside a hidden one
-        self._spanned = 0
+        self._depth = self._spanned = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
+        limits.check(self._depth, limits.OPEN_ELEMENTS, "elements that are open at once")
         table = self._open[-1] if self._open else None
         # A hidden row or table is still data, such as a later page. Only what is hidden inside a cell is not.
         is_hidden = "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", ""))
@@ -103,6 +105,7 @@ class _Page:
             self._count(len(table.cell) - 1)
 
     def end(self, tag: str) -> None:
+        self._depth -= 1
         if self._hidden:
             self._hidden -= 1
             return

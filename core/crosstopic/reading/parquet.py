@@ -1,6 +1,5 @@
 """Parquet files."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -47,31 +46,27 @@ def _check_size(data: bytes, about: Any) -> None:
     chunks = {number: [group.column(number) for group in groups] for number in range(about.num_columns)}
     limits.check(sum(chunk.num_values for column in chunks.values() for chunk in column), limits.CELLS, "cells")
     limits.check_unpacked(sum(group.total_byte_size for group in groups))
+    fixed_sizes = (c.length * chunk.num_values for n, c in enumerate(about.schema) for chunk in chunks[n])
+    limits.check_unpacked(sum(fixed_sizes))
     size = 0
-    for number, column in enumerate(about.schema):
-        size += column.length * sum(chunk.num_values for chunk in chunks[number])  # where the length is fixed
-        limits.check_unpacked(size)
-        if column.physical_type == "BYTE_ARRAY":
-            for batch in _batches(data, about, number, chunks[number]):
-                limits.check_unpacked(size := size + sum(map(_expanded_size, batch.columns)))
+    texts = {n for n, column in enumerate(about.schema) if column.physical_type == "BYTE_ARRAY"}
+    # Arrow reads most texts as a dictionary and indices. The others are read a few rows at a time.
+    others = {n for n in texts if not _fits_dictionary(about.schema.column(n), chunks[n])}
+    file = parquet.ParquetFile(pyarrow.BufferReader(data), read_dictionary=sorted(texts - others))
+    for number, group in enumerate(groups):  # Arrow cannot join the dictionaries of a nested column
+        longest_row = sum(group.column(n).total_uncompressed_size for n in others)
+        rows = min(_BATCH_ROWS, _BATCH_BYTES // (longest_row + 1) + 1)
+        for batch in file.iter_batches(rows, [number], use_threads=False):
+            limits.check_unpacked(size := size + sum(map(_expanded_size, batch.columns)))
 
 
-def _batches(data: bytes, about: Any, number: int, chunks: list[Any]) -> Iterator[Any]:
-    """One column as a dictionary and indices. Where Arrow cannot read it so, a few rows at a time."""
-    column = about.schema.column(number)
+def _fits_dictionary(column: Any, chunks: list[Any]) -> bool:
     is_delta = any(encoding.startswith("DELTA") for chunk in chunks for encoding in chunk.encodings)
-    if is_delta or column.logical_type.type == "JSON":
-        longest = max((chunk.total_uncompressed_size for chunk in chunks), default=0)
-        as_dictionary, rows = [], _BATCH_BYTES // (longest + 1) + 1
-    else:
-        as_dictionary, rows = [number], _BATCH_ROWS
-    file = parquet.ParquetFile(pyarrow.BufferReader(data), metadata=about, read_dictionary=as_dictionary)
-    for group in range(about.num_row_groups):  # Arrow cannot join the dictionaries of a nested column
-        yield from file.iter_batches(min(rows, _BATCH_ROWS), [group], [column.path], use_threads=False)
+    return not is_delta and column.logical_type.type != "JSON"
 
 
 def _expanded_size(array: Any) -> int:
-    if isinstance(array, pyarrow.DictionaryArray):
+    if isinstance(array, pyarrow.DictionaryArray):  # Parquet keeps only those of texts
         return compute.sum(compute.binary_length(array.dictionary).take(array.indices)).as_py() or 0
     if isinstance(array, pyarrow.StructArray):
         return sum(map(_expanded_size, array.flatten()))
