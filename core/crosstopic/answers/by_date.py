@@ -1,12 +1,12 @@
 """What rises: each topic's share by period, and the moment at which it changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
 
-from crosstopic.answers.by_mix import Tested, explaining_mix
+from crosstopic.answers.by_mix import Groups, Tested, explaining_mix
 from crosstopic.answers.chance import Finding, chance_of_more
 from crosstopic.answers.rows import Rows
 from crosstopic.columns.periods import Dates, period_name
@@ -31,7 +31,7 @@ def periods_of(rows: Rows, dates: Dates, unit: str | None = None) -> Periods:
     return Periods(unit, list(place), numbers, *rows.counted_by(numbers))
 
 
-def trend_findings(rows: Rows, dates: Dates, groups: Mapping[str, Sequence[str]]) -> list[Tested]:
+def trend_findings(rows: Rows, dates: Dates, groups: Sequence[Groups]) -> list[Tested]:
     """For each topic, the likeliest of a rise or a fall at any moment, and a peak in any one period."""
     periods, topics = periods_of(rows, dates), rows.result.clusters
     if (count := len(periods.starts)) < 2:
@@ -44,7 +44,7 @@ def trend_findings(rows: Rows, dates: Dates, groups: Mapping[str, Sequence[str]]
     adjusted = (chances / _shares_of_the_risk(before_size / dated)).min(axis=1) * len(topics)
     is_dated, found = periods.numbers >= 0, []
     numbers = periods.numbers[is_dated]
-    mixes = {heading: np.array(cells, object)[is_dated] for heading, cells in groups.items()}
+    mixes = [one._replace(cells=one.cells[is_dated]) for one in groups]
     for n in np.flatnonzero(adjusted[: len(topics)] < 1):
         best = int(chances[n].argmin())
         high, low = inside[n, best] / sizes[best], (totals[n, 0] - inside[n, best]) / (dated - sizes[best])

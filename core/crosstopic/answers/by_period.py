@@ -1,12 +1,12 @@
 """What changed: each topic's share beside that of the earlier period."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from crosstopic.answers.by_mix import Tested, explaining_mix
+from crosstopic.answers.by_mix import Groups, Tested, explaining_mix
 from crosstopic.answers.chance import Finding, chance_of_more
 from crosstopic.answers.rows import Rows
 from crosstopic.baseline import HAS_GROWN, Baseline
@@ -73,7 +73,7 @@ def changes_of(result: Result) -> list[Change]:
     return [change for change in changes if change.id != OTHER or change.size or change.earlier_size]
 
 
-def change_findings(rows: Rows, groups: Mapping[str, Sequence[str]]) -> list[Tested]:
+def change_findings(rows: Rows, groups: Sequence[Groups]) -> list[Tested]:
     """New topics come first, then the largest rise."""
     result, baseline = rows.result, _baseline(rows.result)
     changes = [change for change in changes_of(result) if change.id != OTHER and change.earlier_size is not None]
@@ -88,9 +88,11 @@ def change_findings(rows: Rows, groups: Mapping[str, Sequence[str]]) -> list[Tes
     rise = chance_of_more(now, np.array(size), now + at_most, size + earlier_size)
     fall = chance_of_more(before, np.array(earlier_size), now + before, size + earlier_size)
     chances, found = np.minimum(rise, fall) * 2 * len(changes), []
-    mixes = {
-        h: np.array([*baseline.groups[h], *groups[h]], object)[is_counted] for h in groups if h in baseline.groups
-    }
+    mixes = [
+        one._replace(cells=np.concatenate([np.array(earlier, object), one.cells])[is_counted])
+        for one in groups
+        if (earlier := baseline.groups.get(one.column))
+    ]
     members = {topic.id: topic for topic in _members(result)}
     for n in np.flatnonzero(chances < 1):
         finding, topic = _finding(changes[n], float(chances[n])), members[changes[n].id]

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from crosstopic.answers.by_date import trend_findings
 from crosstopic.answers.by_group import group_findings, has_testable_groups
-from crosstopic.answers.by_mix import Tested
+from crosstopic.answers.by_mix import Groups, Tested
 from crosstopic.answers.by_period import change_findings
 from crosstopic.answers.by_rating import rating_findings
 from crosstopic.answers.chance import RISK, Finding
@@ -23,7 +25,9 @@ class Answers(NamedTuple):
 
 
 def answers_of(result: Result) -> Answers:
-    """The risk of any false finding is shared equally among the columns, and then among each one's comparisons
+    """The findings and the notes.
+
+    The risk of any false finding is shared equally among the columns, and then among each one's comparisons
     (Bonferroni), which holds however the comparisons depend on each other.
     """
     if isinstance(result, Narrowed):
@@ -31,49 +35,45 @@ def answers_of(result: Result) -> Answers:
     columns, rows = columns_of(result), rows_of(result)
     families = _families(rows, columns)
     tested = [
-        replace(one, finding=replace(one.finding, chance=chance))
+        one._replace(finding=replace(one.finding, chance=chance))
         for family in families
         for one in family
         if (chance := one.finding.chance * len(families)) <= RISK
     ]
-    chosen = result.questions.group_columns or ()
     notes = [role.note for role in (columns.rating, columns.date) if role.note]
-    notes += [
-        _mix_note(result, tested, heading, heading in chosen) for heading in {t.mix: 0 for t in tested if t.mix}
-    ]
+    notes += [_mix_note(result, tested, heading) for heading in dict.fromkeys(t.mix for t in tested if t.mix)]
     if families and (blank := int((~columns.contents.table.has_text).sum())):
         notes.append(Note(f"Findings leave out {counted(blank, 'row')} with no text or no answer."))
-    found = [one.finding for one in tested if one.mix not in chosen]
+    found = [one.finding for one in tested if not one.mix]
     return Answers(found, sorted(notes, key=lambda note: not note.is_question), bool(families))
 
 
 def _families(rows: Rows, columns: Columns) -> list[list[Tested]]:
     """The possible findings of each column that can be tested."""
     table, languages = columns.contents.table, columns.contents.sure_languages
-    groups = {heading: table.cells(heading) for heading in columns.groups}
+    is_chosen = rows.result.questions.group_columns is not None
+    groups = [Groups(heading, np.array(table.cells(heading), object), is_chosen) for heading in columns.groups]
     families = [change_findings(rows, groups)] if rows.result.baseline else []
     if rating := columns.rating.read:
         families.append(list(map(Tested, rating_findings(rows, rating))))
     if dates := columns.date.read:
         families.append(trend_findings(rows, dates, groups))
-    for heading, cells in [*groups.items(), ("", languages)]:
+    for heading, cells in [*((heading, table.cells(heading)) for heading in columns.groups), ("", languages)]:
         if has_testable_groups(rows, cells):
             families.append(list(map(Tested, group_findings(rows, cells, heading))))
     return families
 
 
-def _mix_note(result: Result, tested: list[Tested], heading: str, is_chosen: bool) -> Note:
-    """Only a column that the user chose rules a finding out. One that was found may just be the topics again."""
-    labels = {
-        topic.id: topic.label for topic in (*(result.baseline.topics if result.baseline else ()), *result.clusters)
-    }
+def _mix_note(result: Result, tested: list[Tested], heading: str) -> Note:
+    earlier = result.baseline.topics if result.baseline else []
+    labels = {topic.id: topic.label for topic in earlier} | {topic.id: topic.label for topic in result.clusters}
     explained = [one.finding for one in tested if one.mix == heading]
-    topics = listed(list({f"“{labels[finding.topic]}”": 0 for finding in explained}), 4, "more topic")
-    said = f"The change in {topics} goes with a changed mix of “{heading}”, and is gone within its groups."
-    advice = (
-        "So it is no finding." if is_chosen else "To compare only within them, choose it with `group_columns`."
+    topics = listed(list(dict.fromkeys(f"“{labels[one.topic]}”" for one in explained)), 4, "more topic")
+    return Note(
+        f"No change is stated for {topics}: the mix of “{heading}” changed, and within its groups none is clear. "
+        "To compare all texts together, leave that column out of `group_columns`.",
+        (heading, *(finding.column for finding in explained)),
     )
-    return Note(f"{said} {advice}", (heading, *(finding.column for finding in explained)))
 
 
 def _only(answers: Answers, kept: set[str]) -> Answers:

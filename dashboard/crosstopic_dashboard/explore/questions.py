@@ -56,8 +56,6 @@ def panel(step: Step, place: str) -> None:
             changed["rating_scale"] = None
         if changed.get("group_columns") == []:
             changed["group_columns"] = [NO_COLUMN]
-        elif st.session_state.get(f"{key} within") and chosen["group_columns"]:
-            changed["group_columns"] = chosen["group_columns"]
         if state.step is step:
             step.input.period = None
             state.edit(choose_columns(step.result, **changed))
@@ -89,6 +87,4 @@ def panel(step: Step, place: str) -> None:
             st.multiselect(
                 label, headings, shown["group_columns"], key=f"{key} group_columns", placeholder="No column"
             )
-            if asked.group_columns is None and columns.groups:
-                st.checkbox("Compare times within these groups", key=f"{key} within")
             st.form_submit_button("Use these columns", type="primary", on_click=guarded(choose))
