@@ -300,7 +300,7 @@ ENGLISH = [f"I am still waiting for the invoice with the number {n}" for n in ra
 
 
 def test_a_word_or_two_take_the_language_of_nearly_all_the_texts_but_not_in_a_real_mix():
-    short = ["Top Service", "ok", "Super Team", "Tadellos"]
+    short = ["Toller Service 👍", "ok", "Super Team", "Tadellos"]
     assert detect_languages([*GERMAN, *ENGLISH, *short], [""] * 158)[150:] == ["en"] * 4 + ["de"] * 4
     mixed = [*GERMAN[:12], *ENGLISH, "Thank you", "Vielen Dank"]
     assert detect_languages(mixed, [""] * 18)[16:] == ["en", "de"]

@@ -11,9 +11,7 @@ TEXTS = {"Delivery": "The parcel arrived a week late", "Price": "The price is fa
 def rows(first_id, **counts):
     """Keywords such as Price_shop=3 give three rows on price from the group "shop"."""
     kinds = [name.split("_") for name, count in counts.items() for _ in range(count)]
-    return [
-        {"id": first_id + n, "text": TEXTS[topic], "channel": group} for n, (topic, group) in enumerate(kinds)
-    ]
+    return [{"id": first_id + n, "text": TEXTS[topic], "channel": group} for n, (topic, group) in enumerate(kinds)]
 
 
 EARLIER = rows(0, Delivery_web=80, Price_web=120, Delivery_shop=10, Price_shop=190)
@@ -38,7 +36,9 @@ def test_more_blank_rows_make_no_topic_fall(earlier):
 
 def test_a_change_in_the_mix_of_groups_is_no_change_of_a_topic_also_after_saving(earlier):
     later = rows(1000, Delivery_web=16, Price_web=24, Delivery_shop=18, Price_shop=342)
-    crosstopic.analyses.save(crosstopic.assign(answers.choose_columns(earlier, group_columns="channel"), later), "a")
+    crosstopic.analyses.save(
+        crosstopic.assign(answers.choose_columns(earlier, group_columns="channel"), later), "a"
+    )
     result = crosstopic.analyses.load("a")
     assert changes(result) == []
     assert "the mix of “channel” changed" in answers.notes(result)[0]

@@ -7,7 +7,19 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import crosstopic_samples
-from support.dashboard import choose, control, export, fill, open_page, open_topic, press, texts, topics, upload
+from support.dashboard import (
+    choose,
+    control,
+    export,
+    fill,
+    open_page,
+    open_topic,
+    press,
+    set_k,
+    texts,
+    topics,
+    upload,
+)
 
 
 def rows(sample):
@@ -96,3 +108,31 @@ def test_the_suggestion_to_split_has_a_button(page):
     press(page, "Split them into points")
     expect(page.locator(".ct-all")).to_contain_text("30 texts")
     assert sum(map(int, topics(page).locator(".ct-count").all_inner_texts())) > 30
+
+
+def test_an_unclear_scale_and_unclear_dates_are_asked_about_and_the_report_follows_the_answers(page):
+    late = [f"The parcel arrived a week late,{4 + n % 3},01/0{4 + n % 3}/2025" for n in range(40)]
+    cake = [f"The chocolate cake is made with cream,{n % 3},01/0{1 + n % 3}/2025" for n in range(40)]
+    upload(page, "grades.csv", "\n".join(["text,Note,day", *late, *cake]))
+    set_k(page, 2)
+    asked = page.get_by_role("status").filter(has_text="Ratings were not tested")
+    expect(asked).to_contain_text("“Rating scale”")
+    expect(asked).to_contain_text("“Dates such as 01/02”")
+    expect(main_findings(page)).to_have_count(0)
+
+    press(page, "Choose columns")
+    page.get_by_label("Rating scale").fill("1-6")
+    choose(page, "Best rating", "Lowest")
+    choose(page, "Dates such as 01/02", "Day first")
+    press(page, "Use these columns")
+    expect(main_findings(page)).to_contain_text(
+        "(“Note”, 1 to 6, where 1 is best). That makes the overall mean worse"
+    )
+    expect(asked).to_have_count(0)
+    sentences = main_findings(page).locator(".ct-finding").all_text_contents()
+    press(page, "Trends", "tab")
+    expect(page.locator(".gtitle")).to_have_text("Texts per month")
+
+    report = page.context.new_page()
+    report.set_content(Path(export(page, "Download the report")).read_text("utf-8"))
+    assert report.locator("#findings .ct-finding").all_text_contents() == sentences

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from crosstopic.documents import Passage
-from crosstopic.languages import UNDETERMINED
+from crosstopic.languages import LETTER, UNDETERMINED
 from crosstopic.text.guessing import EAST_ASIAN, LATIN, NO_SCRIPT, Guess, guess, guess_of
 from crosstopic.text.strangers import PLAUSIBLE, home_of, odds_of_stranger, seems_at_home
 
@@ -125,7 +125,8 @@ def _strangers(guesses: list[Guess], present: Collection[str]) -> dict[int, str]
 
 def _likeliest(found: Guess, present: Mapping[str, int]) -> str:
     """A weak guess, or one from a word or two, is weighed against how common each language is (Bayes' rule)."""
-    if found.script != EAST_ASIAN and (found.certainty < _LIKELY or len(found.probe.split()) < _FULL_WORDS):
+    words = sum(bool(LETTER.search(word)) for word in found.probe.split())
+    if found.script != EAST_ASIAN and (found.certainty < _LIKELY or words < _FULL_WORDS):
         chances = dict(found.chances)
         return _largest({code: (chances.get(code, 0) + _DOUBT) * texts for code, texts in present.items()})
     if found.best in present and (found.certainty >= _SURE or len(present) == 1):

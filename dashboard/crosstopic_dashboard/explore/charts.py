@@ -107,7 +107,7 @@ def _rows_for(step: Step, chart: str, focus: Focus | None = None) -> frozenset[i
 
 def _findings(step: Step) -> None:
     digest, focus = step.view.digest, current().focus
-    questions.panel(step, "findings")
+    questions.panel(step, "Findings")
     text.notices(digest.questions)
     figures = {"changes": plots.changes(step.result)} if digest.changes else {}
     if digest.pulls:
@@ -230,7 +230,7 @@ def _breakdown(step: Step) -> None:
 
 def _trends(step: Step) -> None:
     state, result, date = current(), step.result, step.view.digest.columns.date
-    questions.panel(step, "trends")
+    questions.panel(step, "Trends")
     if not (dates := date.read):
         text.notices([date.note.text if date.note else NO_DATES])
         return

@@ -18,10 +18,10 @@ _OPEN = "Find out"
 _NAMED = 4
 
 
-def panel(step: Step, place: str) -> None:
+def panel(step: Step, tab: str) -> None:
     """The columns in use, and the form that changes them. Only what the user changes in it becomes her choice."""
     state, columns, options = current(), step.view.digest.columns, declared(Questions)
-    key, asked = f"questions {place} {step.version}", step.result.questions
+    key, asked = f"questions {tab} {step.version}", step.result.questions
     headings = list(
         dict.fromkeys(
             [
@@ -57,7 +57,7 @@ def panel(step: Step, place: str) -> None:
         if changed.get("group_columns") == []:
             changed["group_columns"] = [NO_COLUMN]
         if state.step is step:
-            step.input.period = None
+            step.input.period, state.view = None, tab  # the tabs' order may change with the findings
             state.edit(choose_columns(step.result, **changed))
 
     def select(name: str, label: str = "") -> None:
