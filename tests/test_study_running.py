@@ -8,6 +8,7 @@ import pytest
 
 from crosstopic import CrosstopicError, ResultSet, plots, study
 from crosstopic.documents import Passage
+from crosstopic.naming.theme_index import built_in_themes
 from crosstopic.reading import as_documents
 from crosstopic.storage.folders import data_folder
 from crosstopic.study import explaining, records
@@ -16,6 +17,7 @@ from crosstopic.study.instructions import instruction_languages, instructions
 from crosstopic.study.judgements import Judgement
 from crosstopic.study.load import Load, count_words
 from support.data import TEXTS, run_cli
+from support.servers import libre
 
 
 def create(evaluators=3, **keywords):
@@ -150,6 +152,15 @@ def test_a_study_records_the_language_in_which_the_methods_clustered():
     for language, name in (("de", "German"), ("fr", "English")):  # there are no French translations
         study.create_study(language, [ResultSet(german)], ["rb", "agglo"], k=3, language=language)
         assert study.settings_of(language)["Methods compared words in"] == name
+
+
+def test_groups_named_after_themes_are_named_in_the_evaluators_language(serve):
+    server, sets = serve(libre(lambda text, _: text[::-1])), [ResultSet(as_documents(TEXTS))]
+    how = {"methods": ["semantic", "rb"], "k": 3, "translator": "libretranslate", "translator_url": server.url}
+    [query] = study.prepare_study("s", sets, language="sv", **how).queries
+    labels = {group.label for clustering in query.clusterings for group in clustering.groups}
+    english = {theme.name for theme in built_in_themes()}
+    assert ({label[::-1] for label in labels} & english != set(), labels & english) == (True, set())
 
 
 def test_names_in_the_reports_plot_keep_apart_when_scores_are_equal():

@@ -11,8 +11,9 @@ from crosstopic.storage.formats import pack, set_from_json, unpack
 
 TABLES = ("analyses", "drafts")
 WHAT_STAYS = (
-    "Later periods that were compared with it keep its topics' names and sizes. Its texts stay in any other "
-    "analysis, result set or study made from them, in tabs that are open, and in the cached translations."
+    "Later periods that were compared with it keep its topics' names and sizes, also by group (such as country). "
+    "Its texts stay in any other analysis, result set or study made from them, in tabs that are open, and in the "
+    "cached translations."
 )
 
 

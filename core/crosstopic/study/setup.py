@@ -16,6 +16,7 @@ from crosstopic.evaluation.metrics import mean_similarities
 from crosstopic.methods import Method, get_methods
 from crosstopic.methods.reshaping import place_everything
 from crosstopic.naming.describing import describe, largest_first
+from crosstopic.naming.translating import with_translated_themes
 from crosstopic.options import declared, parsed, require_known
 from crosstopic.phrasing import counted, one_of
 from crosstopic.pipeline import collect
@@ -136,11 +137,12 @@ def checked_test(methods: Sequence[str], reference: str | None, scale: str) -> t
     return reference, scales[0]
 
 
-def _neutral_name(cluster: Cluster) -> str:
+def _neutrally_named(cluster: Cluster) -> Cluster:
     """To call a group "Mixed" would hand evaluators the judgement that they are asked for."""
     if cluster.named_by != "mixed":
-        return cluster.label
-    return cluster.label.partition(": ")[2] or ", ".join(cluster.keywords[:_KEYWORDS_AS_A_NAME]) or cluster.label
+        return cluster
+    label = cluster.label.partition(": ")[2] or ", ".join(cluster.keywords[:_KEYWORDS_AS_A_NAME]) or cluster.label
+    return replace(cluster, label=label, named_by="")
 
 
 def _freeze(
@@ -175,9 +177,10 @@ def _freeze(
     clusterings = []
     for partition, owners in partitions.items():
         assignments = np.array(partition)
+        clusters = list(map(_neutrally_named, describe(assignments, features, settings).clusters))
         groups = [
-            Group(_neutral_name(cluster), random.permutation(np.flatnonzero(assignments == cluster.id)).tolist())
-            for cluster in describe(assignments, features, settings).clusters
+            Group(cluster.label, random.permutation(np.flatnonzero(assignments == cluster.id)).tolist())
+            for cluster in with_translated_themes(clusters, settings, translator, progress)
         ]
         groups.sort(key=lambda group: -len(group.members))
         clusterings.append(Clustering(owners, groups, *mean_similarities(space, assignments)))
