@@ -10,6 +10,7 @@ from benchmarks.common import scratch_folders
 
 NAMES = (
     "quality",
+    "clutter",
     "papers",
     "peer",
     "factorisation",

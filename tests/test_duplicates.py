@@ -17,7 +17,7 @@ def test_two_cuts_of_one_pages_text_are_one_text_despite_tracking_parameters():
     text = "Freshly roasted beans from Kenya, ground to order and posted on the same day"
     assert places(
         ("Beans", f"{text[:53]}...", "https://example.org/a?id=1"),
-        ("Beans - Shop", text, "http://www.example.org/a/?utm_source=x&id=1#top"),
+        ("Beans", text, "http://www.example.org/a/?utm_source=x&id=1#top"),
         ("Beans", text[:60], "https://example.org/a?id=2"),
     ) == [0, 0, 1]
 
@@ -27,6 +27,7 @@ def test_two_cuts_of_one_pages_text_are_one_text_despite_tracking_parameters():
     [
         ["The lid does not close", "Boils a litre in a minute", "Arrived with a dent"],
         ["After a month of daily use I find it very good", "After a month of daily use I find it very bad"],
+        [f"{start} with the lid, the handle and the speed of this kettle" for start in ("Happy", "Not happy")],
         ["Good", "Good for nothing", ""],
     ],
 )
@@ -45,11 +46,11 @@ def test_a_text_that_stands_at_many_addresses_does_not_chain_the_others():
 def test_excerpts_of_excerpts_fold_alike_in_any_order(order):
     text = " ".join(TEXTS[:4])
     rows = [
-        Document("", text[:length], f"https://example.org/{page}")
+        Document("", f"{text[:length]}…", f"https://example.org/{page}")
         for length, page in [(200, 0), (120, 0), (120, 1), (60, 1), (90, 2), (20, 0)]
     ]
     distinct, position = find_duplicates([rows[n] for n in order])
-    assert [len(rows[order[distinct[position[order.index(n)]]]].snippet) for n in range(6)] == [
+    assert [len(rows[order[distinct[position[order.index(n)]]]].snippet) - 1 for n in range(6)] == [
         *[len(text[:200])] * 4,
         90,
         20,

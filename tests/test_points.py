@@ -47,6 +47,24 @@ def test_a_text_is_cut_at_sentences_lines_and_but_in_any_script(points):
     assert [text[start:end] for start, end in point_spans(text)] == [p.lstrip(" ,;，、\n•") for p in points]
 
 
+@pytest.mark.parametrize(
+    ("language", "points"),
+    [
+        ("de", ["Am 12. Oktober kam das 3. Paket an.", " Es kostete ca. 40 Euro inkl. Versand bzw. Zoll."]),
+        ("de", ["Die Lieferung war aber viel zu langsam.", "Wir sind enttäuscht."]),
+        ("nl", ["Mijn vraag t.a.v. Afdeling Zorg bleef liggen."]),
+        ("en", ["We landed at 6 p.m. Friday and saw Dr. Quill.", " It had no TV.", " Towels were missing."]),
+        ("en", ["The waiter was everything but polite to us"]),
+        ("en", ["The pool was lovely.", "Parking was a nightmare.", " I waited until 4.", " Nobody came."]),
+        ("en", ["My complaints:", " 1. Cold showers", " 2. Noisy corridors", " 3) No lift at all"]),
+        ("en", ["We call React.Component from example.org daily"]),
+    ],
+)
+def test_abbreviations_ordinals_and_idioms_end_no_point(language, points):
+    text = "".join(points)
+    assert [text[start:end] for start, end in point_spans(text, language)] == [point.strip() for point in points]
+
+
 @given(st.lists(st.sampled_from(["but ", "good", "Bad", "。", ". ", "\n", "好", "👍", "; ", " ", "\ud800"])))
 def test_no_letter_is_lost_or_repeated(parts):
     text = "".join(parts)

@@ -129,19 +129,17 @@ class ResultSet(list[Document]):
         self.frame_index = frame_index  # of the pandas frame that it came from
 
 
-@dataclass(frozen=True)
-class Clutter:
-    """What recurs in a collection without being what its texts say."""
+class Cut(NamedTuple):
+    """A span of a passage's `text` that is clutter, or that recurs in other passages and might be."""
 
-    phrases: Mapping[str, str] = field(default_factory=dict)  # lines, sentences and the like: key -> spelling
-    affixes: tuple[str, ...] = ()  # beginnings and endings that nothing sets off
-    hashtags: frozenset[str] = frozenset()
-    site_names: bool = False  # every title ends in one
+    start: int
+    end: int
+    names: tuple[str, ...]  # under which the user is shown it: its kind, its own words, or both
+    is_removed: bool = True
 
-
-class Uncluttered(NamedTuple):
-    rest: Passage
-    left_out: tuple[str, ...]
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,8 +159,8 @@ class Collection:
     untranslated: frozenset[int] = frozenset()  # rows that a translator failed on
     reading: Reading = field(default_factory=Reading)
     frame_index: Any = None
-    clutter: Clutter | None = None  # None after reopening, until it is looked for again
-    uncluttered: Mapping[int, Uncluttered] = field(default_factory=dict)  # the distinct texts that hold any of it
+    clutter: Mapping[Passage, list[Cut]] | None = None  # of the whole rows; None after reopening
+    split_by: tuple[object, ...] | None = None  # the settings that chose its points, unless the user gave points
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -179,7 +177,7 @@ class Collection:
     def source_rows(self) -> list[int]:
         """For each row, the number of the input row that it is counted as. The points of one text share it."""
         numbers: dict[object, int] = {}
-        sources = ((d.point.row, d.point.source.text) if d.point else row for row, d in enumerate(self.documents))
+        sources = ((p.row, p.source.passage) if (p := d.point) else row for row, d in enumerate(self.documents))
         return [numbers.setdefault(source, len(numbers)) for source in sources]
 
     def translation(self, row: int, language: str) -> Passage | None:

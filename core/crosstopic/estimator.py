@@ -37,6 +37,7 @@ class TopicClusterer(ClusterMixin, BaseEstimator):
         categories: Sequence[str] | Mapping[str, Any] = Settings.categories,
         keep_clutter: bool = Settings.keep_clutter,
         ignore: Sequence[str] = Settings.ignore,
+        keep: Sequence[str] = Settings.keep,
         themes: Any = Settings.themes,
         text_column: str | None = None,
         title_column: str | None = None,
@@ -54,6 +55,7 @@ class TopicClusterer(ClusterMixin, BaseEstimator):
         self.categories = categories
         self.keep_clutter = keep_clutter
         self.ignore = ignore
+        self.keep = keep
         self.themes = themes
         self.text_column = text_column
         self.title_column = title_column

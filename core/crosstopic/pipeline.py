@@ -99,7 +99,8 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
         topics,
         notices,
         features.confidence(assignments),
-        clutter=features.corpus.left_out,
+        clutter=features.corpus.clutter.left_out(),
+        recurring=features.corpus.clutter.recurring(),
         prepared=LazyFeatures(features),
     )
 
@@ -124,7 +125,9 @@ def split(
     The keywords are those of `read`.
     """
     collection = collect(documents, progress, **choices).collection
-    return collection.as_set() if collection.is_split else points_of(collection, keep_clutter)
+    return (
+        collection.as_set() if collection.is_split else points_of(collection, Settings(keep_clutter=keep_clutter))
+    )
 
 
 def set_up(documents: Any, keywords: Mapping[str, Any], progress: Progress) -> tuple[Workbench, Settings]:

@@ -53,6 +53,7 @@ class Result:
     clutter: Mapping[str, int] = field(default_factory=dict, repr=False)  # what was left out, and of how many rows
     baseline: Baseline | None = field(default=None, repr=False)  # the earlier period, after `assign`
     questions: Questions = field(default_factory=Questions, repr=False)  # the columns chosen for findings
+    recurring: Mapping[str, int] = field(default_factory=dict, repr=False)  # passages that recur but stayed
     prepared: LazyFeatures = field(default_factory=LazyFeatures, repr=False, compare=False)
 
     def __repr__(self) -> str:

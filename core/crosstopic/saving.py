@@ -23,6 +23,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
         "languages": collection.languages,
         "distinct": collection.distinct,
         "position": collection.position,
+        "is_split_by_settings": collection.split_by is not None,
         "untranslated": sorted(collection.untranslated),
         "settings": result.settings.as_json(),
         "clusters": [asdict(cluster) for cluster in result.clusters],
@@ -30,6 +31,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
         "notices": result.notices,
         "confidence": result.confidence,
         "clutter": result.clutter,
+        "recurring": result.recurring,
         "highest_id": result.highest_id,
         "baseline": asdict(result.baseline) if result.baseline else None,
         "questions": vars(result.questions),
@@ -53,6 +55,8 @@ def result_from_json(content: Mapping[str, Any], name: str = "") -> Result:
     stored = {"keep_clutter": True} | content["settings"]  # version 1 compared the texts as given
     stored |= {name: tuple(value) for name, value in stored.items() if isinstance(value, list)}
     settings = Settings(**stored | {"themes": own_themes(stored.get("themes", ()))})
+    if content.get("is_split_by_settings", settings.split):
+        collection = replace(collection, split_by=settings.clutter_choices)
     if vectors := content.get("vectors"):
         settings = replace(
             settings, options={**settings.options, "vectors": _vectors_from_text(vectors, len(rows))}
@@ -69,6 +73,7 @@ def result_from_json(content: Mapping[str, Any], name: str = "") -> Result:
         content.get("confidence"),
         content.get("highest_id", OTHER),
         content.get("clutter", {}),
+        recurring=content.get("recurring", {}),
         baseline=_baseline(content["baseline"]) if content.get("baseline") else None,
         questions=Questions().changed(content.get("questions", {})),
     )

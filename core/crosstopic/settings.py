@@ -62,6 +62,13 @@ class Settings:
         help="A word or phrase to leave out of what is compared, and of names.",
         placeholder="One a line",
     )
+    keep: tuple[str, ...] = option(
+        (),
+        "Passages to keep",
+        metavar="PASSAGE",
+        help="A passage, or a kind such as links, that is listed as clutter but should be compared.",
+        placeholder="One a line",
+    )
     translator: str | None = None  # the name of the one that was used
     options: Mapping[str, Any] = field(default_factory=dict)  # the method's own
     themes: tuple[Theme, ...] = option(
@@ -80,6 +87,11 @@ class Settings:
     def encodes_all(self) -> bool:
         """Estimated vectors are checked against the topics that are found, and not against the user's own."""
         return bool(self.categories or self.options.get("encode_all"))
+
+    @property
+    def clutter_choices(self) -> tuple[object, ...]:
+        """The settings that decide what is left out of a text."""
+        return self.query, self.keep_clutter, self.ignore, self.keep
 
     def without_scheduler(self) -> "Settings":
         """It does not change a result, and whoever opens one later must not send its texts anywhere."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from crosstopic.corpus.collecting import make_collection
 from crosstopic.corpus.corpus import Corpus, corpus_settings, make_corpus
+from crosstopic.corpus.non_answers import find_non_answers, non_answers_in
 from crosstopic.corpus.points import points_of, sources_of
 from crosstopic.documents import Collection
 from crosstopic.errors import CrosstopicError
@@ -28,7 +29,7 @@ class Workbench:
         self._features: dict[object, Features] = {}
         self._surveys: dict[object, Any] = {}
         self._translated: dict[object, Workbench] = {}
-        self._regrouped: dict[bool, Workbench] = {}
+        self._regrouped: dict[object, Workbench] = {}
 
     def __len__(self) -> int:
         return len(self.collection)
@@ -46,12 +47,11 @@ class Workbench:
         return self._translated[key]
 
     def as_asked(self, settings: Settings, progress: Progress) -> "Workbench":
-        """The rows' points, or the points' rows, as `split` says."""
-        if settings.split == self.collection.is_split:
-            return self
-        if (key := settings.keep_clutter) not in self._regrouped:
-            rows = points_of(self.collection, key) if settings.split else sources_of(self.collection)
-            self._regrouped[key] = Workbench(make_collection(rows, progress))
+        """The rows or their points, as `split` says, with the rows set aside that the settings do not keep."""
+        if (key := (settings.split, *settings.clutter_choices)) not in self._regrouped:
+            if (collection := _regrouped(self.collection, settings, progress)) is self.collection:
+                return self
+            self._regrouped = {key: Workbench(collection)}
         return self._regrouped[key]
 
     def corpus(self, settings: Settings) -> Corpus:
@@ -88,3 +88,15 @@ class Workbench:
             vocabulary = Vocabulary(make_corpus(self.collection, settings))
             self._vocabularies, self._features, self._surveys = {key: vocabulary}, {}, {}
         return vocabulary
+
+
+def _regrouped(collection: Collection, settings: Settings, progress: Progress) -> Collection:
+    """The collection itself, if it already has the rows that the settings ask for."""
+    if collection.is_split and (not settings.split or collection.split_by not in (None, settings.clutter_choices)):
+        collection = make_collection(sources_of(collection), progress, settings)
+    if settings.split and not collection.is_split:
+        points = make_collection(points_of(collection, settings), progress, settings)
+        return replace(points, split_by=settings.clutter_choices)
+    if find_non_answers(collection.documents, settings) != non_answers_in(collection).keys():
+        return replace(make_collection(collection.as_set(), progress, settings), split_by=collection.split_by)
+    return collection

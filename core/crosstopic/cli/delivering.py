@@ -34,7 +34,8 @@ class Delivery:
         ),
     ] = None
     show_clutter: Annotated[
-        bool, Option("--show-clutter", help="List all that was left out as clutter, on standard error.")
+        bool,
+        Option("--show-clutter", help="List what was left out, and what recurs but stayed, on standard error."),
     ] = False
     findings: Annotated[
         bool,
@@ -70,6 +71,10 @@ class Delivery:
         if self.show_clutter:
             rows = [{"rows": count, "left out as clutter": phrase} for phrase, count in result.clutter.items()]
             tell(f"{table(rows) or 'Nothing was left out as clutter.'}\n")
+            if rows := [
+                {"rows": count, "recurring, and compared": text} for text, count in result.recurring.items()
+            ]:
+                tell(f"{table(rows)}\n")
         try:
             if save is not None:
                 say(f"Saved the analysis {crosstopic.analyses.save(result, save)!r}.")

@@ -1,31 +1,33 @@
-"""Finding the rows' languages, and the rows that are one text."""
+"""Finding the rows' languages and clutter, and the rows that are one text."""
 
-from crosstopic.corpus.cleaning import copies_of
 from crosstopic.corpus.clutter.finding import find_clutter
-from crosstopic.corpus.clutter.removing import uncluttered
+from crosstopic.corpus.clutter.removing import without_clutter
 from crosstopic.corpus.duplicates import find_duplicates
-from crosstopic.documents import Collection, ResultSet
+from crosstopic.corpus.non_answers import find_non_answers
+from crosstopic.documents import Collection, Document, ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import UNDETERMINED
 from crosstopic.progress import Progress, silent
 from crosstopic.reading.columns import NO_WORDS
+from crosstopic.settings import Settings
 from crosstopic.text.detection import languages_of
 
 
-def make_collection(rows: ResultSet, progress: Progress = silent) -> Collection:
+def make_collection(rows: ResultSet, progress: Progress = silent, settings: Settings | None = None) -> Collection:
+    """The settings may keep rows that would be set aside as no answer."""
     if not rows:
         raise CrosstopicError("There are no texts to cluster.")
     progress("Finding duplicates", 0, 1)
-    distinct, position = find_duplicates(rows)
+    set_aside, empty = find_non_answers(rows, settings or Settings()), Document()
+    distinct, position = find_duplicates([empty if row in set_aside else d for row, d in enumerate(rows)])
     if not distinct:
         raise CrosstopicError(NO_WORDS)
-    passages = [rows[row].passage for row in distinct]
     progress("Finding clutter", 0, 1)
-    clutter = find_clutter(passages, copies_of(position))
-    cleared = uncluttered(passages, clutter)
+    clutter = find_clutter(document.whole.passage for document in rows)
     progress("Finding languages", 0, 1)
     # An English footer does not make a text English.
-    said = [cleared[text].rest if text in cleared else passage for text, passage in enumerate(passages)]
+    passages = (rows[row].passage for row in distinct)
+    said = [without_clutter(passage, clutter[passage]) if passage in clutter else passage for passage in passages]
     found = languages_of(said, [rows[row].language for row in distinct])
     languages = [
         document.language or (found[place] if place >= 0 else UNDETERMINED)
@@ -42,5 +44,4 @@ def make_collection(rows: ResultSet, progress: Progress = silent) -> Collection:
         reading=rows.reading,
         frame_index=rows.frame_index,
         clutter=clutter,
-        uncluttered=cleared,
     )

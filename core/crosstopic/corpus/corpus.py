@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crosstopic.corpus.cleaning import cleaned, copies_of
+from crosstopic.corpus.cleaning import ClutterList, cleaned, copies_of
 from crosstopic.corpus.masking import masker
-from crosstopic.corpus.near_copies import find_near_copies
+from crosstopic.corpus.near_copies import find_near_copies, is_cut_off
 from crosstopic.documents import Collection, Document, Passage
 from crosstopic.languages import UNDETERMINED
 from crosstopic.settings import Settings
@@ -48,7 +48,7 @@ class Corpus:
     pivot: str  # the language in which words are compared
     available: Counter[str]  # how many texts can be had in each language
     versions: Passages
-    left_out: dict[str, int]  # the clutter, with the number of rows that held each piece
+    clutter: ClutterList
     sources: list[int] | None = None  # by input row, if those are points: the row that it is counted as
 
     def __len__(self) -> int:
@@ -80,11 +80,11 @@ class Corpus:
 
 def corpus_settings(settings: Settings) -> tuple[object, ...]:
     """The settings that a corpus depends on."""
-    return settings.query, settings.language, settings.keep_clutter, settings.ignore
+    return settings.language, *settings.clutter_choices
 
 
 def make_corpus(collection: Collection, settings: Settings) -> Corpus:
-    distinct, left_out = cleaned(collection, settings)
+    distinct, clutter = cleaned(collection, settings)
     given = [document.text for document in distinct]
     as_given = settings.keep_clutter or collection.is_matrix
     texts, text_of = (range(len(given)),) * 2 if as_given else _originals(given, copies_of(collection.position))
@@ -108,7 +108,7 @@ def make_corpus(collection: Collection, settings: Settings) -> Corpus:
         pivot=pivot,
         available=available,
         versions=_versions(documents, languages, settings.language, pivot),
-        left_out=dict(sorted(left_out.items(), key=lambda item: (-item[1], item[0]))),
+        clutter=clutter,
         sources=collection.source_rows if collection.is_split else None,
     )
 
@@ -116,11 +116,12 @@ def make_corpus(collection: Collection, settings: Settings) -> Corpus:
 def _originals(texts: list[str], copies: list[int]) -> tuple[Sequence[int], Sequence[int]]:
     """Which texts stand for their near copies, and each text's place among those.
 
-    The original is the version with the most rows. They are sorted anew, so that clutter does not sway the order.
+    The original is a version that is not cut off, and of those the one with the most rows. They are sorted anew,
+    so that clutter does not sway the order.
     """
     family = find_near_copies(texts)
     original: dict[int, int] = {}
-    for number in sorted(range(len(texts)), key=lambda n: (-copies[n], -len(texts[n]))):
+    for number in sorted(range(len(texts)), key=lambda n: (is_cut_off(texts[n]), -copies[n], -len(texts[n]))):
         original.setdefault(family[number], number)
     originals = sorted(original.values(), key=lambda n: (" ".join(texts[n].casefold().split()), n))
     place = {family[number]: place for place, number in enumerate(originals)}

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
+from crosstopic.corpus.near_copies import is_cut_from
 from crosstopic.documents import Document
 from crosstopic.languages import LETTER
 
@@ -14,8 +15,6 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 
-_WORD = re.compile(r"\w+")
-_SHORTEST_EXCERPT = 40  # bytes, so about eight words in any script: "Great" is no excerpt of a longer review
 _MOST_TEXTS_OF_A_PAGE = 10  # more are the reviews of a product, or the posts of a thread
 
 
@@ -69,7 +68,7 @@ def _fullest_first(document: Document) -> tuple[object, ...]:
 
 
 def _excerpts(documents: Sequence[Document], rows_of: dict[str, list[int]]) -> dict[str, str]:
-    """Texts that say nothing beyond a longer one at the same address, each with that one.
+    """Texts that are visibly cut from a longer one at the same address, each with that one.
 
     A search engine cuts one page's text to different lengths. An address alone proves nothing: reviews share one.
     """
@@ -96,10 +95,4 @@ def _longest_first(text: str) -> tuple[int, str]:
 
 
 def _is_excerpt(part: Document, whole: Document) -> bool:
-    snippets = sorted((_letters(part.snippet), _letters(whole.snippet)), key=len)
-    titles = sorted((_letters(part.title), _letters(whole.title)), key=len)
-    return len(snippets[0].encode()) >= _SHORTEST_EXCERPT and snippets[0] in snippets[1] and titles[0] in titles[1]
-
-
-def _letters(text: str) -> str:
-    return " ".join(_WORD.findall(text.casefold()))
+    return is_cut_from(part.title, whole.title) and is_cut_from(part.snippet, whole.snippet)

@@ -1,24 +1,46 @@
-"""Taking given words out of texts."""
+"""Finding given words in texts, and taking them out."""
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import accumulate
+
+from icu4py.breakers import WordBreaker
 
 from crosstopic.text.chinese import simplified
 
-_SPACED_LETTER = r"[0-9A-Za-z\u00c0-\u0963]"  # of the scripts from Latin to Devanagari, which have spaces
+
+def phrase_finder(phrases: Iterable[str]) -> Callable[[str], list[tuple[int, int, str]]]:
+    """A function that gives the start, the end and the phrase, for each place where a text has one of these.
+
+    Letter case, spacing and Chinese script do not matter. A part of a longer word is never found.
+    """
+    longest_first = sorted({phrase for phrase in phrases if phrase.strip()}, key=lambda p: (-len(p), p))
+    groups = ("(" + r"\s+".join(map(re.escape, simplified(phrase).split())) + ")" for phrase in longest_first)
+    pattern = re.compile("|".join(groups), re.IGNORECASE)
+
+    def find(text: str) -> list[tuple[int, int, str]]:
+        text = simplified(text)
+        if not longest_first or not pattern.search(text):
+            return []
+        boundaries = {0, *accumulate(map(len, WordBreaker(text.encode(errors="replace").decode(), "en")))}
+        return [
+            (*found.span(), longest_first[(found.lastindex or 1) - 1])
+            for found in pattern.finditer(text)
+            if boundaries.issuperset(found.span())
+        ]
+
+    return find
 
 
 def masker(phrases: Iterable[str]) -> Callable[[str], str]:
-    """A function that drops these whole words or phrases, in any letter case, spacing and Chinese script."""
-    longest_first = sorted(set(map(simplified, phrases)), key=lambda phrase: (-len(phrase), phrase))
-    if not longest_first:
-        return str
-    spelt = "|".join(r"\s+".join(map(re.escape, phrase.split())) for phrase in longest_first)
-    pattern = re.compile(f"(?<!{_SPACED_LETTER})(?i:{spelt})(?!{_SPACED_LETTER}) ?")
+    """A function that drops these whole words or phrases from a text."""
+    find = phrase_finder(phrases)
 
     def masked(text: str) -> str:
-        for found in reversed(list(pattern.finditer(simplified(text)))):
-            text = text[: found.start()] + text[found.end() :]
-        return text.strip()
+        parts, done = [], 0
+        for start, end, _ in find(text):
+            parts.append(text[done:start])
+            done = end + text.startswith(" ", end)
+        return "".join([*parts, text[done:]]).strip()
 
     return masked

@@ -1,35 +1,49 @@
-"""Texts that repeat another, but for punctuation, hashtags, a cut end or a few added words."""
+"""Texts that have the same words as another, or that are visibly cut from it."""
 
 from collections.abc import Sequence
 
-from crosstopic.corpus.clutter.pieces import HASHTAG
 from crosstopic.text.lengths import size
 
-_PUNCTUATION_TO_SPACE = dict.fromkeys(map(ord, ".,!?;:…\"'“”‘’«»()[]-–—。，！？、：；"), " ")
-_SHORTEST = 50  # bytes; a shorter text may begin another by chance
-_SHARED = 0.7  # of the longer text
+# Brackets, colons and dashes count, since they make smileys and negative numbers.
+_PUNCTUATION_TO_SPACE = dict.fromkeys(map(ord, ".,!?…\"'“”‘’«»。，！？、"), " ")
+_ELLIPSES = ("…", "...")
+_SHORTEST_CUT = 40  # bytes, so about eight words in any script; a shorter text may begin another by chance
 
 
 def find_near_copies(texts: Sequence[str]) -> list[int]:
-    """For each text, the one that it is a near copy of; for most that is itself."""
-    keys = list(map(_key, texts))
+    """For each text, the one that it is a near copy of; for most that is itself.
+
+    A text that ends in an ellipsis follows the text that it begins, if there is only one.
+    """
+    keys = list(map(_words, texts))
     first: dict[str, int] = {}
     original = [first.setdefault(key, number) for number, key in enumerate(keys)]
-    long = [key for key in first if size(key) >= _SHORTEST]
-    leader: dict[int, int] = {}
-    for direction in (1, -1):  # sorted, a text comes just before those that begin with it; reversed, that end so
-        head, followers = "", set()
-        for key in sorted(key[::direction] for key in long):
-            if head and key.startswith(head) and len(head) >= _SHARED * len(key):
-                leader[first[key[::direction]]] = first[head[::direction]]
-                followers.add(key[::direction])
-            else:
-                head = key
-        long = [key for key in long if key not in followers]
-    return [leader.get(once := leader.get(text, text), once) for text in original]
+    whole = {key for key, text in zip(keys, texts, strict=True) if not is_cut_off(text)}
+    cut = {key for key in first if key not in whole and size(key) >= _SHORTEST_CUT}
+    if not cut:
+        return original
+    completion: dict[str, str] = {}
+    ends: list[str] = []  # the last two texts that follow no other
+    for key in sorted(first, reverse=True):  # so a text comes just after those that begin with it
+        longer = [end for end in ends if end.startswith(key)]
+        if key in cut and len(longer) == 1:
+            completion[key] = longer[0]
+        else:
+            ends = [*ends[-1:], key]
+    return [first[completion.get(key, key)] for key in keys]
 
 
-def _key(text: str) -> str:
-    if "#" in text and size(untagged := HASHTAG.sub("", text)) >= _SHORTEST:
-        text = untagged
+def is_cut_off(text: str) -> bool:
+    return text.endswith(_ELLIPSES)
+
+
+def is_cut_from(part: str, whole: str) -> bool:
+    """Whether `part` has the words of `whole`, with an ellipsis at each end where some are missing."""
+    words, all_words = _words(part), _words(whole)
+    before, found, after = all_words.partition(words) if words else (all_words, "", "")
+    is_marked = (not before or part.startswith(_ELLIPSES)) and (not after or is_cut_off(part))
+    return words == all_words or (size(found) >= _SHORTEST_CUT and is_marked)
+
+
+def _words(text: str) -> str:
     return " ".join(text.casefold().translate(_PUNCTUATION_TO_SPACE).split())

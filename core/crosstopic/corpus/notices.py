@@ -1,9 +1,13 @@
 """What a reader should know of how their rows became the texts that were compared."""
 
+from collections import Counter
+from collections.abc import Mapping
+
 from crosstopic.corpus.clutter.markers import KINDS
 from crosstopic.corpus.corpus import Corpus
+from crosstopic.corpus.non_answers import non_answers_in
 from crosstopic.documents import Collection
-from crosstopic.phrasing import shortened
+from crosstopic.phrasing import counted, shortened
 from crosstopic.text.lengths import MOST_CHARACTERS
 from crosstopic.text.points import point_spans
 
@@ -19,10 +23,7 @@ def corpus_notices(collection: Collection, corpus: Corpus) -> list[str]:
         rows = "1 row repeats" if folded == 1 else f"{folded:,} rows repeat"
         nearly = ", or nearly" if len(corpus) < len(collection.distinct) else ""
         notices.append(f"{rows} another{nearly}. Copies follow their original, and count in every size.")
-    if corpus.left_out:
-        examples = list(map(_named, list(corpus.left_out)[:_EXAMPLES]))
-        more = f" and {rest:,} more" if (rest := len(corpus.left_out) - len(examples)) else ""
-        notices.append(f"Left out as clutter: {', '.join(examples)}{more}. `keep_clutter` compares it too.")
+    notices += clutter_notices(collection, corpus.clutter.left_out())
     if long := sum(max(len(d.title), len(d.snippet)) > MOST_CHARACTERS for d in collection.documents):
         notices.append(f"Read only up to {MOST_CHARACTERS:,} characters: {long:,} of the rows.")
     if not collection.is_split and not corpus.queries and (share := _share_with_several_points(corpus)) >= _MANY:
@@ -30,6 +31,21 @@ def corpus_notices(collection: Collection, corpus: Corpus) -> list[str]:
             f"About {share:.0%} of the texts are long enough to make several points, but each has one topic here. "
             + HOW_TO_SPLIT
         )
+    return notices
+
+
+def clutter_notices(collection: Collection, left_out: Mapping[str, int]) -> list[str]:
+    notices, non_answers = [], Counter(non_answers_in(collection).values())
+    if non_answers:
+        example = max(sorted(non_answers), key=non_answers.__getitem__)
+        notices.append(
+            f"Set aside in Other as no answer: {counted(non_answers.total(), 'row')}, such as “{example}”. "
+            "`keep` brings a wording back."
+        )
+    if names := [name for name in left_out if name not in non_answers]:
+        examples = ", ".join(map(_named, names[:_EXAMPLES]))
+        more = f" and {len(names) - _EXAMPLES:,} more" if len(names) > _EXAMPLES else ""
+        notices.append(f"Left out as clutter: {examples}{more}. `keep` brings a passage back.")
     return notices
 
 

@@ -2,26 +2,27 @@
 
 from dataclasses import replace
 
-from crosstopic.corpus.cleaning import copies_of
-from crosstopic.corpus.clutter.finding import find_clutter
-from crosstopic.corpus.clutter.pieces import key_of
-from crosstopic.corpus.clutter.removing import without_clutter
-from crosstopic.documents import POINT, SOURCE_ROW, Clutter, Collection, Document, Point, ResultSet
+from crosstopic.corpus.cleaning import clutter_of
+from crosstopic.corpus.clutter.removing import Cleaner, with_gaps
+from crosstopic.documents import POINT, SOURCE_ROW, Collection, Document, Point, ResultSet
 from crosstopic.errors import CrosstopicError
-from crosstopic.languages import UNDETERMINED
-from crosstopic.text.points import Span, point_spans
+from crosstopic.languages import LETTER, UNDETERMINED
+from crosstopic.settings import Settings
+from crosstopic.text.points import point_spans
 
 
-def points_of(collection: Collection, keep_clutter: bool = False) -> ResultSet:
+def points_of(collection: Collection, settings: Settings) -> ResultSet:
     """Every row gives at least one point. A signature or a banner gives none, or it would become a topic."""
     if collection.is_matrix:
         raise CrosstopicError("A matrix has no text to cut into points. Leave `split` out.")
-    clutter = None if keep_clutter else collection.clutter or _clutter(collection)
+    cleaner = Cleaner(clutter_of(collection), settings)
     points, rows = collection.as_set(), []
     points.clear()
     for row, (document, language) in enumerate(zip(collection.documents, collection.languages, strict=True)):
-        spans = _said(document, point_spans(document.text, language), clutter)
-        points += [_point(Point(row, start, end, document), language) for start, end in spans]
+        text = document.text
+        spans, rest = point_spans(text, language), with_gaps(text, cleaner.cuts(document.passage))
+        spans = [span for span in spans if LETTER.search(rest, *span)] or spans
+        points += [_point(Point(row, start, end, document), text, language) for start, end in spans]
         rows += [row] * len(spans)
     points.frame_index = None if collection.frame_index is None else collection.frame_index[rows]
     return points
@@ -44,31 +45,13 @@ def first_points(collection: Collection) -> list[int]:
     return list(firsts.values())
 
 
-def _clutter(collection: Collection) -> Clutter:
-    passages = [collection.documents[row].passage for row in collection.distinct]
-    return find_clutter(passages, copies_of(collection.position))
-
-
-def _said(document: Document, spans: list[Span], clutter: Clutter | None) -> list[Span]:
-    if not clutter or len(spans) == 1:
-        return spans
-    rest, left_out = without_clutter(document.passage, clutter)
-    phrases = {key_of(phrase) for phrase in left_out}
-    words = set(rest.text.split())
-
-    def is_clutter(text: str) -> bool:
-        return key_of(text) in phrases or (words.isdisjoint(text.split()) and text not in rest.text)
-
-    return [span for span in spans if not is_clutter(document.text[slice(*span)])] or spans
-
-
-def _point(point: Point, language: str) -> Document:
+def _point(point: Point, whole: str, language: str) -> Document:
     """It has its row's language, since a few words are too little to tell by.
 
     A translation cannot be cut in the same places, so only a text of one point keeps it.
     """
     source = point.source
-    text = source.text[point.start : point.end]
+    text = whole[point.start : point.end]
     columns = dict(source.own_columns)
     for name in (SOURCE_ROW, POINT):
         if name in columns:
@@ -78,8 +61,8 @@ def _point(point: Point, language: str) -> Document:
         title="",
         snippet=text,
         language="" if language == UNDETERMINED else language,
-        translations=source.translations if text == source.text else {},
-        doubts=source.doubts if text == source.text else {},
+        translations=source.translations if text == whole else {},
+        doubts=source.doubts if text == whole else {},
         columns=columns | {SOURCE_ROW: point.row, POINT: text},
         point=point,
     )

@@ -9,6 +9,7 @@ import numpy as np
 from crosstopic.categories import name_of
 from crosstopic.choices import Reading
 from crosstopic.clusters import OTHER, Cluster
+from crosstopic.corpus.notices import clutter_notices
 from crosstopic.documents import Collection, column_names
 from crosstopic.editing.novelty import new_topics
 from crosstopic.editing.placing import Placement, place
@@ -54,11 +55,15 @@ def assign(
         for number in range(further.max() + 1)
     ]
     options = {**placed.settings.options, **({} if vectors is None else {"vectors": vectors})}
+    clutter, first_row = placed.features.corpus.clutter, len(placed.bench) - len(new)
+    left_out = clutter.left_out(first_row)
     bare = Result(
         _with_translations(new, placed),
         replace(placed.settings, options=options, split=new.is_split),
         _refilled([*known.clusters, *fresh], placed.by_row(leaf)),
-        notices=(*new.notices, *placed.notices),
+        notices=(*new.notices, *placed.notices, *clutter_notices(new, left_out)),
+        clutter=left_out,
+        recurring=clutter.recurring(first_row),
         highest_id=highest + len(fresh),
         questions=result.questions.without(set(result.column_names).difference(column_names(new.documents))),
     )
@@ -89,7 +94,8 @@ def _checked(result: Result) -> Result:
 
 def _collected(result: Result, documents: Any, choices: Mapping[str, Any], progress: Progress) -> Collection:
     bench = collect(as_documents(documents, Reading.of(choices), like=result.collection.reading), progress)
-    return (bench.as_asked(result.settings, progress) if result.settings.split else bench).collection
+    split = result.settings.split or bench.collection.is_split
+    return bench.as_asked(replace(result.settings, split=split), progress).collection
 
 
 def _further_topics(known: Known, placed: Placement, progress: Progress) -> tuple[Ints, dict[int, str]]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crosstopic.clusters import OTHER
+from crosstopic.corpus.collecting import make_collection
 from crosstopic.documents import Collection, ResultSet
 from crosstopic.editing.remembering import Known, leaves_of
 from crosstopic.editing.thinning import thinned
@@ -15,7 +16,7 @@ from crosstopic.features.features import Features
 from crosstopic.features.meaning import own_vectors
 from crosstopic.features.neighbours import even_sample, nearest_neighbours
 from crosstopic.features.space import Space, unit
-from crosstopic.pipeline import collect, unified
+from crosstopic.pipeline import unified
 from crosstopic.progress import Progress
 from crosstopic.result import Result
 from crosstopic.settings import Settings
@@ -59,7 +60,7 @@ def place(
     rows = ResultSet(
         [*known.documents, *new.documents], "", old.collection.query, old.collection.query_translations
     )
-    bench, notices = unified(collect(rows, progress), settings, translator, progress)
+    bench, notices = unified(Workbench(make_collection(rows, progress, settings)), settings, translator, progress)
     # An estimate would miss just what is new about a text.
     features = bench.features(replace(settings, options={**settings.options, "encode_all": True}), progress)
     of_old, of_new = np.split(features.corpus.position, [len(known.documents)])
@@ -68,7 +69,8 @@ def place(
     leaves = [(top.id, leaf) for top in known.clusters for leaf in leaves_of(top)]
     number = np.full(len(is_old), OTHER)
     for n, (_, leaf) in enumerate(leaves):
-        number[of_old[leaf.members]] = n
+        texts = of_old[leaf.members]
+        number[texts[texts >= 0]] = n
     space, far = _as_before(features, is_old), _are_far(features, number >= 0, progress)
     if leaves:
         number = np.where(is_old | far, number, space.nearest(number)[0])

@@ -43,6 +43,7 @@ def settings_of(name: str) -> dict[str, str]:
             "Translator": more["translator"] or "None",
             "Clutter": "Kept" if more["keep_clutter"] else "Left out of what the methods compared",
             "Words and phrases to ignore": ", ".join(more["ignore"]),
+            "Passages to keep": ", ".join(more.get("keep", ())),
             "Your own themes": ", ".join(more["themes"]),
         }
     else:

@@ -88,6 +88,7 @@ def prepare_study(
     record = {
         "keep_clutter": settings.keep_clutter,
         "ignore": list(settings.ignore),
+        "keep": list(settings.keep),
         "themes": [theme.name for theme in settings.themes],
         "translator": service.name if service else None,
         "version": __version__,

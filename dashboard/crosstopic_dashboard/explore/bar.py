@@ -9,7 +9,7 @@ import streamlit as st
 from crosstopic.phrasing import counted
 from crosstopic_dashboard.components import controls, inputs, searching, text, translating
 from crosstopic_dashboard.components.actions import guarded
-from crosstopic_dashboard.explore import addresses, downloads, next_period, saving
+from crosstopic_dashboard.explore import addresses, clutter, downloads, next_period, saving
 from crosstopic_dashboard.explore.analysis import SLOT
 from crosstopic_dashboard.state import Step, current
 
@@ -55,8 +55,8 @@ def show(top: Any, status: Any, step: Step | None) -> None:
         if state.step and inputs.is_upload(source):
             with _small_panel("How the file was read"), st.container(width=760):
                 inputs.open_upload(st.container)
-        if step and step.result.clutter:
-            _clutter(step)
+        if step:
+            clutter.panel(step)
         if step and not step.result.collection.is_matrix and not next_period.is_asked(source):
             next_period.offer(step)
         translating.reminder(translating.Consent(SLOT, source))
@@ -66,10 +66,3 @@ def show(top: Any, status: Any, step: Step | None) -> None:
 
 def _small_panel(title: str) -> Any:
     return st.popover(title, type="tertiary", size="small")
-
-
-def _clutter(step: Step) -> None:
-    clutter = step.result.clutter
-    with _small_panel(f"Left out ({len(clutter):,})"):
-        text.faint(text.in_controls("Clutter was not compared, and is in no name. `keep_clutter` keeps it in."))
-        st.dataframe({"Clutter": list(clutter), "Rows": list(clutter.values())}, hide_index=True, width=500)

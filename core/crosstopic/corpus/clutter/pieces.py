@@ -1,48 +1,95 @@
 """A text as the pieces that could be clutter: lines, sentences, and what dashes, bars and brackets set off."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+SEPARATORS = "-–—|·•»~_｜丨"
 _HAN = "\u3400-\u9fff"
 # The set comes first because the engine scans for that quickly. What follows says when each sign ends a piece.
 _END = re.compile(
-    r"([\n.!?…:\]\-–—|·•»~_｜丨。！？：】।؟](?:"
-    r"(?<=\n)"
-    r"|(?<= [-–—|·•»~])[-|]?(?= )"
+    r"[.!?…:\]\-–—|·•»~_｜丨。！？：】।؟#](?:"
+    r"(?<= [-–—|·•»~])[-|]?(?= )"
     r"|(?<=[.!?…:\]])(?= )(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)"
     r"|(?<=[。！？：】।؟])(?![。！？”」])"
     rf"|(?<=[{_HAN}][-_|｜丨])|(?<=[_|｜丨])(?=[{_HAN}])"
-    r"))"
+    r"|(?P<hashtag>(?<= #)(?=[^\W\d]))"
+    r")"
 )
-_SEPARATORS = "-–—|·•»~_｜丨"
-_AROUND = " \t\r\n.,;:!?…*=()[]【】\"'“”，。！？：" + _SEPARATORS
-_NUMBER = re.compile(r"[0-9]")
-HASHTAG = re.compile(r"#(?<![\w&#]#)[^\W\d_]\w{0,40}#?")
+_OPENING_BRACKETS = re.compile(r"\s*[(（][^)）]{1,40}[)）]")
+_AROUND = " \t\r\n.,;:!?…*=>()（）[]【】\"'“”，。！？：" + SEPARATORS
+_DIGITS = str.maketrans("", "", "0123456789")
+_WORD = re.compile(r"(?<!\w)[^\W\d_][\w.'’]*")
+_LONGEST_NAME = 8  # words
+_LONGEST_PARTICLE = 3  # letters, as in "Head of Sales" and "de Volkskrant"
 
 
 class Piece(NamedTuple):
-    text: str
-    end: str  # the sign that ends it
+    start: int
+    end: int
     key: str  # the same for every copy, whatever its case, numbers and closing punctuation
-
-    @property
-    def spelling(self) -> str:
-        return f"{self.text}{self.end}".strip(f" \t\r\n{_SEPARATORS}")
+    line: int
 
 
-def pieces_of(text: str) -> list[Piece]:
-    parts = [*_END.split(text), ""]
-    return list(map(Piece, parts[::2], parts[1::2], map(key_of, parts[::2])))
+def lines_of(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with the index of its first character."""
+    start = 0
+    for line in text.split("\n"):
+        if line and not line.isspace():
+            yield start, line
+        start += len(line) + 1
+
+
+def pieces_of(text: str, affixes: Sequence[str] = ()) -> list[Piece]:
+    """The pieces that hold a word. Each of `affixes` is a piece too, although no punctuation sets it off."""
+    pieces = []
+    for number, (start, line) in enumerate(lines_of(text)):
+        cuts = {0, len(line), *(end.start() if end.lastgroup else end.end() for end in _END.finditer(line))}
+        if brackets := _OPENING_BRACKETS.match(line):
+            cuts.add(brackets.end())
+        for affix in affixes:
+            if (place := line.find(affix)) >= 0:
+                cuts |= {place, place + len(affix)}
+        for first, last in pairwise(sorted(cuts)):
+            if key := key_of(line[first:last]):
+                pieces.append(Piece(start + first, start + last, key, number))
+            elif pieces and pieces[-1].line == number:
+                pieces[-1] = pieces[-1]._replace(end=start + last)
+    return pieces
 
 
 def key_of(text: str) -> str:
-    return _NUMBER.sub("", text).strip(_AROUND).casefold()
+    return " ".join(text.translate(_DIGITS).strip(_AROUND).casefold().split())
 
 
-def set_off_ending(pieces: list[Piece]) -> Piece | None:
-    """The last piece, if a dash or a bar stands before it."""
-    return pieces[-1] if len(pieces) > 1 and pieces[-2].end[0] in _SEPARATORS else None
+def spelling_of(text: str) -> str:
+    """The text on one line, as the user is shown it."""
+    return " ".join(text.split()).strip(f" {SEPARATORS}")
 
 
-def joined(pieces: list[Piece]) -> str:
-    return "".join([text + end for text, end, _ in pieces]).rstrip(f" \t\r\n{_SEPARATORS}").lstrip()
+def follows_separator(text: str, pieces: list[Piece], place: int) -> bool:
+    """Whether a dash or a bar stands between this piece and the one before it."""
+    before = pieces[place - 1]
+    return place > 0 and before.line == pieces[place].line and text[before.end - 1] in SEPARATORS
+
+
+def is_name(text: str) -> bool:
+    """Whether it is a few capitalised words or a domain, as a person, a role, a street or a site is written."""
+    words = [word.rstrip(".") for word in _WORD.findall(text)]
+    named = [word for word in words if word != word.lower() or "." in word]
+    others = [
+        word for word in words if word not in named and not (word.islower() and len(word) <= _LONGEST_PARTICLE)
+    ]
+    is_shouted = len(words) > 2 and text.isupper()
+    return len(words) <= _LONGEST_NAME and not others and 2 * len(named) >= len(words) and not is_shouted
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """The text with spaces in place of the spans, so that every other character keeps its index."""
+    parts, done = [], 0
+    for start, end in sorted(spans):
+        if end > done:
+            parts += [text[done:start], " " * (end - max(start, done))]
+            done = end
+    return "".join([*parts, text[done:]])

@@ -1,66 +1,66 @@
-"""Taking the clutter out of a passage."""
+"""Choosing among a text's cuts by the user's settings, and making them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from crosstopic.corpus.clutter.markers import SITE_NAMES, without_markers
-from crosstopic.corpus.clutter.pieces import HASHTAG, Piece, joined, pieces_of, set_off_ending
-from crosstopic.documents import Clutter, Passage, Uncluttered
+from crosstopic.corpus.clutter.pieces import SEPARATORS, blanked, key_of
+from crosstopic.corpus.masking import phrase_finder
+from crosstopic.documents import Cut, Passage
 from crosstopic.languages import LETTER
-from crosstopic.text.lengths import MOST_CHARACTERS, size
+from crosstopic.settings import Settings
+from crosstopic.text.lengths import size
 
-_A_SHORT_LINE = 50  # bytes: a name, an address or a site
-_MOST_LINES_OF_A_SIGNATURE = 10
-
-
-def uncluttered(passages: Iterable[Passage], clutter: Clutter) -> dict[int, Uncluttered]:
-    """By number, those passages that hold any clutter."""
-    every = (without_clutter(as_far_as_read(passage), clutter) for passage in passages)
-    return {number: found for number, found in enumerate(every) if found.left_out}
+_LONGEST_NAME_WITH_QUERY = 30  # bytes
 
 
-def as_far_as_read(passage: Passage) -> Passage:
-    return Passage(passage.title[:MOST_CHARACTERS], passage.snippet[:MOST_CHARACTERS])
+class Cleaner:
+    """The cuts that were found, less what the user keeps, and with what the user ignores."""
+
+    def __init__(self, found: Mapping[Passage, list[Cut]], settings: Settings) -> None:
+        self._found = {} if settings.keep_clutter else found
+        self._kept = set(map(key_of, settings.keep))
+        self._query = settings.query.casefold()
+        self._find_ignored = phrase_finder(settings.ignore) if settings.ignore else None
+
+    def cuts(self, passage: Passage) -> list[Cut]:
+        cuts = self._found.get(passage, [])
+        if self._kept or self._query:
+            cuts = [cut._replace(is_removed=False) if any(map(self._keeps, cut.names)) else cut for cut in cuts]
+        if self._find_ignored:
+            ignored = self._find_ignored(with_gaps(passage.text, cuts))
+            cuts = [*cuts, *(Cut(start, end, (phrase,)) for start, end, phrase in ignored)]
+        return cuts
+
+    def _keeps(self, name: str) -> bool:
+        """A short name with the query in it, such as "Jaguar Cars", is one of the query's meanings."""
+        key = key_of(name)
+        has_query = bool(self._query) and self._query in key and size(key) < _LONGEST_NAME_WITH_QUERY
+        return has_query or key in self._kept
 
 
-def without_clutter(passage: Passage, clutter: Clutter) -> Uncluttered:
-    """A passage that is nothing but clutter stays as it is."""
-    left_out: dict[str, None] = {}
-    title = passage.title and _cleaned(passage.title, clutter, clutter.site_names, left_out)
-    snippet = _cleaned(passage.snippet, clutter, clutter.site_names and not passage.title, left_out)
-    if left_out and LETTER.search(title + snippet):
-        return Uncluttered(Passage(title, snippet), tuple(left_out))
-    return Uncluttered(passage, ())
+def with_gaps(text: str, cuts: Iterable[Cut]) -> str:
+    """The text with spaces where something is removed."""
+    return blanked(text, (cut.span for cut in cuts if cut.is_removed))
 
 
-def _cleaned(text: str, clutter: Clutter, ends_in_site: bool, left_out: dict[str, None]) -> str:
-    text, markers = without_markers(text)
-    left_out |= dict.fromkeys(markers)
-    if clutter.hashtags and "#" in text:
-        tags = [tag.casefold() for tag in HASHTAG.findall(text) if tag.casefold() in clutter.hashtags]
-        text = HASHTAG.sub(lambda tag: "" if tag[0].casefold() in tags else tag[0], text).strip()
-        left_out |= dict.fromkeys(tags)
-    if clutter.phrases:
-        pieces = pieces_of(text)
-        left_out |= {clutter.phrases[piece.key]: None for piece in pieces if piece.key in clutter.phrases}
-        last = set_off_ending(pieces) if ends_in_site else None
-        if last and last.key not in clutter.phrases and size(last.text) < _A_SHORT_LINE:
-            left_out[SITE_NAMES] = None
-            pieces.pop()
-        text = joined([piece for piece in _unsigned(pieces, clutter) if piece.key not in clutter.phrases])
-    for affix in clutter.affixes:
-        if text.startswith(affix) or text.endswith(affix):
-            text, left_out[affix] = text.removeprefix(affix).removesuffix(affix).strip(), None
-    return text
+def leaving_words(text: str, cuts: list[Cut], spans: Iterable[tuple[int, int]]) -> list[Cut]:
+    """The cuts, without those in a span that they would empty. A text that is nothing but clutter stays whole."""
+    rest = with_gaps(text, cuts)
+    emptied = [span for span in spans if not LETTER.search(rest, *span)]
+    if not emptied:
+        return cuts
+    mask = blanked("x" * len(text), emptied)
+    return [cut for cut in cuts if " " not in mask[cut.start : cut.end]]
 
 
-def _unsigned(pieces: list[Piece], clutter: Clutter) -> list[Piece]:
-    """Without the short lines under a recurring "Kind regards,": the writer's own name, role and telephone."""
-    if not any(piece.key in clutter.phrases for piece in pieces):
-        return pieces
-    said = [place for place, piece in enumerate(pieces) if piece.key and piece.key not in clutter.phrases]
-    for place in range(max(len(pieces) - _MOST_LINES_OF_A_SIGNATURE, said[0] if said else 0), len(pieces)):
-        if pieces[place].key in clutter.phrases and pieces[place].spelling.endswith(","):
-            below = [pieces[later].spelling for later in said if later > place]
-            if all(size(line) < _A_SHORT_LINE and not line.endswith(("?", "!")) for line in below):
-                return pieces[:place]
-    return pieces
+def without_clutter(passage: Passage, cuts: Sequence[Cut]) -> Passage:
+    text = passage.text
+    if (rest := with_gaps(text, cuts)) == text or not LETTER.search(rest):
+        return passage
+    title_end = len(passage.title.lstrip())
+    return Passage(tidied(rest[:title_end]), tidied(rest[title_end:]))
+
+
+def tidied(text: str) -> str:
+    """Without the gaps, the empty lines and the dashes that led to something removed."""
+    lines = (" ".join(line.split()).rstrip(f" {SEPARATORS}") for line in text.split("\n"))
+    return "\n".join(filter(None, lines))

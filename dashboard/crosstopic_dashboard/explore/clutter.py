@@ -1,0 +1,65 @@
+"""The panel that lists what was left out of the texts, and what recurs in them but stayed."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import islice
+
+import streamlit as st
+
+from crosstopic.phrasing import counted, shortened
+from crosstopic_dashboard.components import text
+from crosstopic_dashboard.components.actions import guarded
+from crosstopic_dashboard.state import Step, current
+
+_MOST_BUTTONS = 15  # in each list; a table has all that was left out
+_LONGEST_PASSAGE = 200  # characters
+
+
+def panel(step: Step) -> None:
+    result = step.result
+    counts = {"Left out": len(result.clutter), "Recurring": len(result.recurring)}
+    if not (title := ", ".join(f"{name} ({count:,})" for name, count in counts.items() if count)):
+        return
+    # A new key closes the panel, which would hide the new topics.
+    popover = st.popover(title, type="tertiary", size="small", key=f"clutter {step.version}", on_change="rerun")
+    if not popover.open:
+        return
+    with popover, st.container(width=560):
+        if result.recurring:
+            text.heading("Recurring, and compared")
+            text.faint("Dismiss a passage that says nothing about its text, such as a footer.")
+            _passages(step, result.recurring, "Dismiss", _dismiss)
+        if result.clutter:
+            text.heading("Left out")
+            text.faint("These were not compared, and are in no name.")
+            _passages(step, result.clutter, "Bring back", _bring_back)
+        if len(result.clutter) > _MOST_BUTTONS:
+            st.dataframe(
+                {"Left out": list(result.clutter), "Rows": list(result.clutter.values())}, hide_index=True
+            )
+
+
+def _passages(step: Step, rows_of: Mapping[str, int], label: str, action: Callable[[Step, str], None]) -> None:
+    for number, (passage, rows) in enumerate(islice(rows_of.items(), _MOST_BUTTONS)):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.plain(shortened(passage, _LONGEST_PASSAGE))
+            text.faint(counted(rows, "row"), width="content")
+            key = f"{label} {step.version} {number}"
+            st.button(label, key=key, size="small", on_click=guarded(partial(action, step, passage)))
+
+
+def _dismiss(step: Step, passage: str) -> None:
+    keep, ignore = _moved(passage, step.result.settings.keep, step.result.settings.ignore)
+    current().change(keep=keep, ignore=ignore)
+
+
+def _bring_back(step: Step, passage: str) -> None:
+    ignore, keep = _moved(passage, step.result.settings.ignore, step.result.settings.keep)
+    current().change(keep=keep, ignore=ignore)
+
+
+def _moved(passage: str, opposite: tuple[str, ...], own: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+    """The two lists, with the opposite choice taken back if the user made it, and else with this one added."""
+    if passage in opposite:
+        return tuple(other for other in opposite if other != passage), own
+    return opposite, (*own, passage)
