@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from crosstopic.choices import Reading
+from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus import unifying
 from crosstopic.corpus.collecting import make_collection
 from crosstopic.corpus.notices import corpus_notices
@@ -83,6 +84,7 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
     progress("Naming the clusters", 1, 1)
     notices = (
         *bench.collection.notices,
+        *repeat_notices(bench.collection),
         *language_notices,
         *corpus_notices(bench.collection, features.corpus),
         *features.notices,

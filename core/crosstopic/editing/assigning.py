@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from crosstopic.answers.by_period import with_earlier_rows
 from crosstopic.categories import name_of
 from crosstopic.choices import Reading
 from crosstopic.clusters import OTHER, Cluster
+from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus.notices import clutter_notices
 from crosstopic.documents import Collection, column_names
 from crosstopic.editing.novelty import new_topics
@@ -61,7 +63,7 @@ def assign(
         _with_translations(new, placed),
         replace(placed.settings, options=options, split=new.is_split),
         _refilled([*known.clusters, *fresh], placed.by_row(leaf)),
-        notices=(*new.notices, *placed.notices, *clutter_notices(new, left_out)),
+        notices=(*new.notices, *repeat_notices(new), *placed.notices, *clutter_notices(new, left_out)),
         clutter=left_out,
         recurring=clutter.recurring(first_row),
         highest_id=highest + len(fresh),
@@ -72,11 +74,12 @@ def assign(
     sureness = confidence(
         placed.space, _numbered(top), np.where(placed.is_old | (further >= 0), _numbered(top), OTHER)
     )
-    return replace(
+    assigned = replace(
         described,
         known_confidence=np.append(sureness, 0)[placed.text_of_row].tolist(),
         baseline=known.baseline(described),
     )
+    return with_earlier_rows(assigned, result)
 
 
 def old_topics_of(result: Result, documents: Any, translator: Any = None, vectors: Any = None) -> Ints:
