@@ -111,7 +111,7 @@ def test_what_people_really_wrote_is_no_clutter(kind):
     "frame",
     [
         "Contact form\nE-mail: guest{n}@example.org\nName: Guest\nPhone: 555 02{n}\nComment: {text}",
-        "Can you take this?\n\n-----Original Message-----\nFrom: g{n}@example.org\nTo: Desk\nSubject: help\n\n{text}",
+        "Yours?\n\n-----Original Message-----\nFrom: g{n}@example.org\nTo: Desk\nSubject: help\n\n{text}",
         "What does this mean?\n> {text}",
         "Dear team,\n--\n{text}",
         "Hello,\n{text}\nThanks,\nAda",
