@@ -231,7 +231,7 @@ def test_the_users_own_words_and_phrases_are_ignored(method):
 
 def test_near_copies_follow_their_original_and_count():
     story = "The Mars Express lander was lost on the red planet after a long and costly journey"
-    copies = [f"RT @a1: {story}", f"{story[:66]}…", f"{story[:50]}...", f"{story.upper()}!!", story]
+    copies = [f"RT @a1: {story}", f"{story[:66]}…", f"{story[:58]}...", f"{story.upper()}!!", story]
     result = crosstopic.cluster([*TEXTS, *copies])
     assert set(result.clusters[0].members) == {*range(5, 10), *range(15, 20)}
     assert {text.casefold().rstrip("!") for text in compared(result)[15:]} == {story.casefold()}

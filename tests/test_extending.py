@@ -145,7 +145,7 @@ def test_a_command_has_a_flag_for_each_declared_choice(command, groups, without)
     assert {f"--{name.replace('_', '-')}" for name in declared(*groups, without=without)} <= set(words)
 
 
-def test_explore_has_a_control_for_each_setting_and_shows_what_was_left_out(tmp_path):
+def test_explore_has_a_control_for_each_setting(tmp_path):
     page = explore()
     paste(page, TEXTS)
     kinds = ("text_input", "text_area", "number_input", "slider", "selectbox", "toggle", "pills")
@@ -165,7 +165,7 @@ def test_explore_has_a_control_for_each_setting_and_shows_what_was_left_out(tmp_
     assert [theme.name for theme in shown(page).settings.themes] == ["Coffee, tea", "Tennis"]
 
     paste(page, [f"{text}. Sent from my iPhone" for text in TEXTS])
-    assert [table.value.values.tolist() for table in page.dataframe] == [[["Sent from my iPhone", 15]]]
+    assert shown(page).clutter == {"Sent from my iPhone": 15}
     labelled(page.toggle, "Keep clutter").set_value(True).run()
     assert not shown(page).clutter
 

@@ -45,7 +45,7 @@ def address_of(state: State) -> Address:
     return {_INPUT: state.key} if state.has_work else {}
 
 
-def show(_: object = None) -> None:
+def show() -> None:
     """Puts the tab's address into the browser, and remembers the tab."""
     state = current()
     if state.has_work:

@@ -25,7 +25,7 @@ def show(top: Any, status: Any, step: Step | None) -> None:
     source = state.input
     assert source
     copy = step.work.stored(step.result) if step else None
-    addresses.show({copy.shelf.noun: copy.name} if copy else {})
+    addresses.show()
     with status:
         text.faint(step.view.about if step else counted(source.size, "text"), width="content")
     with top:
