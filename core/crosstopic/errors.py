@@ -4,7 +4,9 @@ import re
 from numbers import Integral
 
 # A setting is named by its Python keyword in backticks. What stands in quotes is the user's own text.
-SETTING_OR_QUOTE = re.compile(r"""`(?P<setting>\w+)`|“[^”]*”|(?<!\w)(?P<mark>['"]).*?(?P=mark)(?!\w)""")
+SETTING_OR_QUOTE = re.compile(
+    r"""`(?P<setting>\w+)`|“[^”]{0,500}”|(?<!\w)(?P<mark>['"]).{0,500}?(?P=mark)(?!\w)"""
+)
 
 
 def settings_in(message: object) -> tuple[str, ...]:
