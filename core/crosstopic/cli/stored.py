@@ -110,5 +110,8 @@ def assign_to_analysis(
 
 @analyses.command("delete")
 def delete_analysis(name: str) -> None:
-    """Delete an analysis."""
-    crosstopic.analyses.delete(name)
+    """Delete an analysis, and the examples of its texts that later periods keep."""
+    from crosstopic.storage.examples import WHAT_STAYS, removal_notice
+
+    later = crosstopic.analyses.delete(name)
+    say(*filter(None, [f"Deleted the analysis {name!r}.", removal_notice(later), WHAT_STAYS]))

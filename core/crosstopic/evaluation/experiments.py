@@ -17,7 +17,7 @@ from crosstopic.evaluation.designs import DESIGNS, Setting
 from crosstopic.evaluation.experiment_result import CROSS_VALIDATED, REFERENCE, Experiment
 from crosstopic.evaluation.knowledge import wordnet_folder
 from crosstopic.evaluation.measures import mean_and_deviation
-from crosstopic.evaluation.metrics import agreement, gold_labels, without_rows
+from crosstopic.evaluation.metrics import agreement, gold_labels, held_out_accuracy, without_rows
 from crosstopic.evaluation.record import Record
 from crosstopic.evaluation.settings import ExperimentSettings
 from crosstopic.evaluation.views import Views
@@ -185,6 +185,10 @@ def _cross_validated(outcomes: dict[str, list[Trial]], classes: Ints, seed: int)
     for fold in range(_FOLDS):
         known, held_out = np.where(fold_of != fold, classes, -1), np.where(fold_of == fold, classes, -1)
         choices.append(max(outcomes, key=lambda name: _summary(outcomes[name], known)["acc"] or 0))
-        scores += [_scores(assignments, held_out) for assignments, _ in outcomes[choices[-1]]]
+        scores += [
+            own | {"acc": held_out_accuracy(assignments, known, held_out)}
+            for assignments, _ in outcomes[choices[-1]]
+            if (own := _scores(assignments, held_out))
+        ]
     note = f"chose {max(choices, key=choices.count)}; scored on held-out fifths, where NMI runs higher"
     return {"setting": CROSS_VALIDATED, "series": "", "x": None} | _means(scores) | {"seconds": None, "note": note}

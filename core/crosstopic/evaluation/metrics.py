@@ -63,6 +63,16 @@ def agreement(assignments: Ints, gold: Ints) -> dict[str, float]:
     }
 
 
+def held_out_accuracy(assignments: Ints, known: Ints, held_out: Ints) -> float:
+    """ACC on the held-out labels. Clusters are matched to classes on the known ones, or it would be inflated."""
+    table = np.zeros((assignments.max() + 1, known.max() + 1))
+    placed = (assignments >= 0) & (known >= 0)
+    np.add.at(table, (assignments[placed], known[placed]), 1)
+    matches = zip(*linear_sum_assignment(table, maximize=True), strict=True)
+    right = sum(np.sum((assignments == cluster) & (held_out == label)) for cluster, label in matches)
+    return float(right / np.sum(held_out >= 0))
+
+
 def language_mixing(assignments: Ints, languages: Sequence[str]) -> float | None:
     """1 minus the adjusted mutual information with the languages: 1 ignores them, 0 is clustering by them.
 
