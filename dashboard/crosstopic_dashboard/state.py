@@ -89,6 +89,7 @@ class Outcome:
     message: str
     link: str = ""  # to copy
     failed: bool = False
+    widget: str = ""  # whose new value was refused
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,11 +150,12 @@ class State:
         """Undo stays within one input. What was edited in an earlier one is among the drafts."""
         return len(self.history) > 1 and self.history[-2].input is self.input
 
-    def fail(self, error: object) -> None:
-        self.outcome = Outcome(str(error), failed=True)
+    def fail(self, error: object, widget: str = "") -> None:
+        self.outcome = Outcome(str(error), failed=True, widget=widget)
 
-    def clear_error(self) -> None:
-        if self.outcome and self.outcome.failed:
+    def clear_error(self, widget: str = "") -> None:
+        """A widget's error ends only with its next value: the click that leaves a box is often an action too."""
+        if self.outcome and self.outcome.failed and self.outcome.widget in ("", widget):
             self.outcome = None
 
     def start_anew(self) -> None:
@@ -195,7 +197,9 @@ class State:
     def show(self, result: Result, work: Work, is_edited: bool = False) -> Step:
         assert self.input
         self.history = [*self.history[-_UNDO_STEPS:], Step(self.input, result, work, is_edited)]
-        self.wanted = self.outcome = None
+        self.wanted = None
+        if self.outcome and not self.outcome.widget:
+            self.outcome = None
         if not is_edited:
             self.focus = Focus()
         return self.history[-1]

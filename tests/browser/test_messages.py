@@ -67,6 +67,11 @@ def test_a_refused_edit_or_category_stays_until_it_is_mended_or_dismissed(page, 
     press(page, "Dismiss")
     expect(page.get_by_role("alert")).to_have_count(0)
 
+    press(page, "Settings")
+    page.get_by_role("textbox", name="Your own themes").fill("long " * 100)
+    open_topic(page, 1)  # one click, which both leaves the box and is an action
+    stays(page, "needs a name of 1 to 200")
+
 
 def test_a_translator_with_no_address_stays_refused_on_explore_and_on_compare(page):
     def refuse():

@@ -11,7 +11,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic_dashboard.state import current
 
 
-def guarded(action: Callable[[], object]) -> Callable[[], None]:
+def guarded(action: Callable[[], object], widget: str = "") -> Callable[[], None]:
     """A callback whose error stays on the page until it is dismissed, or until the user's next action.
 
     A further click ends a callback at its next use of the session, as in `current()`. Get the state beforehand.
@@ -19,11 +19,11 @@ def guarded(action: Callable[[], object]) -> Callable[[], None]:
     state = current()
 
     def callback() -> None:
-        state.clear_error()
+        state.clear_error(widget)
         try:
             action()
         except CrosstopicError as error:
-            state.fail(error)
+            state.fail(error, widget)
 
     return callback
 
@@ -59,7 +59,7 @@ def mirror(name: str, wanted: Any, change: Callable[[Any], object]) -> dict[str,
         key = st.session_state[f"mirror {name}"] = f"{name} {secrets.token_hex(4)}"
     st.session_state[key] = wanted
 
-    carry_out = guarded(lambda: change(wanted))
+    carry_out = guarded(lambda: change(wanted), name)
 
     def report() -> None:
         """After an interrupted run, Streamlit takes a value that it has forgotten for a change."""
