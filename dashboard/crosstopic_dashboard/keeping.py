@@ -59,7 +59,7 @@ class Work:
         before = self._intact()
         self.copy = Copy.write(analyses, name, result, replace or self.owns(name))
         if before and before.is_draft:
-            drafts.delete(before.name)
+            drafts.delete(before.name, with_examples=False)
 
     def follow(self, result: Result, title: str, is_edited: bool) -> None:
         """Bring the store up to date. What someone else has put in the copy's place is left alone."""
@@ -72,7 +72,7 @@ class Work:
         else:
             self.copy = None
             if copy:
-                drafts.delete(copy.name)
+                drafts.delete(copy.name, with_examples=False)
 
     def _intact(self) -> Copy | None:
         return self.copy if self.copy and self.copy.is_intact() else None

@@ -39,10 +39,6 @@ def error_kept() -> Iterator[None]:
         st.rerun()  # this run has passed the place of the message
 
 
-def show_messages() -> None:
-    """Does nothing."""
-
-
 def value(key: str) -> Any:
     return st.session_state[key]
 

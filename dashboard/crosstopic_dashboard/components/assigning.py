@@ -1,5 +1,7 @@
 """Assigning uploaded texts to a saved analysis's topics."""
 
+from typing import Any
+
 import streamlit as st
 
 from crosstopic.documents import ResultSet
@@ -7,6 +9,7 @@ from crosstopic.editing.assigning import assign
 from crosstopic.result import Result
 from crosstopic.saving import analyses
 from crosstopic_dashboard.components import jobs, text, translating, uploads
+from crosstopic_dashboard.components.actions import guarded
 from crosstopic_dashboard.state import current
 
 _ASKED = "assigning"  # the analysis and the upload for which the button was pressed
@@ -19,16 +22,17 @@ def assign_form(names: list[str]) -> bool:
         return False
     version = name, analyses.revision(name)
     analysis = jobs.run("assigned to", version, lambda _: analyses.load(name))
-    return assign_upload(analysis, name, version, upload)
+    says_if_deleted = guarded(lambda: analyses.entry(name))  # in another tab, before the click
+    return assign_upload(analysis, name, version, upload, on_click=says_if_deleted)
 
 
-def assign_upload(analysis: Result, name: str, version: object, upload: uploads.Upload) -> bool:
+def assign_upload(analysis: Result, name: str, version: object, upload: uploads.Upload, **button: Any) -> bool:
     """Shows how the upload is read, and waits for a click. `version` changes whenever the analysis does."""
     if not (documents := uploads.read_upload(upload, st.container, like=analysis.collection.reading)):
         return False
     text.notices(documents.notices)
     key = version, upload.key
-    if st.button(f"Assign {len(documents):,} texts", type="primary"):
+    if st.button(f"Assign {len(documents):,} texts", key=f"assign to {name}", type="primary", **button):
         st.session_state[_ASKED] = key
         jobs.allow_retry("assign")
     if st.session_state.get(_ASKED) != key:
