@@ -71,6 +71,20 @@ def test_the_best_column_is_the_rating_wherever_it_stands_and_findings_name_it(d
     assert f"rated 1.5 on average, and the others 4.5 (“{rating}”, 1 to 5" in sentences(result, "rating")[0]
 
 
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [("score", [n / 7 for n in range(60)]), ("stars", range(0, 180, 3)), ("error_rate", [1, 2]), ("rank", [1, 2])],
+)
+def test_relevance_and_counts_are_no_ratings(heading, cells):
+    assert answers.questions(result_of([30, 30], **{heading: cycled(cells, 60)})).rating_column is None
+
+
+def test_a_rating_and_a_date_that_cannot_be_read_are_said_to_be_untested():
+    said = question(visits(Rating=(["C", "D"], ["A", "B"]), Date=(["last week"], ["yesterday"])))
+    assert "Ratings were not tested, since “Rating”" in said
+    assert "Trends were not tested, since “Date”" in said
+
+
 def test_two_equally_likely_ratings_bring_a_question_and_no_finding_until_it_is_answered():
     result = visits(food_rating=([1, 2], [4, 5]), room_rating=([4, 5], [1, 2]))
     assert answers.findings(result) == []
@@ -144,6 +158,17 @@ def test_where_the_lowest_rating_is_best_praise_makes_the_mean_better(heading, b
     assert re.search(f"the lowest is best, as .* {reason}", answers.notes(result)[0])
     assert "worse" in plots.rating_pull(result).layout.title.text
     assert "pulls the" not in report_words(crosstopic.export(result, "html"))
+
+
+def test_the_scale_of_one_column_is_not_applied_to_another():
+    result = visits(grade=([5, 6], [1, 2]), nps=([0, 1], [9, 10]))
+    chosen = answers.choose_columns(result, rating_column="grade", rating_scale="1-6", best_rating="lowest")
+    assert answers.ratings(chosen, "nps").attrs == {
+        "column": "nps",
+        "mean": 5,
+        "scale": (0, 10),
+        "best": "highest",
+    }
 
 
 def test_grades_beside_neutral_texts_bring_a_question_and_the_answer_is_saved():

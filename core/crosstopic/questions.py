@@ -52,6 +52,8 @@ class Questions:
         """By keywords or flags, checked. None leaves a choice open again."""
         known = declared(Questions)
         require_known(choices, known, "choice")
+        if self.rating_column and choices.get("rating_column", self.rating_column) != self.rating_column:
+            choices = {"rating_scale": None, "best_rating": None, **choices}  # they were another column's
         return replace(self, **{n: None if v is None else known[n].parse(n, v) for n, v in choices.items()})
 
     def without(self, dropped: Collection[str]) -> "Questions":

@@ -40,7 +40,7 @@ def choose_columns(result: Result, **choices: Any) -> Result:
     chosen = replace(result, questions=result.questions.changed(choices))
     columns = columns_of(chosen)
     for role in (columns.rating, columns.date):
-        if role.refusal:
+        if role.refusal and role.column in (chosen.questions.rating_column, chosen.questions.date_column):
             raise CrosstopicError(role.refusal)
     return chosen
 

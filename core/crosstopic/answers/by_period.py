@@ -53,7 +53,10 @@ def with_earlier_rows(new: Result, old: Result) -> Result:
         groups={heading: table.cells(heading) for heading in earlier.grouped if heading in now.headings},
     )
     said = f"The earlier period already held {counted(len(baseline.seen), 'row')}. Changes leave them out."
-    return replace(new, baseline=baseline, notices=(*new.notices, *[said] * bool(baseline.seen)))
+    rating, asked = earlier.rating.read, new.questions
+    if rating and rating.lowest_is_best and rating.column in now.headings:  # a few new texts may not show it
+        asked = replace(asked, rating_column=rating.column, best_rating="lowest")
+    return replace(new, baseline=baseline, questions=asked, notices=(*new.notices, *[said] * bool(baseline.seen)))
 
 
 def has_comparable_sizes(result: Result) -> bool:

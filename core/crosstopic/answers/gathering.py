@@ -79,6 +79,7 @@ def _mix_note(result: Result, tested: list[Tested], heading: str) -> Note:
 def _only(answers: Answers, kept: set[str]) -> Answers:
     findings = [finding for finding in answers.findings if finding.column in kept]
     notes = [note for note in answers.notes if kept.issuperset(note.columns)]
+    is_whole = len(findings) == len(answers.findings) and all(n in notes for n in answers.notes if n.is_question)
     if left_out := len(answers.findings) - len(findings):
         notes.append(Note(f"Not shown: {counted(left_out, 'finding')} on columns that were left out."))
-    return Answers(findings, notes, answers.is_tested and not left_out)
+    return Answers(findings, notes, answers.is_tested and is_whole)

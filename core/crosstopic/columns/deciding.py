@@ -3,14 +3,16 @@
 Findings, charts, the report and the exports all ask `columns_of`, so they cannot disagree.
 """
 
+import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from crosstopic import documents
 from crosstopic.choices import NO_COLUMN
+from crosstopic.columns import headings
 from crosstopic.columns.dates import holds_dates
 from crosstopic.columns.groups import holds_groups, sure_languages
 from crosstopic.columns.notes import Note, Unclear
@@ -25,6 +27,7 @@ from crosstopic.result import Result
 
 NO_RATINGS = "No column holds ratings. Name one with `rating_column`."
 NO_DATES = "No column holds dates. Name one with `date_column`."
+_UNTESTED = {"rating": "Ratings were not tested", "date": "Trends were not tested"}
 
 Read = TypeVar("Read", Rating, Dates)
 
@@ -98,7 +101,7 @@ class Columns:
             r if set(r.note.columns if r.note else ()) <= set(kept) else Role(None, None)
             for r in (self.rating, self.date)
         )
-        lists = (tuple(h for h in headings if h in kept) for headings in (self.groups, self.dated, self.grouped))
+        lists = (tuple(h for h in some if h in kept) for some in (self.groups, self.dated, self.grouped))
         return Columns(self.contents, rating, date, *lists)  # type: ignore[arg-type]
 
 
@@ -130,9 +133,12 @@ def _decided(contents: Contents, asked: Questions) -> Columns:
     dated = [heading for heading in contents.dated if heading not in ratings]
     dates = [asked.date_column] if asked.date_column else likeliest_date_columns(table, dated)
     date = _role(dates, "date", lambda column: dates_in(table, column, asked.day_first, asked.period))
-    if dated and not dates:
-        said = f"Trends were not tested, since {listed(_quoted(dated))} may not say when most texts were written."
-        date = replace(date, note=Note(f"{said} Choose a column with `date_column`.", tuple(dated)))
+    if not ratings and (named := _named(table, headings.RATING, headings.STARS)):
+        rating = Role(None, None, _passed_over("rating", named, "held no scale that could be read"))
+    if not dates and dated:
+        date = Role(None, None, _passed_over("date", dated, "may not say when most texts were written"))
+    elif not dates and (named := _named(table, headings.DATE)):
+        date = Role(None, None, _passed_over("date", named, "held too few dates in a form such as 2026-03-31"))
     groups = asked.group_columns
     if groups is None:
         groups = tuple(heading for heading in contents.grouped if heading not in (*ratings, *dates))
@@ -151,7 +157,7 @@ def _decided(contents: Contents, asked: Questions) -> Columns:
 def _role(candidates: Sequence[str], noun: str, read: Callable[[str], Read]) -> Role[Read]:
     if not candidates or candidates[0] == NO_COLUMN:
         return Role(None, None)
-    untested = "Ratings were not tested" if noun == "rating" else "Trends were not tested"
+    untested = _UNTESTED[noun]
     if candidates[1:]:
         said = f"{untested}: the {noun} could be {one_of(_quoted(candidates))}. Say which with `{noun}_column`."
         return Role(None, None, Note(said, tuple(candidates), is_question=True))
@@ -164,5 +170,17 @@ def _role(candidates: Sequence[str], noun: str, read: Callable[[str], Read]) -> 
     return Role(column, found, found.note)
 
 
-def _quoted(headings: Sequence[str]) -> list[str]:
-    return [f"“{heading}”" for heading in headings]
+def _named(table: Table, *names: re.Pattern[str]) -> list[str]:
+    """The filled columns whose heading is just one of these names."""
+    return [
+        h for h in table.headings if any(name.fullmatch(headings.spaced(h)) for name in names) and table.sample(h)
+    ]
+
+
+def _passed_over(noun: str, columns: Sequence[str], reason: str) -> Note:
+    said = f"{_UNTESTED[noun]}, since {listed(_quoted(columns))} {reason}. Choose a column with `{noun}_column`."
+    return Note(said, tuple(columns))
+
+
+def _quoted(columns: Sequence[str]) -> list[str]:
+    return [f"“{column}”" for column in columns]

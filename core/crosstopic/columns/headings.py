@@ -26,9 +26,9 @@ RATING = _any_of(
     r"bewertung\b zufrieden tevreden 评分 評分 評価 满意 滿意 満足 평점 만족",
 )
 # These may be ratings too, but are often something else.
-SCORE = _any_of(r"score overall rate voto cijfer punteggio балл", "得分 点数")
+SCORE = _any_of(r"score overall you\srate voto cijfer punteggio балл", "得分 点数")
 # Countries differ on whether the lowest of these is the best.
-GRADE = _any_of(r"not[ae] grade rank známka", r"schulnote gesamtnote")
+GRADE = _any_of(r"not[ae] grade známka", r"schulnote gesamtnote")
 OVERALL = _any_of(r"overall total global\w* general insgesamt", r"\bgesamt 总体 総合")
 NOT_AN_OPINION = _any_of(
     r"helpful\w* useful\w* votes likes upvotes count num id confidence relevance similarity search match risk "
@@ -40,6 +40,7 @@ TIME = _any_of(
     "data jahr zeit quartal année año ano anno год",
     r"date\b time\b timestamp datum fecha tarih tanggal дата время 日期 时间 時間 日付 日時 年 날짜",
 )
+DATE = _any_of("date timestamp datum fecha дата 日期 日付 날짜")
 NUMBER = _any_of("id version ver build firmware no number count price ip")
 IDENTIFIER = _any_of(
     r"id uuid guid key no nr num number nummer numéro número ref url link номер", r"[a-z]{4}id\b 编号 番号"

@@ -20,6 +20,7 @@ from crosstopic.questions import Questions, scale_ends
 
 _LEAST_READABLE = 0.8  # of a column's answers, for it to hold ratings
 _HIGHEST_USUAL = 10  # a score beyond it counts votes or relevance, unless the cell says what it is out of
+_MOST_STEPS = 21  # half points from 0 to 10
 _MOST_STRAYS = 2  # different numbers beyond that, which may be codes or typing errors
 _CODE = re.compile(r"[6-9]{2,}|9+5")  # such as 77, 98 and 999
 _SCALE_IN_HEADING = re.compile(r"(?<![\w.-])([01]) ?(?:-|–|to|bis|à|a) ?([3-9]|10|100)(?!\w)")
@@ -80,33 +81,29 @@ def rating_in(table: Table, column: str, asked: Questions) -> Rating:
     return Rating(column, values, *ends, lowest_is_best, steps, Note(said, (column,)))
 
 
-def _rank(table: Table, heading: str) -> tuple[int, bool] | None:
-    """How surely the column holds ratings, and whether they are overall ones. None if it holds none."""
-    words, cells = headings.spaced(heading), table.sample(heading)
+def _rank(table: Table, heading: str) -> tuple[bool, ...] | None:
+    """How surely the column holds the overall rating, as a key to sort by. None if it holds no ratings."""
+    words = headings.spaced(heading)
     if headings.NOT_AN_OPINION.search(words) and len(words.split()) <= 3:  # a longer heading is a question
         return None
-    named = [
-        found
-        for p in (headings.STARS, headings.RATING, headings.SCORE, headings.GRADE)
-        if (found := p.search(words))
-    ]
-    if headings.STARS.search(words) or headings.RATING.search(words) or all(map(STARS.fullmatch, cells)):
-        sureness = 3
-    elif named or is_on_a_worded_scale(cells):
-        sureness = 2 if named else 1
-    else:
+    cells, is_rating = table.sample(heading), bool(headings.RATING.search(words))
+    is_sure = is_rating or bool(headings.STARS.search(words)) or all(map(STARS.fullmatch, cells))
+    is_named = is_sure or bool(headings.SCORE.search(words) or headings.GRADE.search(words))
+    if not (is_named or is_on_a_worded_scale(cells)) or not _is_a_scale(cells, may_reach_100=is_rating):
         return None
+    return bool(headings.OVERALL.search(words)), is_sure, is_named, len(words.split()) == 1
+
+
+def _is_a_scale(cells: Sequence[str], may_reach_100: bool) -> bool:
+    """Whether the cells are a few small numbers, unlike counts of votes or a search engine's scores."""
     marks = read_marks(cells)
     if sum(cell in marks for cell in cells) < _LEAST_READABLE * sum(not is_no_answer(cell) for cell in cells):
-        return None
-    values = {mark.value for mark in marks.values()}
-    large = {mark.value for mark in marks.values() if abs(mark.value) > _HIGHEST_USUAL and not mark.out_of}
-    highest = 100 if sureness == 3 else _HIGHEST_USUAL
-    if len(values) < 2 or sum(abs(v) > highest and not _is_code(v) for v in large) > _MOST_STRAYS * (
-        large < values
-    ):
-        return None
-    return sureness, len(words.split()) == 1 or bool(headings.OVERALL.search(words))
+        return False
+    if any(mark.out_of for mark in marks.values()):
+        return len(set(marks.values())) > 1
+    values = {mark.value for mark in marks.values() if not _is_code(mark.value)}
+    steps = {value for value in values if abs(value) <= (100 if may_reach_100 else _HIGHEST_USUAL)}
+    return len(steps) > 1 and len(values - steps) <= _MOST_STRAYS and (may_reach_100 or len(steps) <= _MOST_STEPS)
 
 
 def _on_one_scale(
