@@ -26,7 +26,7 @@ SHEET = "xl/worksheets/sheet1.xml"
 
 
 def main(arguments):
-    print_table("Limits", ["Input", "File, MB", "CPU seconds", "Peak MB", "Refused as over"], map(tried, CASES))
+    print_table("Limits", ["Input", "File, MB", "CPU seconds", "Peak MB", "The limit that is named"], map(tried, CASES))
 
 
 def tried(name):
@@ -37,7 +37,7 @@ def tried(name):
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=_cap)
         message = process.stderr.read()
         usage = os.wait4(process.pid, 0)[2]
-    limit = re.search(r"over the limit of (.*?)\.(\s|$)", message)
+    limit = re.search(r"the limit (?:of|is) (.*?)[.:](\s|$)", message)
     outcome = limit[1] if limit else f"NOT REFUSED: {message.strip()[-100:]!r}"
     return name, f"{size / MEGABYTE:.1f}", f"{usage.ru_utime + usage.ru_stime:.1f}", usage.ru_maxrss >> 10, outcome
 

@@ -27,6 +27,10 @@ def test_ris_is_read_however_it_is_spaced(name, dash, kind):
     assert [(d.title, d.snippet) for d in read(name, page)] == [("Tea and sleep", " ".join(abstract))] * 3
 
 
+def test_a_reference_may_begin_with_another_tag():
+    assert [d.id for d in read("a.ris", "ID  - 7\nTY  - JOUR\nTI  - Tea\nER  -\n" * 2)] == ["7", "7"]
+
+
 def test_a_ris_file_without_references_is_refused():
     with pytest.raises(CrosstopicError, match="neither RIS nor MEDLINE"):
         read("a.ris", "\n".join(TEXTS))
@@ -44,6 +48,13 @@ def test_web_of_sciences_tags_are_headings():
 def test_a_markdown_rule_is_no_row(rule, title):
     page = "\n".join([f"{title}| stars | comment |", rule, *(f"| 3 | {text} |" for text in TEXTS)])
     assert snippets(read("a.md", page)) == TEXTS
+
+
+def test_markdown_around_tables_is_no_row():
+    table = "## A month\n\n| comment | stars |\n|-|-|\n| Cold<br>soup | 2 |\n| Fine cake | 5 |\n\n"
+    documents = read("a.md", table * 2)
+    assert snippets(documents) == ["Cold\nsoup", "Fine cake"] * 2
+    assert "left out: 2, such as '## A month'" in documents.notices[0]
 
 
 @pytest.mark.parametrize(
@@ -74,6 +85,7 @@ def test_a_lone_object_in_place_of_a_list_is_a_row():
         ({"data": TEXTS[:5], "more": TEXTS[5:]}, "more"),
         ({"text": TEXTS[:5], "later": TEXTS[5:]}, "later"),
         ({"documents": POSTS[:5], "drafts": POSTS[5:]}, "drafts.text"),
+        ({"data": TEXTS[:5], "short": ["Bad"] * 10}, "short"),
         ([{"data": POSTS[:5]}, {"pinned": POSTS[5:]}], "pinned.text"),
     ],
 )
@@ -81,6 +93,11 @@ def test_texts_in_another_json_list_are_counted_in_a_notice(value, place):
     documents = read("a.json", json.dumps(value))
     assert snippets(documents) == TEXTS[:5]
     assert f"left out: 10 under '{place}'" in documents.notices[0]
+
+
+def test_a_lone_record_is_read_among_pages_and_named_beside_a_list():
+    assert snippets(read("a.json", json.dumps([POSTS[:14], [], POSTS[14]]))) == TEXTS
+    assert "1 under 'top.text'" in read("a.json", json.dumps({"data": POSTS[:14], "top": POSTS[14]})).notices[0]
 
 
 def test_json_that_is_read_whole_has_no_notice():

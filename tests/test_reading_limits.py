@@ -107,7 +107,7 @@ def test_a_workbooks_shared_text_counts_once_for_each_cell():
     [
         ("a.csv", "text" + ",x" * 30_000, "20,000 columns"),
         ("a.json", json.dumps([{"text": "tea", f"k{n}": 1} for n in range(9000)]), "50,000,000 cells"),
-        ("a.html", "<table><tr><td>" + "<b>tea</i>" * 3000, "2,000 elements"),
+        ("a.html", "<table><tr><td>" + "<b>tea</i>" * 11_000, "10,000 elements"),
         ("a.html", "<table><tr>" + "<td colspan=1000>tea" * 30, "20,000 columns"),
         ("a.html", "<table><tr>" + "<td colspan=1000 rowspan=0>tea" * 9 + "<tr>" * 900, "filled by spans"),
         ("a.html", "<table><tr><td rowspan=0>" + "tea " * 250_000 + "<tr>" * 1100, "1,000 MB unpacked"),

@@ -62,6 +62,22 @@ def test_another_table_is_named_and_can_be_chosen():
     assert snippets(read("a.html", page, sheet="2")) == ["Thanks a lot"]
 
 
+def test_a_second_table_of_one_row_is_named():
+    page = table(*([text, 3] for text in TEXTS)) + "<table><tr><td>One more remark<td>2</table>"
+    assert "not '2'" in read("a.html", page).notices[0]
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("<thead><th>Comment<th>Stars</thead>", "<tr><td>{}<td>3"),
+        ("<tr><th>Comment<th>Stars", "<tr><td><font>{}<td><div>3"),
+    ],
+)
+def test_missing_tags_lose_no_row(head, row):
+    assert cells(read("a.html", f"<table>{head}" + "".join(map(row.format, TEXTS)))) == [[t, "3"] for t in TEXTS]
+
+
 def test_a_table_inside_a_layout_table_is_found():
     inner = table(*([text, 3] for text in TEXTS))
     assert snippets(read("a.html", f"<table><tr><td>Menu<tr><td>{inner}</table>")) == TEXTS

@@ -20,6 +20,7 @@ SAMPLE_CHARACTERS = 200_000
 _QUOTED = re.compile(r'(?<![^,;\t|\r\n])"[^"]*(?:""[^"]*)*"(?![^,;\t|\r\n])')
 _MANY_LINES = 5  # more than a short text has, unless empty lines part it
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)\s*+\|?\s*+:?-++:?\s*+(\|\s*+:?-++:?\s*+)*+\|?\s*+")
+_LINE_BREAK = re.compile(r"<br ?/?>")
 
 csv.field_size_limit(limits.FILE_MEGABYTES * limits.MEGABYTE)
 
@@ -28,7 +29,7 @@ def table_from_text(text: str, is_table: bool, header: bool | None, chosen: Coll
     """`is_table` says that the file's name promises a table. Otherwise only a header or tabs make it one."""
     start = text[:SAMPLE_CHARACTERS]
     if _is_markdown(start):
-        return table_from_grid(_markdown_cells(text), header is not False, chosen)
+        return _markdown_table(text, header, chosen)
     separator = separator_of(start, is_table, chosen)
     has_cells = separator or (is_table and _QUOTED.search(start))
     if not has_cells and (joined := paragraphs(LINE_END.split(text))):
@@ -45,13 +46,19 @@ def _is_markdown(start: str) -> bool:
     """A rule stands under the header, and few lines above it, such as a title, are no rows."""
     lines = [line for line in _first_lines(start) if line.strip()]
     rule = next((number for number, line in enumerate(lines) if _MARKDOWN_RULE.fullmatch(line)), 0)
-    return rule == 1 or (rule > 1 and 2 * sum("|" in line for line in lines) > len(lines))
+    return rule > 0 and (rule == 1 or 2 * sum("|" in line for line in lines) > len(lines))
 
 
-def _markdown_cells(text: str) -> Grid:
-    lines = (line.strip() for line in LINE_END.split(text) if not _MARKDOWN_RULE.fullmatch(line))
-    rows = (re.split(r"(?<!\\)\|", line.removeprefix("|")) for line in lines)
-    return [[cell.strip().replace("\\|", "|") for cell in row] for row in rows]
+def _markdown_table(text: str, header: bool | None, chosen: Collection[str]) -> Table:
+    lines = [line.strip() for line in LINE_END.split(text) if line.strip() and not _MARKDOWN_RULE.fullmatch(line)]
+    rows = (re.split(r"(?<!\\)\|", line.removeprefix("|")) for line in lines if "|" in line)
+    grid = [[_LINE_BREAK.sub("\n", cell).strip().replace("\\|", "|") for cell in row] for row in rows]
+    table = table_from_grid(grid, header is not False, chosen)
+    if outside := [line for line in lines if "|" not in line]:
+        return table.noting(
+            f"Lines outside the table were left out: {len(outside):,}, such as {outside[0][:80]!r}."
+        )
+    return table
 
 
 def _cells(text: str, separator: str) -> tuple[Grid, list[str]]:

@@ -14,7 +14,7 @@ CELLS = 50_000_000
 SPARSE_CELLS = 5_000_000  # of a sheet in which nearly all are empty
 PARTS = 20_000_000  # lines of text, values of JSON, or tags of XML and HTML
 NESTING = 64
-OPEN_ELEMENTS = 2000  # of HTML, whose parser searches them all at each stray end tag
+OPEN_ELEMENTS = 10_000  # of HTML, whose parser searches them all at each stray end tag
 
 
 def check(amount: float, limit: int, what: str) -> None:

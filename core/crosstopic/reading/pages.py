@@ -40,6 +40,7 @@ class _Table:
     footer: list[list[_Cell]] = field(default_factory=list)  # shown last, wherever it is written
     section: str = ""
     row: list[_Cell] = field(default_factory=list)
+    is_row_open: bool = False
     spanning: dict[int, _Cell] = field(default_factory=dict)  # by column, the cells that reach into later rows
     cell: list[_Cell] = field(default_factory=list)  # the open one, once for each column that it spans
     pieces: list[str] = field(default_factory=list)  # of the open cell's text
@@ -63,7 +64,11 @@ class _Table:
         self.cell, self.pieces = [], []
 
     def end_row(self) -> None:
-        row, self.row = self.row, []
+        """Called when the next row or section begins, since end tags may be missing or misplaced."""
+        self.end_cell()
+        if not (self.row or self.is_row_open):
+            return
+        row, self.row, self.is_row_open = self.row, [], False
         if self.spanning:
             row += [self.spanning.get(place) or _Cell() for place in range(len(row), max(self.spanning) + 1)]
         for cell in row:
@@ -98,7 +103,12 @@ class _Page:
             self._open.append(_Table())
             limits.check_nesting(len(self._open))
         elif table and tag in _SECTIONS:
+            table.end_row()
             table.section, table.spanning = tag, {}
+        elif table and tag == "tr":
+            table.end_row()
+            table.is_row_open = True
+            self._count(max(table.spanning, default=0))
         elif table and tag in ("td", "th"):
             table.end_cell()
             table.begin_cell(tag, attributes)
@@ -112,12 +122,11 @@ class _Page:
         table = self._open[-1] if self._open else None
         if table and tag in ("td", "th"):
             table.end_cell()
-        elif table and tag == "tr":
-            self._count(max(table.spanning, default=0))
+        elif table and tag in _SECTIONS:
             table.end_row()
+            table.section, table.spanning = "", {}
         elif table and tag == "table":
-            if table.row:  # cells with no <tr>
-                table.end_row()
+            table.end_row()
             self._end_table(self._open.pop())
         if tag in _BLOCKS:
             self.data(" ")
@@ -135,11 +144,11 @@ class _Page:
         """The parser requires this method."""
 
     def _end_table(self, table: _Table) -> None:
-        """A table inside a cell is also a part of that cell's text. One of a single row is only layout."""
+        """A table inside a cell is also a part of that cell's text. One of a single row may be only layout."""
         table.rows += table.footer
         if self._open or len(table.rows) < 2:
             self.data(" ".join(dict.fromkeys(cell.text for row in table.rows for cell in row)))
-        if len(table.rows) >= 2:
+        if table.size and (len(table.rows) > 1 or not self._open):
             self.tables.append(table)
 
     def _count(self, cells: int) -> None:
@@ -155,7 +164,7 @@ def read_page(page: str, reading: Reading, chosen: Collection[str], likely_sheet
     etree.fromstring(page.encode(errors="replace") or b" ", parser)
     if fatal := parser.error_log.filter_from_fatals():
         raise CrosstopicError(f"The HTML is damaged: {fatal[0].message}")
-    if sum(table.size for table in parsed.tables) <= parsed.outside:
+    if sum(table.size for table in parsed.tables if len(table.rows) > 1) <= parsed.outside:
         raise CrosstopicError(
             "This is an HTML page whose text is not in a table. Copy the texts, one a line, or save them as CSV."
         )

@@ -19,11 +19,15 @@ def records_in(value: Any, text_column: str | None = None) -> list[Any]:
     if isinstance(value, Mapping) and text_column in value and isinstance(value[text_column], str):
         return [value]
     items = _items_of(value) if isinstance(value, Mapping) else value if isinstance(value, list) else [value]
-    if items and all(isinstance(page, list) and page and isinstance(page[0], Mapping) for page in items):
-        items = [item for page in items for item in page]
+    if all(isinstance(page, Mapping) or _is_page(page) for page in items) and any(map(_is_page, items)):
+        items = [item for page in items for item in (page if isinstance(page, list) else [page])]
     while items and all(isinstance(item, Mapping) for item in items) and (path := _inner_list(items, text_column)):
         items = _rows_under(items, path)
     return items
+
+
+def _is_page(value: Any) -> bool:
+    return isinstance(value, list) and (not value or isinstance(value[0], Mapping))
 
 
 def _items_of(value: Mapping[str, Any]) -> list[Any]:

@@ -13,7 +13,7 @@ from crosstopic.reading.headings import named_as, role_of
 from crosstopic.reading.leftovers import left_out_notices
 from crosstopic.reading.nesting import flattened
 from crosstopic.reading.records import records_in
-from crosstopic.reading.responses import LAYOUTS
+from crosstopic.reading.responses import LAYOUTS, follow
 from crosstopic.reading.table import Table, cell_text, is_missing, table_of
 
 _PLAIN = {str, int, bool, list, type(None)}  # cells that can be neither missing nor nested
@@ -49,7 +49,8 @@ def table_from_json(value: Any, header: bool | None = None, text_column: str | N
             if layout is LAYOUTS["documents"] and len(pages) == 1:
                 table = _with_every_field(table, pages[0])
             is_own_export = layout is LAYOUTS["documents"] and "clusters" in pages[0]
-            return table if is_own_export else table.noting(*left_out_notices(value, whole.rows))
+            hits = [hit for page in pages for hit in follow(page, layout.rows)]
+            return table if is_own_export else table.noting(*left_out_notices(value, hits))
     records = records_in(value, text_column)
     if records and all(isinstance(row, list) for row in records):
         table = table_from_grid([[cell_text(cell) for cell in row] for row in records], header)

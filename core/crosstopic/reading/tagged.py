@@ -50,12 +50,11 @@ def read_tagged(text: str, pattern: re.Pattern[str]) -> Table:
         elif field[1] == "ER":
             lines, has_ended = [], True
         else:
-            if field[1] in ("TY", "PMID") or has_ended:
+            if has_ended or field[1] == "PMID" or (field[1] == "TY" and "TY" in records[-1]):
                 records.append({})
             lines, has_ended = [(field[2] or "").strip()], False
             records[-1].setdefault(_NAMES.get(field[1], field[1]), []).append(lines)
     rows = [{name: _joined(name, field) for name, field in record.items()} for record in records]
-    rows = [row for row in rows if not row.keys().isdisjoint(("TY", "id", "title", "abstract"))]  # not a preamble
     has_abstracts = any("abstract" in row for row in rows)
     return table_of(list(rows), roles={"text": "abstract" if has_abstracts else ""})
 
