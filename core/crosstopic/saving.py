@@ -101,7 +101,7 @@ def _cluster(fields: dict[str, Any]) -> Cluster:
 
 
 def _baseline(fields: dict[str, Any]) -> Baseline:
-    return Baseline(**fields | {"topics": [EarlierTopic(**topic) for topic in fields["topics"]]})
+    return replace(Baseline(**fields), topics=[EarlierTopic(**topic) for topic in fields["topics"]])
 
 
 def _weighted(pairs: list[list[Any]]) -> Weighted:

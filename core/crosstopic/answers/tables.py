@@ -48,7 +48,7 @@ def source_columns(result: Result) -> dict[str, list[Any]]:
         "clusters": [list(found) for found in topics],
         "labels": [list(found.values()) for found in topics],
     }
-    return beside_own_columns(rows.documents, {"language": rows.languages, **added})
+    return beside_own_columns(rows.documents, {"language": list(rows.languages), **added})
 
 
 def source_rows(result: Result) -> "pd.DataFrame":

@@ -180,7 +180,7 @@ def _direction(table: Table, column: str, marks: dict[str, Mark], values: Number
             return evidence < 0, "as its labels say"
     if headings.STARS.search(words) or any(mark.out_of or STARS.fullmatch(cell) for cell, mark in marks.items()):
         return False, "as usual"
-    rated = np.flatnonzero(~np.isnan(values) & table.has_text)
+    rated = np.flatnonzero(~np.isnan(values) & table.has_text).tolist()
     texts = sorted({(table.documents[row].text, values[row], table.languages[row]) for row in rated})
     texts = texts[:: 1 + len(texts) // _TEXTS_READ]
     evidence = _evidence([(value, tone(text, [language])) for text, value, language in texts])

@@ -27,7 +27,7 @@ def narrowed(result: Result, columns: Iterable[str]) -> Result:
     documents = [_without(document, dropped) for document in result.documents]
     collection = replace(result.collection, documents=documents)
     same = {field.name: getattr(result, field.name) for field in fields(Result)}
-    return Narrowed(**same | {"collection": collection}, whole=result)
+    return replace(Narrowed(**same, whole=result), collection=collection)
 
 
 def _without(document: Document, dropped: set[str]) -> Document:
