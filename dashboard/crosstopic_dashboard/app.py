@@ -20,7 +20,7 @@ page = st.navigation(
 if page.title != "Studies":  # whose address names a study
     addresses.reopen()
     addresses.show()
-with st.container(key="floating"):
+with st.container(key="floating", gap=None):
     addresses.redraw_after_reconnecting()
     clickable.leave_touches_to_the_browser()
     confirming.show(page.title)
