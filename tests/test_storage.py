@@ -12,6 +12,7 @@ from crosstopic.reading.samples import sample
 from crosstopic.saving import drafts
 from crosstopic.storage.database import store
 from crosstopic.storage.folders import data_folder
+from support.data import TEXTS, run_cli
 
 # Written by the first release, with scores made up for the test. It must never be written again.
 FIRST_RELEASE = Path(__file__).parent / "fixtures" / "store_version_1.sqlite"
@@ -98,6 +99,14 @@ def test_deleting_an_analysis_removes_its_texts_from_later_periods_which_keep_th
     assert crosstopic.export(reopened, "json") == crosstopic.export(july, "json")
     assert sum(len(topic.rows) for topic in reopened.baseline.topics) == 12
     assert crosstopic.assign(reopened, ["The parcel arrived late", "Late parcel"]).size == 2
+
+
+def test_the_command_says_what_deleting_removed_and_what_stays():
+    june = crosstopic.cluster(TEXTS, method="rb", k=3)
+    analyses.save(june, "june")
+    analyses.save(crosstopic.assign(june, ["Fresh coffee beans", "Strong espresso coffee"]), "july")
+    said = " ".join(run_cli("analyses", "delete", "june").stderr.split())
+    assert all(part in said for part in ("removed from 1 later period", "names and sizes", "cached translations"))
 
 
 def test_a_damaged_analysis_can_be_deleted_and_stops_no_other_from_going():

@@ -60,5 +60,5 @@ def _examples(content: dict[str, Any]) -> list[str]:
 def _texts(content: dict[str, Any]) -> str:
     """An analysis's own texts and their translations, as one string. An example may be a point of one."""
     documents = set_from_json(content["set"])
-    versions = (version for d in documents for version in (d.whole, *d.translations.values()))
-    return "\0".join({version.text for version in versions})
+    translations = {passage.text for d in documents for passage in d.translations.values()}
+    return "\0".join(translations | {d.whole.text for d in documents})

@@ -53,7 +53,8 @@ def settings_of(name: str) -> dict[str, str]:
 
 def compared_in(study: Study) -> str:
     """The languages in which the methods clustered: one line if that is alike throughout, else one for each."""
-    lines, kinds = [], set()
+    lines: list[str] = []
+    kinds: set[str] = set()
     for query in study.queries:
         methods = defaultdict(list)
         for method, codes in (query.compared_in or {}).items():

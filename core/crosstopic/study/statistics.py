@@ -1,5 +1,6 @@
 """Agreement between evaluators, and the test of each method against the reference."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -81,7 +82,10 @@ def holm(chances: Floats) -> Floats:
 
 
 def group_means(scores: Floats, keys: Sequence[object]) -> Floats:
-    return np.array([scores[[other == key for other in keys]].mean(axis=0) for key in dict.fromkeys(keys)])
+    rows = defaultdict(list)
+    for row, key in enumerate(keys):
+        rows[key].append(row)
+    return np.array([scores[own].mean(axis=0) for own in rows.values()])
 
 
 def _error_of_difference(means: Floats) -> tuple[float, int]:
