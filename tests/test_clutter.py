@@ -41,7 +41,7 @@ CLUTTER = {
         else text
     ),
     "stack trace": lambda text, n: (
-        f"{text}\n  at draw (paint.js:{n}:4)\n  at main (index.js:9:1)" if n % 2 else text
+        f"{text}\n  at draw (paint.js:{n}:4)\n  at span\n  at main (index.js:9:1)" if n % 2 else text
     ),
     "translation mark": lambda text, n: f"(Translated by Google) {text}" if n % 3 == 0 else text,
     "retweet": lambda text, n: f"RT @name{n}: {text} #fyp https://example.org/{n}" if n % 2 else text,

@@ -18,16 +18,17 @@ def open_panel(page, title):
 def test_one_click_dismisses_a_recurring_passage_or_brings_back_a_removed_one(page):
     upload(page, "mails.csv", "text\n" + "".join(f'"{row}"\n' for row in ROWS))
     panel = open_panel(page, "Left out (1), Recurring (1)")
-    expect(panel).to_contain_text(REMARK)
+    press(page, "Recurring", "tab")
+    expect(panel.get_by_text(REMARK, exact=True)).to_be_visible()
     panel.get_by_role("button", name="Dismiss").dblclick()
     settle(page)
     expect(topics(page)).to_have_count(3)
 
     reload(page)
     panel = open_panel(page, "Left out (2)")
-    expect(panel.get_by_role("button", name="Dismiss")).to_have_count(0)
     panel.get_by_role("button", name="Bring back").first.click()  # the footer, which has more rows
     settle(page)
-    expect(open_panel(page, "Left out (1), Recurring (1)")).to_contain_text(
-        re.compile("Recurring.*privileged.*Left out.*parrot")
-    )
+    panel = open_panel(page, "Left out (1), Recurring (1)")
+    expect(panel.get_by_text(REMARK, exact=True)).to_be_visible()
+    press(page, "Recurring", "tab")
+    expect(panel.get_by_text(FOOTER, exact=True)).to_be_visible()

@@ -11,7 +11,7 @@ from crosstopic_dashboard.components import text
 from crosstopic_dashboard.components.actions import guarded
 from crosstopic_dashboard.state import Step, current
 
-_MOST_BUTTONS = 15  # in each list; a table has all that was left out
+_MOST_BUTTONS = 30  # in each list; a table has all that was left out
 _LONGEST_PASSAGE = 200  # characters
 
 
@@ -25,18 +25,18 @@ def panel(step: Step) -> None:
     if not popover.open:
         return
     with popover, st.container(width=560):
-        if result.recurring:
-            text.heading("Recurring, and compared")
-            text.faint("Dismiss a passage that says nothing about its text, such as a footer.")
-            _passages(step, result.recurring, "Dismiss", _dismiss)
-        if result.clutter:
-            text.heading("Left out")
-            text.faint("These were not compared, and are in no name.")
-            _passages(step, result.clutter, "Bring back", _bring_back)
-        if len(result.clutter) > _MOST_BUTTONS:
-            st.dataframe(
-                {"Left out": list(result.clutter), "Rows": list(result.clutter.values())}, hide_index=True
+        left_out, recurring = st.tabs(list(counts), default="Left out" if result.clutter else "Recurring")
+        with left_out:
+            text.faint(
+                "These were not compared, and are in no name." if result.clutter else "Nothing was left out."
             )
+            _passages(step, result.clutter, "Bring back", _bring_back)
+            if len(result.clutter) > _MOST_BUTTONS:
+                table = {"All that was left out": list(result.clutter), "Rows": list(result.clutter.values())}
+                st.dataframe(table, hide_index=True)
+        with recurring:
+            text.faint("Passages that recur, and were compared. Dismiss one that says nothing, such as a footer.")
+            _passages(step, result.recurring, "Dismiss", _dismiss)
 
 
 def _passages(step: Step, rows_of: Mapping[str, int], label: str, action: Callable[[Step, str], None]) -> None:

@@ -29,6 +29,7 @@ _OPENING_HANDLES = re.compile(r"\.?(?:@[\w.-]+[:：,]?\s+)+")
 _MANY_REPLIES = 0.05  # of the texts
 _WROTE = re.compile(r"wrote|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|napisał|skrev|писал|写道|寫道")
 _STACK_FRAME = re.compile(r'\s*(?:at (?:.*:\d+\)?|\S+(?: ?\(.*\))|.*://.*)|File ".*", line \d+.*)\s*')
+_BARE_FRAME = re.compile(r"\s*at \S+\s*$")  # such as "at div", which counts only beside other frames
 _LONGEST_DETAIL = 500  # characters
 # Alone or after a label. Four digits at its end would make it a date.
 _VERSION = re.compile(r"(?:[^:]{1,30}:[^:]*?(?<![\d.])|\s*)v?\d+\.\d+\.(?!20\d\d\b)\d[-+\w.)]*\s*")
@@ -75,13 +76,15 @@ def _quoted_reply(text: str, lines: list[tuple[int, str]]) -> Iterator[Cut]:
 
 def _system_details(text: str, lines: list[tuple[int, str]]) -> Iterator[Cut]:
     """Below the first line: stack frames, and lines that hold only names and a version."""
-    for is_detail, run in groupby(lines[1:], lambda entry: _is_system_detail(entry[1])):
-        if is_detail:
-            details = list(run)
+    for may_be_detail, run in groupby(
+        lines[1:], lambda line: bool(_is_detail(line[1]) or _BARE_FRAME.match(line[1]))
+    ):
+        details = list(run)
+        if may_be_detail and any(_is_detail(line) for _, line in details):
             yield cut_of(text, details[0][0], details[-1][0] + len(details[-1][1]), SYSTEM_DETAILS)
 
 
-def _is_system_detail(line: str) -> bool:
+def _is_detail(line: str) -> bool:
     if len(line) > _LONGEST_DETAIL:
         return False
     return bool(_STACK_FRAME.fullmatch(line) or (_VERSION.fullmatch(line) and is_name(line.rpartition(":")[2])))
