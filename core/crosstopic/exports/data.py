@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from crosstopic.answers.asking import findings
+from crosstopic.answers.asking import findings, notes
 from crosstopic.answers.by_period import changes_of
 from crosstopic.answers.tables import topic_figures
 from crosstopic.clusters import Cluster
@@ -33,6 +33,7 @@ def result_json(result: Result) -> bytes:
             "clutter": result.clutter,
             "clusters": [_cluster(result, cluster) | figures[cluster.id] for cluster in result.clusters],
             "findings": list(map(vars, findings(result))),
+            "notes": list(map(for_readers, notes(result))),
             **({"changes": list(map(vars, changes_of(result)))} if result.baseline else {}),
             "documents": documents_json(result),
         }

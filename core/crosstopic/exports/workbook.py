@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
-from crosstopic.answers.asking import findings
+from crosstopic.answers.asking import findings, notes
 from crosstopic.answers.tables import topic_figures
 from crosstopic.errors import CrosstopicError
 from crosstopic.exports.source_rows import source_table
 from crosstopic.exports.tables import as_text, table_columns
 from crosstopic.reading.table import is_missing
 from crosstopic.result import Result
+from crosstopic.wording import for_readers
 
 _PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?")
@@ -45,8 +46,9 @@ def result_xlsx(result: Result) -> bytes:
     if result.collection.is_split:
         whole = source_table(result)
         sheets["Whole texts"] = list(whole), zip(*map(_typed, whole.values()), strict=True)
-    if found := findings(result):
-        sheets["Findings"] = ["cluster", "kind", "finding"], [(f.topic, f.kind, f.sentence) for f in found]
+    found = [(finding.topic, finding.kind, finding.sentence) for finding in findings(result)]
+    if rows := [*found, *((None, "note", for_readers(note)) for note in notes(result))]:
+        sheets["Findings"] = ["cluster", "kind", "finding"], rows
     if result.clutter:
         sheets["Clutter"] = ["left out of the comparison", "rows"], result.clutter.items()
     stream = io.BytesIO()
