@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import multiprocessing
 import os
 import re
 import resource
@@ -26,12 +27,17 @@ SHEET = "xl/worksheets/sheet1.xml"
 
 
 def main(arguments):
-    print_table("Limits", ["Input", "File, MB", "CPU seconds", "Peak MB", "The limit that is named"], map(tried, CASES))
+    print_table(
+        "Limits", ["Input", "File, MB", "CPU seconds", "Peak MB", "The limit that is named"], map(tried, CASES)
+    )
 
 
 def tried(name):
     with tempfile.TemporaryDirectory() as folder:
-        CASES[name](path := Path(folder, name.rpartition(" ")[2]))
+        path = Path(folder, name.rpartition(" ")[2])
+        # In a process of its own, since the command's peak memory starts from this one's.
+        (writer := multiprocessing.get_context("fork").Process(target=CASES[name], args=[path])).start()
+        writer.join()
         size = sum(file.stat().st_size for file in Path(folder).rglob("*"))
         command = [sys.executable, "-m", "crosstopic", "cluster", path]
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=_cap)

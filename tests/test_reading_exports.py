@@ -123,3 +123,10 @@ def test_parquets_old_times_periods_and_bytes_keep_their_values():
     assert list(documents[0].columns.values())[1:4] == ["2021-03", datetime(9999, 12, 31), "Café"]
     result = crosstopic.cluster(documents, method="fast")
     assert not any(b"b'" in crosstopic.export(result, format) for format in ("csv", "json", "carrot2-xml"))
+
+
+def test_a_parquet_part_without_any_row_group_is_skipped(tmp_path):
+    table = pyarrow.table({"text": TEXTS})
+    parquet.write_table(table, tmp_path / "part-1.parquet")
+    parquet.ParquetWriter(tmp_path / "part-0.parquet", table.schema).close()  # as Spark writes an empty part
+    assert snippets(crosstopic.read(tmp_path)) == TEXTS

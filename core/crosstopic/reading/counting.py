@@ -54,8 +54,8 @@ def count_delimited(stream: TextIO, separator: str, is_table: bool) -> None:
                 limits.refuse(limits.ROW_MEGABYTES, "MB a row" + ", or a quote is never closed" * has_quotes)
             yield line
 
-    quoting = csv.QUOTE_MINIMAL if has_quotes else csv.QUOTE_NONE
-    for row in csv.reader(lines(), delimiter=separator or NO_SEPARATOR, skipinitialspace=True, quoting=quoting):
+    quote = '"' if has_quotes else None
+    for row in csv.reader(lines(), delimiter=separator or NO_SEPARATOR, skipinitialspace=True, quotechar=quote):
         row_size = 0
         if any(row):
             rows, columns = rows + 1, max(columns, len(row))

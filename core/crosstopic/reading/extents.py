@@ -17,7 +17,6 @@ _FILLED_CELL = re.compile(
 )
 _SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>=]*+(?:=[^<>=]*+){0,9}>\s*<(?:\w+:)?v>(\d{1,9})<""")
 _STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
-_CELL_END = re.compile(rb"</(?:\w+:)?c>")
 
 
 def check_extents(archive: zipfile.ZipFile) -> None:
@@ -37,11 +36,12 @@ def check_extents(archive: zipfile.ZipFile) -> None:
     for name in (name for name in names if name.startswith("xl/worksheets/") and name.endswith(".xml")):
         rows = columns = filled = 0
         for chunk in _chunks(archive, name, b"c>"):
-            letters, numbers = zip((b"A", b"0"), *_FILLED_CELL.findall(chunk), strict=True)
-            rows, columns = max(rows, *map(int, set(numbers))), max(columns, *map(_column_number, set(letters)))
-            filled += len(numbers) - 1
-            limits.check(cells := cells + len(_CELL_END.findall(chunk)), limits.CELLS, "cells")
-            shared = map(int, _SHARED_CELL.findall(chunk))
+            limits.check(cells := cells + chunk.count(b"</c>") + chunk.count(b":c>"), limits.CELLS, "cells")
+            places = _FILLED_CELL.findall(chunk) if b"r=" in chunk else []  # a cell need not name its place
+            rows = max([rows, *map(int, {number for _, number in places})])
+            columns = max([columns, *map(_column_number, {letters for letters, _ in places})])
+            filled += len(places)
+            shared = map(int, _SHARED_CELL.findall(chunk) if b"t=" in chunk else [])
             limits.check_unpacked(size := size + sum(lengths[n] for n in shared if n < len(lengths)))
             limits.check_table(rows)
         check_rectangle(rows, columns, filled)
@@ -49,7 +49,7 @@ def check_extents(archive: zipfile.ZipFile) -> None:
 
 def _chunks(archive: zipfile.ZipFile, name: str, end: bytes) -> Iterator[bytes]:
     """The part in pieces, each of which stops just after an `end`."""
-    pieces = []
+    pieces: list[bytes] = []
     with archive.open(name) as stream:
         while piece := stream.read(_CHUNK_BYTES):
             before, found, after = piece.rpartition(end)

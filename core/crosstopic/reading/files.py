@@ -24,6 +24,7 @@ Kind = Literal["page", "xml", "bibliography", "json", "text"]
 
 _COUNTED_BYTES = 2 * limits.MEGABYTE  # a smaller text is measured once it is parsed
 _DECLARATION_BYTES = 4096  # in which XML or HTML names its encoding
+PARQUET_SIGNATURE = b"PAR1\x15"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON, _XML, _TABLES = {".json", ".jsonl", ".ndjson"}, {".xml", ".rss", ".atom"}, {".csv", ".tsv", ".tab"}
 _PAGES, _BINARY = {".html", ".htm", ".xhtml"}, {".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
@@ -61,7 +62,7 @@ def read_table(name: str, data: bytes, reading: Reading = AUTOMATIC, like: Readi
     refuse_by_start(data)
     chosen = [heading for heading in (reading.text_column or like.text_column, reading.title_column) if heading]
     chosen = [heading for heading in chosen if heading != NO_COLUMN]
-    if data.startswith(b"PAR1\x15"):
+    if data.startswith(PARQUET_SIGNATURE):
         from crosstopic.reading.parquet import read_parquet
 
         return read_parquet(data)

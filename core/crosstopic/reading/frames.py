@@ -28,7 +28,7 @@ def rows_of(values: Any) -> list[Any]:
     if isinstance(frame, narwhals.DataFrame | narwhals.Series):
         limits.check_table(*frame.shape)
         return frame.to_list() if isinstance(frame, narwhals.Series) else frame.rows(named=True)
-    if isinstance(values, Sized) and getattr(values, "ndim", 1):
+    if isinstance(values, Sized) and getattr(values, "ndim", 1) != 0:
         limits.check_table(len(values))
     if hasattr(values, "to_pylist"):  # Arrow's arrays and batches, which narwhals does not wrap
         return list(values.to_pylist())

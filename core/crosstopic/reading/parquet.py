@@ -30,6 +30,14 @@ def read_parquet(data: bytes) -> Table:
     return flattened(Table(names, list(rows)))
 
 
+def declared_rows(data: bytes) -> int:
+    """0 for a damaged file, which is reported when it is read."""
+    try:
+        return int(parquet.read_metadata(pyarrow.BufferReader(data)).num_rows)
+    except (pyarrow.ArrowException, OSError, ValueError):
+        return 0
+
+
 def _values(column: Any) -> list[Any]:
     if getattr(column.type, "extension_name", "").startswith("pandas."):
         return [None if pandas.isna(value) else str(value) for value in column.to_pandas()]

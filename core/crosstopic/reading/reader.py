@@ -11,7 +11,7 @@ from crosstopic.choices import AUTOMATIC, Reading
 from crosstopic.documents import ResultSet
 from crosstopic.reading import limits
 from crosstopic.reading.cluto import read_matrix
-from crosstopic.reading.files import decode, inner_path, read_table
+from crosstopic.reading.files import PARQUET_SIGNATURE, decode, inner_path, read_table
 from crosstopic.reading.folders import are_texts, contents, files_in, table_of_texts, with_partitions
 from crosstopic.reading.opening import File, blaming, each_file, load, name_of
 from crosstopic.reading.sets import combine, from_table
@@ -70,9 +70,13 @@ def _read_folder(folder: Path, reading: Reading, like: Reading) -> ResultSet:
 
 
 def _read_tables(folder: Path, files: Sequence[Path], reading: Reading, like: Reading) -> ResultSet:
-    """Files in a row that have the same columns are parts of one table, so its text is chosen once for all."""
-    tables, rows = [], 0
-    for path, data in contents(folder, files).items():
+    """Consecutive files that have the same columns are parts of one table, so its text is chosen once for all."""
+    unpacked, tables, rows = contents(folder, files), [], 0
+    if columnar := [data for data in unpacked.values() if data.startswith(PARQUET_SIGNATURE)]:
+        from crosstopic.reading.parquet import declared_rows
+
+        limits.check_table(sum(map(declared_rows, columnar)))
+    for path, data in unpacked.items():
         with blaming(path.as_posix()):
             tables.append((path, with_partitions(read_table(path.name, data, reading, like), path)))
         limits.check_table(rows := rows + len(tables[-1][1].rows))

@@ -152,7 +152,7 @@ def _text_of(items: list[Any], without: tuple[str, ...] = ()) -> tuple[float, st
 
 def _rows_under(parents: list[Any], path: Path) -> list[Any]:
     """Each record of several parents also gets its parent's plain fields, such as the product it is about."""
-    rows = []
+    rows: list[Any] = []
     for parent in parents:
         items = _items_at(parent, path)
         plain = {name: value for name, value in parent.items() if not isinstance(value, Mapping | list)}
