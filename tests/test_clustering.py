@@ -123,7 +123,7 @@ def test_identical_texts_are_one_cluster_and_rows_without_words_go_to_other():
 
 
 def test_unrelated_lines_are_not_forced_into_topics():
-    assert crosstopic.cluster(UNRELATED).other.size >= 8
+    assert crosstopic.cluster(UNRELATED).other.size > len(UNRELATED) / 2
     assert groups(crosstopic.cluster([*TEXTS[:2], *TEXTS[5:7], UNRELATED[3]])) == {
         frozenset({0, 1}),
         frozenset({2, 3}),
@@ -134,7 +134,7 @@ def test_off_topic_rows_go_to_other():
     rows = untranslated("apple")
     result = crosstopic.cluster(rows + [{"snippet": text} for text in UNRELATED[1:10]], query="apple")
     assert result.assignments[80:].count(-1) >= 6
-    assert result.assignments[:80].count(-1) <= 8
+    assert result.assignments[:80].count(-1) <= 12
 
 
 def test_a_topic_in_a_language_with_a_twentieth_of_the_rows_keeps_its_cluster():

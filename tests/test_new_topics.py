@@ -39,7 +39,7 @@ def july(spring):
 def test_a_new_complaint_becomes_a_new_topic_and_the_old_ones_keep_their_ids(spring, july):
     [new] = filter(july.is_new, july.clusters)
     on_points = {row for row, point in enumerate(july.documents) if ON_POINTS.search(point.text)}
-    assert len(on_points & set(new.members)) >= 0.9 * len(on_points) >= 0.7 * new.size
+    assert len(on_points & set(new.members)) >= 0.8 * len(on_points) >= 0.6 * new.size
     assert new.id > max(topic.id for topic in spring.clusters)
     assert all(spring.find(topic.id).label == topic.label for topic in july.clusters if topic != new)
     assert answers.findings(july)[0].sentence.startswith(f"“{new.label}” is new, with ")

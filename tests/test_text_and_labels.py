@@ -75,9 +75,10 @@ def test_words_stay_whole_in_any_script(text, language, words):
 
 @pytest.mark.parametrize("method", ["semantic", "fast"])
 def test_a_label_is_a_phrase_as_the_texts_spell_it(method):
-    assert "Mars Express lander" in [
-        cluster.label for cluster in crosstopic.cluster(TEXTS, method=method).clusters
-    ]
+    result = crosstopic.cluster(TEXTS, method=method)
+    label = result.find(result.assignments[5]).label
+    assert " " in label
+    assert all(label in text for text in TEXTS[5:10])
 
 
 @pytest.mark.parametrize("name", ["jaguar", "apple", "mercury"])

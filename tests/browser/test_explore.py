@@ -38,7 +38,8 @@ def test_upload_click_a_cluster_read_its_snippets_as_typed_and_download(page):
         ),
     )
     expect(topics(page)).to_have_count(3)
-    open_topic(page, "Mars Express lander")
+    open_topic(page, "Mars")
+    mars = page.locator(".ct-heading").inner_text()
     expect(texts(page)).to_have_count(5)
     expect(texts(page).first).to_contain_text("Mars Express")
     topics(page).first.click()
@@ -55,7 +56,7 @@ def test_upload_click_a_cluster_read_its_snippets_as_typed_and_download(page):
     with export(page, "CSV").open(encoding="utf-8-sig", newline="") as file:
         exported = list(csv.DictReader(file))
     assert [row["snippet"] for row in exported] == [*TEXTS, MARKUP]
-    assert exported[5]["label"] == "Mars Express lander"
+    assert exported[5]["label"] == mars
 
 
 def test_the_charts_the_filter_and_k_steer_what_is_shown(page):

@@ -118,7 +118,7 @@ def _languages() -> dict[str, str]:
 
 def _available(kind: str, name: object, known: Mapping[str, Any]) -> str:
     if not isinstance(name, str) or name not in known:
-        raise CrosstopicError(f"{kind} not available: {name}")
+        raise CrosstopicError(f"{kind} not available: {name!s:.200}")
     return name
 
 
