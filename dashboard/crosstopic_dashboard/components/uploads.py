@@ -175,7 +175,7 @@ def _offers(name: str, table: Table) -> tuple[list[Any], Callable[[Any], str]] |
     if name == "header":
         return [True, False], lambda has_one: "Has one" if has_one else "Has none"
     if name == "encoding":
-        return [] if table.sheets else list(ENCODINGS), str
+        return [] if table.sheets and not table.reading.encoding else list(ENCODINGS), str
     if name == "sheet":
         return sorted(table.sheets) if len(table.sheets) > 1 else [], str
     if name == "input_language":

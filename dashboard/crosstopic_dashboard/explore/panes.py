@@ -13,7 +13,7 @@ from crosstopic_dashboard.state import Step, current
 def topics_and_texts(step: Step) -> Any:
     """Returns the pane for the charts."""
     state = current()
-    if state.focus.topic not in step.view.paths:
+    if state.focus.topic not in (None, *step.view.paths):
         state.focus.choose(None)
     left, middle, right = (st.container(key=key, gap="xsmall") for key in ("topics", "texts", "charts"))
     with middle:
