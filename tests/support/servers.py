@@ -1,11 +1,12 @@
 """Loopback stand-ins for services that cannot be reached."""
 
+import inspect
 import json
 import ssl
 import threading
+import time
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 STALL = object()
@@ -96,4 +97,10 @@ def use_hub(url, folder, monkeypatch):
     monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", url + "/{repo_id}/resolve/{revision}/{filename}")
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(folder / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr("huggingface_hub.utils._http.time", SimpleNamespace(sleep=lambda seconds: None))
+    sleep = time.sleep
+
+    def unless_the_client_waits_to_retry(seconds):
+        if not inspect.currentframe().f_back.f_globals["__name__"].startswith("huggingface_hub"):
+            sleep(seconds)
+
+    monkeypatch.setattr(time, "sleep", unless_the_client_waits_to_retry)

@@ -12,6 +12,7 @@ from crosstopic.sources import SOURCES
 from crosstopic.sources.batch import search_and_store
 from crosstopic.sources.queries import typed_language
 from crosstopic.sources.searching import SearchResults, search
+from crosstopic.storage.shelves import result_sets
 from crosstopic.translation import Translator, make_translator
 from crosstopic_dashboard.components import jobs, search_settings, text, translating
 from crosstopic_dashboard.components.actions import value
@@ -80,22 +81,26 @@ def batch_form() -> None:
     with st.container():
         translating.reminder(consent, "each query")
     st.button("Search and store", on_click=start)
-    messages = st.empty()
-    with st.container(), text.errors_shown():
+    with st.container():
         if (request := st.session_state.get("storing")) and request[1] == how:  # a retry goes where the page says
-            asked, _, said = request
-            choice = translating.Consent(_BATCH, asked).choice
-            try:
-                jobs.run(_BATCH, id(request), partial(_store_all, asked, how, choice, said))
-            finally:
-                with messages:
-                    text.notices(said)
+            _carry_out_batch(request)
         else:
             st.session_state.pop("storing", None)
             jobs.forget(_BATCH)
     if (first := next(filter(str.strip, queries), "")) and not SOURCES[how["source"]].is_local:
         pairs = _pairs(first, how["languages"], how["languages"])
         translating.ask(consent, "the queries", start, "Choose who translates the queries", pairs)
+
+
+def _carry_out_batch(request: tuple[list[str], dict[str, Any], list[str]]) -> None:
+    (queries, how, said), messages, before = request, st.empty(), result_sets.entries()
+    choice = translating.Consent(_BATCH, queries).choice
+    with text.errors_shown():
+        jobs.run(_BATCH, id(request), partial(_store_all, queries, how, choice, said))
+    if result_sets.entries() != before:  # the page's list of sets is drawn already
+        st.rerun()
+    with messages:
+        text.notices(said)
 
 
 def _store_all(
