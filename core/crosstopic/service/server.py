@@ -39,7 +39,12 @@ class _TimedProtocol(H11Protocol):
 
     def _expect_request(self) -> None:
         last = self.cycle  # each request's headers begin a new cycle
-        self.loop.call_later(_SECONDS_FOR_HEADERS, lambda: self.cycle is last and self.transport.close())
+
+        def close_if_none_came() -> None:
+            if self.cycle is last:
+                self.transport.close()
+
+        self.loop.call_later(_SECONDS_FOR_HEADERS, close_if_none_came)
 
 
 def serve(settings: ServiceSettings, ready: Callable[[str], object], progress: Progress = silent) -> None:
