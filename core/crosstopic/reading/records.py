@@ -1,6 +1,7 @@
 """Finding the records in JSON of any shape: under wrappers, on several pages, or by column."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import accumulate
 from typing import Any
 
 from crosstopic.errors import CrosstopicError
@@ -94,7 +95,7 @@ def _inner_list(parents: list[Any], text_column: str | None = None) -> Path | No
         lists = {path: items for path, items in lists.items() if isinstance(items[0], Mapping)}
     if not lists or (text_column and any(text_column in parent for parent in sample)):
         return None
-    own_words, own_role = _text_of(sample, without=tuple(f"{'.'.join(path)}." for path in lists))
+    own_words, own_role = _text_of(sample, without={".".join(path) for path in lists})
     found = {path: _text_of(items) for path, items in lists.items() if not is_metadata(".".join(path))}
     holding = [path for path, (words, _) in found.items() if words > 2 * own_words]
     if len(parents) > 1 and own_words:  # records with texts of their own keep their replies and attachments
@@ -127,10 +128,10 @@ def _lists_in(value: Mapping[str, Any], path: Path = ()) -> Iterator[tuple[Path,
             yield (*path, name), inner
 
 
-def _text_of(items: list[Any], without: tuple[str, ...] = ()) -> tuple[float, str]:
+def _text_of(items: list[Any], without: Collection[str] = ()) -> tuple[float, str]:
     """How many words the items say, and whether one of their fields is named as a text or a title.
 
-    Fields whose names begin with one of `without` do not count.
+    Fields under the dotted paths `without` do not count.
     """
     rows = [item if isinstance(item, Mapping) else {"": cell_text(item)} for item in items[: 2 * SAMPLE_ROWS]]
     table = flattened(table_of(list(rows)))
@@ -139,7 +140,8 @@ def _text_of(items: list[Any], without: tuple[str, ...] = ()) -> tuple[float, st
         role = named_as(heading).role
         listed = [cell[0] for row in table.rows if isinstance(cell := row.get(heading), list) and cell]
         are_paragraphs = role and len(items) > 1 and not any(isinstance(item, Mapping) for item in listed)
-        may_be_records = heading.startswith(without) or (listed and not are_paragraphs)
+        paths = accumulate(heading.split(".", limits.NESTING), "{}.{}".format)
+        may_be_records = any(path in without for path in paths) or (listed and not are_paragraphs)
         if is_metadata(heading) or may_be_records:
             continue
         profile = profiles[heading]
