@@ -72,7 +72,8 @@ def search(
         futures = {code: pool.submit(fetch, engine, queries.get(code, query), code, wanted) for code in codes}
         for done, _ in enumerate(as_completed(futures.values()), 1):
             progress("Searching", done, len(codes))
-    found, errors = [], {}
+    errors: dict[str, ServiceError] = {}
+    found = []
     for code, future in futures.items():
         results, error = future.result()
         errors |= {code: error} if error else {}
