@@ -66,7 +66,10 @@ def test_an_evaluator_is_noted_removed_and_replaced_and_the_address_keeps_the_pl
     dialog, rows = page.get_by_role("dialog"), page.locator("[class*=st-key-evaluator_]")
     press_twice(page, control(rows.nth(1), "Remove"))
     expect(dialog).to_contain_text("evaluator 2 (<b>Desk</b> *4*) in “second” stops working, and their 1 rating")
-    press_twice(page, control(dialog, "Remove them and their scores"), 250)
+    # The second half may reach a dialog that has gone, and then no run answers it.
+    control(dialog, "Remove them and their scores").dblclick(delay=250)
+    expect(rows).to_have_count(2)
+    expect(dialog).to_have_count(0)
     press_twice(page, control(page, re.compile("Add an evaluator")), 100)
     expect(rows).to_contain_text(["Evaluator 1", "Evaluator 3", "Evaluator 4"])
     assert [evaluator.number for evaluator in study.evaluators_of("second")] == [1, 3, 4]

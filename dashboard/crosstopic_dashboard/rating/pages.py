@@ -70,7 +70,10 @@ def _save(visit: Visit, position: int, form: Form) -> Response:
 
     if len(comment := form.get("comment", "").replace("\r\n", "\n")) > LONGEST_COMMENT:
         return again("too_long", 422)
-    internal, external = _SCORES.get(form.get("internal", "")), _SCORES.get(form.get("external", ""))
+    given = [form.get(scale, "") for scale in ("internal", "external")]
+    if any(score and score not in _SCORES for score in given):
+        return again("incomplete", 422)
+    internal, external = map(_SCORES.get, given)
     stored = visit.evaluator.entered(position)
     if (stored.internal and not internal) or (stored.external and not external):
         # A score cannot be unticked, so this page is older than what is stored. Its gaps erase nothing.
