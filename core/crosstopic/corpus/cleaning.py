@@ -118,8 +118,8 @@ def _cleaned_points(
 ) -> Iterator[tuple[int, Passage]]:
     """Each row with its point. Clutter is judged in the whole text, where its place can be seen."""
     rows_of_source = defaultdict(list)
-    for row, source in enumerate(collection.source_rows):
-        rows_of_source[source].append(row)
+    for row, source_row in enumerate(collection.source_rows):
+        rows_of_source[source_row].append(row)
     for rows in rows_of_source.values():
         source = collection.documents[rows[0]].whole.passage
         text = source.text

@@ -54,8 +54,8 @@ def result_xlsx(result: Result) -> bytes:
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream, {"in_memory": True}) as workbook:
         styles = {name: workbook.add_format(style) for name, style in _STYLES.items()}
-        for name, (header, rows) in sheets.items():
-            _write_sheet(workbook.add_worksheet(name), header, rows, styles)
+        for name, sheet in sheets.items():
+            _write_sheet(workbook.add_worksheet(name), *sheet, styles)
     return stream.getvalue()
 
 
