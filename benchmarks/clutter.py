@@ -9,7 +9,7 @@ from statistics import mean
 
 import crosstopic
 from benchmarks.common import groups_of, print_table
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 
 # The kind of passage, its place, how many different ones there are, and the share of the texts that have one.
 CASES = [

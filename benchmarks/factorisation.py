@@ -11,7 +11,7 @@ from sklearn.decomposition import NMF
 import crosstopic
 from benchmarks.common import groups_of, print_table, seconds, texts_of
 from crosstopic.methods.nmf.factorisation import SOLVERS, factorise
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 
 DIMENSIONS = 100
 LANGUAGES = ("en", "fr", "it", "de", "es")

@@ -14,7 +14,7 @@ from crosstopic.methods import METHODS, Method
 from crosstopic.methods.contract import Task
 from crosstopic.progress import silent
 from crosstopic.reading.samples import sample
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 from support.data import TEXTS, TRUE_GROUPS, groups, rows_of, run_cli, untranslated
 
 UNRELATED = [

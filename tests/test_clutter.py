@@ -11,7 +11,7 @@ from crosstopic.corpus.masking import masker
 from crosstopic.corpus.near_copies import find_near_copies
 from crosstopic.editing.assigning import assign
 from crosstopic.features.long_texts import equal_parts
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 from support.data import TEXTS, TRUE_GROUPS, groups, rows_of
 
 POSTS = [row["snippet"] for row in rows_of("microblog")[:60]]

@@ -10,8 +10,8 @@ import pytest
 
 import crosstopic
 from crosstopic import ServiceError, make_translator
-from crosstopic.connections import proxy_for
 from crosstopic.models.download import File, Release, download
+from crosstopic.network.connections import proxy_for
 from crosstopic.progress import silent
 from support.data import require
 from support.servers import libre, use_hub

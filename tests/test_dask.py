@@ -15,8 +15,8 @@ from crosstopic.features import neighbours
 from crosstopic.models.encoding import load_encoder
 from crosstopic.models.granite import Granite
 from crosstopic.models.remote import RemoteEncoder
+from crosstopic.network.workers import workers_of
 from crosstopic.progress import silent
-from crosstopic.workers import workers_of
 from support.data import TEXTS, TRUE_GROUPS, groups
 from support.large import large_input
 from support.programs import free_port
@@ -135,13 +135,13 @@ def test_a_lost_scheduler_is_named_as_lost():
 
 @pytest.mark.usefixtures("no_cached_vectors")
 def test_a_scheduler_without_workers_is_not_waited_for_for_ever(scheduler, monkeypatch):
-    monkeypatch.setattr("crosstopic.workers._SECONDS_WITHOUT_WORKERS", 2)
+    monkeypatch.setattr("crosstopic.network.workers._SECONDS_WITHOUT_WORKERS", 2)
     with pytest.raises(CrosstopicError, match="has no workers"):
         crosstopic.cluster(TEXTS, options={"scheduler": scheduler})
 
 
 def test_a_server_that_is_no_scheduler_is_named(serve, monkeypatch):
-    monkeypatch.setattr("crosstopic.workers._SECONDS_TO_CONNECT", 1)
+    monkeypatch.setattr("crosstopic.network.workers._SECONDS_TO_CONNECT", 1)
     address = serve(lambda request: {}).url.replace("http", "tcp")
     with pytest.raises(CrosstopicError, match=f"No Dask scheduler answers at {address}"):
         crosstopic.cluster(TEXTS, options={"scheduler": address})

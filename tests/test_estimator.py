@@ -17,9 +17,9 @@ from sklearn.utils import estimator_checks, estimator_html_repr
 
 import crosstopic
 from crosstopic import CrosstopicError, TopicClusterer
-from crosstopic.choices import Reading
-from crosstopic.options import declared
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared
+from crosstopic.settings.reading import Reading
 from support.data import TEXTS, sample_translator, untranslated
 
 TRUTH = [0] * 5 + [1] * 5 + [2] * 5

@@ -16,13 +16,13 @@ from typer.testing import CliRunner
 
 import crosstopic
 from crosstopic import CrosstopicError, TranslationNeeded
-from crosstopic.choices import Reading
 from crosstopic.cli.arguments import flags_of
 from crosstopic.cli.commands import app
 from crosstopic.cli.flags import with_groups
 from crosstopic.methods import METHODS, Method
-from crosstopic.options import declared, option, parsed
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared, option, parsed
+from crosstopic.settings.reading import Reading
 from crosstopic.sources import Access, SearchSettings
 from support.data import TEXTS, untranslated
 from support.extras import EXTRAS, GLOSSARY

@@ -9,7 +9,7 @@ from scipy.stats import fisher_exact
 
 import crosstopic
 from crosstopic import CrosstopicError, answers
-from crosstopic.answers.chance import chance_of_mean
+from crosstopic.answers.significance import chance_of_mean
 from support.results import result_of
 
 SIZES = [200, 500, 300, 250, 200, 150, 100, 80, 60, 40, 30, 20, 10, 5, 3, 2]  # and 50 in Other: 2,000 rows

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 import crosstopic
 from crosstopic import editing, insights
-from crosstopic.features import estimates, shortcut
+from crosstopic.features import estimates, large_inputs
 from crosstopic.features.neighbours import largest_in_rows
 from crosstopic.models.encoding import embed
 from crosstopic.models.granite import Granite
@@ -43,7 +43,7 @@ def run(encoder):
 def small_limits(monkeypatch):
     """So that a few hundred texts count as large."""
     for name, value in {"LARGE": 100, "HELD_BACK": 30, "_FIRST_TAUGHT": 20}.items():
-        monkeypatch.setattr(shortcut, name, value)
+        monkeypatch.setattr(large_inputs, name, value)
 
 
 def test_plain_topics_are_found_with_most_texts_not_encoded(run):
@@ -120,7 +120,7 @@ def test_the_map_keeps_the_subjects_apart(run):
 def test_a_sample_that_is_too_small_fails_its_check_and_all_is_encoded():
     posts = [row["snippet"] for row in rows_of("microblog")]
     result, whole = crosstopic.cluster(posts), crosstopic.cluster(posts, options={"encode_all": True})
-    assert len(posts) > shortcut.LARGE
+    assert len(posts) > large_inputs.LARGE
     assert (result.assignments, result.notices) == (whole.assignments, whole.notices)
 
 

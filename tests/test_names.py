@@ -16,8 +16,8 @@ from crosstopic.naming.theme_index import built_in_texts, built_in_themes
 from crosstopic.naming.theme_vectors import packaged_vectors
 from crosstopic.progress import silent
 from crosstopic.reading import as_documents
+from crosstopic.settings.themes import own_themes
 from crosstopic.text.negation import denies_trouble
-from crosstopic.themes import own_themes
 from support.data import TEXTS, groups
 from support.servers import chat_reply, libre
 

@@ -7,15 +7,15 @@ from hypothesis import strategies as st
 
 import crosstopic
 from crosstopic import Cluster, CrosstopicError, plots
-from crosstopic.choices import Reading
-from crosstopic.clusters import TopicModel
 from crosstopic.columns.ordering import in_order
+from crosstopic.data.clusters import TopicModel
+from crosstopic.data.colours import GREY, colour_of
 from crosstopic.evaluation.experiment_result import Experiment
 from crosstopic.evaluation.record import Record
 from crosstopic.insights.geometry import rows_at
-from crosstopic.palette import GREY, colour_of
 from crosstopic.plots.topic_models import terms_side_by_side
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.reading import Reading
 from support.data import TEXTS
 from support.results import result_of
 

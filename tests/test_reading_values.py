@@ -8,8 +8,8 @@ import pytest
 
 import crosstopic
 from crosstopic import CrosstopicError, Document
-from crosstopic.choices import Reading
 from crosstopic.reading import as_documents
+from crosstopic.settings.reading import Reading
 from support.data import TEXTS, as_csv
 from support.files import snippets
 

@@ -7,7 +7,7 @@ from string import Formatter
 import pytest
 
 from crosstopic import CrosstopicError, ResultSet, plots, study
-from crosstopic.documents import Passage
+from crosstopic.data.documents import Passage
 from crosstopic.naming.theme_index import built_in_themes
 from crosstopic.reading import as_documents
 from crosstopic.storage.folders import data_folder

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import crosstopic
-from crosstopic.documents import Passage
+from crosstopic.data.documents import Passage
 from crosstopic.languages import language_code
 from crosstopic.text.condensing import condensed
 from crosstopic.text.detection import detect_languages

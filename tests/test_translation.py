@@ -9,8 +9,8 @@ import pytest
 import crosstopic
 from crosstopic import CrosstopicError, ServiceError, make_translator
 from crosstopic.errors import TemporaryError
-from crosstopic.http import with_retries
 from crosstopic.languages import UNDETERMINED
+from crosstopic.network.http import with_retries
 from crosstopic.reading.samples import sample
 from crosstopic.storage.caches import keep_translations, known_translations
 from crosstopic.translation.batches import Request, translate_all

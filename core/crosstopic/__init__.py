@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from crosstopic.clusters import Cluster
-from crosstopic.documents import Document, ResultSet
+from crosstopic.data.clusters import Cluster
+from crosstopic.data.documents import Document, ResultSet
 from crosstopic.errors import CrosstopicError, ServiceError, TranslationNeeded
 from crosstopic.lazy import on_first_use
+from crosstopic.network.telemetry import switch_off_telemetry
 from crosstopic.result import Result
-from crosstopic.telemetry import switch_off_telemetry
 
 if TYPE_CHECKING:
     from crosstopic import answers, editing, insights, plots, study

@@ -9,11 +9,11 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from crosstopic.data.arrays import Ints
 from crosstopic.editing.assigning import old_topics_of
 from crosstopic.errors import CrosstopicError
 from crosstopic.pipeline import cluster
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints
+from crosstopic.settings.clustering import Settings
 from crosstopic.translation import Translator
 
 

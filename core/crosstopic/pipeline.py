@@ -5,30 +5,30 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from crosstopic.choices import Reading
+from crosstopic.analysis.workbench import Workbench
+from crosstopic.categories.classifying import categorise
 from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus import unifying
 from crosstopic.corpus.collecting import make_collection
 from crosstopic.corpus.notices import corpus_notices
 from crosstopic.corpus.points import points_of
-from crosstopic.documents import Collection, ResultSet
+from crosstopic.data.documents import Collection, ResultSet
 from crosstopic.features.needs import LanguageOptions
 from crosstopic.methods import get_method
 from crosstopic.methods.running import check_size, run_method
-from crosstopic.naming.categorising import categorise
 from crosstopic.naming.joining import name_topics
 from crosstopic.naming.own_topics import category_notices, name_with_categories
 from crosstopic.naming.topic_models import topic_model
 from crosstopic.naming.translating import with_translated_themes
-from crosstopic.options import parsed
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading import as_documents
 from crosstopic.result import LazyFeatures, Result
-from crosstopic.settings import Settings, reading_choices
+from crosstopic.settings.clustering import Settings, reading_choices
+from crosstopic.settings.declaration import parsed
+from crosstopic.settings.reading import Reading
 from crosstopic.threads import one_blas_thread
 from crosstopic.translation import Translator, take_translator
 from crosstopic.translation.collections import require_written, translation_notices
-from crosstopic.workbench import Workbench
 
 _THEMES_UNUSED = "Your `themes` were not used: only the method semantic, with its own vectors, can check them."
 _NO_TOPICS = "No two texts are alike enough to make a topic. Set `k` to divide them anyway."

@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from crosstopic.baseline import Baseline
-from crosstopic.clusters import OTHER, OTHER_LABEL, Cluster, TopicModel
-from crosstopic.documents import Collection, Document, beside_own_columns, column_names
+from crosstopic.data.baseline import Baseline
+from crosstopic.data.clusters import OTHER, OTHER_LABEL, Cluster, TopicModel
+from crosstopic.data.documents import Collection, Document, beside_own_columns, column_names
 from crosstopic.errors import CrosstopicError
-from crosstopic.phrasing import counted, shortened
+from crosstopic.formatting import counted, shortened
 from crosstopic.progress import Progress, silent
-from crosstopic.questions import Questions
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.columns import Questions
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from crosstopic.data.arrays import Ints
     from crosstopic.features.features import Features
-    from crosstopic.text.words import Ints
 
 _TOPICS_IN_A_REPR, _LETTERS_IN_A_REPR = 5, 40
 
@@ -35,7 +35,7 @@ class LazyFeatures:
 
     def of(self, result: "Result", progress: Progress) -> "Features":
         if self._features is None:
-            from crosstopic.workbench import Workbench
+            from crosstopic.analysis.workbench import Workbench
 
             self._features = Workbench(result.collection).features(result.settings, progress)
         return self._features

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from crosstopic.baseline import Baseline, EarlierTopic
-from crosstopic.clusters import OTHER, Cluster, TopicModel, Weighted
-from crosstopic.documents import Collection
-from crosstopic.questions import Questions
+from crosstopic.data.baseline import Baseline, EarlierTopic
+from crosstopic.data.clusters import OTHER, Cluster, TopicModel, Weighted
+from crosstopic.data.documents import Collection
 from crosstopic.result import Result
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.columns import Questions
+from crosstopic.settings.themes import own_themes
 from crosstopic.storage.formats import set_from_json, set_to_json
 from crosstopic.storage.shelves import Drafts, Shelf
-from crosstopic.themes import own_themes
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
@@ -83,7 +83,7 @@ def _vectors_as_text(result: Result) -> str | None:
     """The user's own vectors, without which later edits would work in another space."""
     if (vectors := result.settings.options.get("vectors")) is None:
         return None
-    from crosstopic.features.meaning import own_vectors
+    from crosstopic.features.embeddings import own_vectors
 
     return b64encode(own_vectors(vectors, len(result.documents)).astype("<f4").tobytes()).decode()
 

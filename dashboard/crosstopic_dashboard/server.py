@@ -14,7 +14,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.http import service_url
+from crosstopic.network.http import service_url
 from crosstopic.reading.limits import FILE_MEGABYTES
 from crosstopic.study.servers import announced
 from crosstopic_dashboard.access import Gate, owner_secret
@@ -23,7 +23,7 @@ from crosstopic_dashboard.rating.pages import ROUTES
 _PORTS = range(8501, 8600)
 _EVERYWHERE = ("0.0.0.0", "::")
 _NEEDED_SOON = (
-    "crosstopic.methods.communities.finding",
+    "crosstopic.methods.communities.method",
     "chardet",
     "crosstopic.plots",
     "scipy.stats",

@@ -8,18 +8,18 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from crosstopic.choices import NO_COLUMN
+from crosstopic.analysis.workbench import Workbench
 from crosstopic.corpus.points import first_points
-from crosstopic.documents import Collection, ResultSet
+from crosstopic.data.documents import Collection, ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.pipeline import collect
 from crosstopic.progress import Progress
-from crosstopic.questions import Questions
 from crosstopic.reading.samples import sample
 from crosstopic.result import Result
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.columns import Questions
+from crosstopic.settings.reading import NO_COLUMN
 from crosstopic.storage.shelves import Shelf
-from crosstopic.workbench import Workbench
 from crosstopic_dashboard.focus import Focus, new_key
 from crosstopic_dashboard.keeping import Copy, Work
 from crosstopic_dashboard.view import Columns, View

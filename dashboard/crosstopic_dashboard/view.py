@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from crosstopic import insights
-from crosstopic.clusters import Cluster
+from crosstopic.data.clusters import Cluster
+from crosstopic.data.documents import Collection
 from crosstopic.display.digest import Digest, digest
 from crosstopic.display.outline import Limits, Outline, outline
-from crosstopic.documents import Collection
 from crosstopic.exports.columns import optional_columns
+from crosstopic.formatting import counted, listed
 from crosstopic.insights.breakdowns import grouping_columns
 from crosstopic.languages import UNDETERMINED, language_name
-from crosstopic.phrasing import counted, listed
-from crosstopic.questions import Questions
 from crosstopic.result import Result
-from crosstopic.settings import MOST_CLUSTERS
+from crosstopic.settings.clustering import MOST_CLUSTERS
+from crosstopic.settings.columns import Questions
 from crosstopic.translation.collections import lacking
 from crosstopic_dashboard.focus import Focus
 

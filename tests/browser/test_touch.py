@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from crosstopic import analyses
-from crosstopic.baseline import Baseline, EarlierTopic
+from crosstopic.data.baseline import Baseline, EarlierTopic
 from support.dashboard import control, open_page, settle, wait_until
 from support.data import TEXTS, THREE_TOPICS
 from support.results import result_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from crosstopic import Document
 from crosstopic.exports import FORMATS, Format
 from crosstopic.methods import METHODS, Method
-from crosstopic.options import option
+from crosstopic.settings.declaration import option
 from crosstopic.sources import SOURCES, Page, SourceKind
 from crosstopic.translation import TRANSLATORS, TranslatorKind
 from support.data import TEXTS

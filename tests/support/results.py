@@ -1,8 +1,8 @@
 """Results with clusters that the test lays down, for whatever only shows a result."""
 
 from crosstopic import Cluster, Document, Result
-from crosstopic.documents import Collection
-from crosstopic.settings import Settings
+from crosstopic.data.documents import Collection
+from crosstopic.settings.clustering import Settings
 
 MARKUP = '<a href="http://example.org">$5</a> & <script>alert(1)</script> $6 %{x}'
 

@@ -1,7 +1,7 @@
 """What hurts, what rises and who differs: topics set against ratings, dates, groups and an earlier period."""
 
 from crosstopic.answers.asking import changes, choose_columns, findings, notes, questions, ratings, trends
-from crosstopic.answers.chance import Finding
+from crosstopic.answers.significance import Finding
 from crosstopic.answers.tables import source_rows
 
 __all__ = [

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from crosstopic.answers.by_date import periods_of
 from crosstopic.answers.by_period import changes_of
 from crosstopic.answers.by_rating import ratings_of
-from crosstopic.answers.chance import Finding
 from crosstopic.answers.gathering import answers_of
 from crosstopic.answers.rows import rows_of
+from crosstopic.answers.significance import Finding
 from crosstopic.columns.deciding import NO_DATES, NO_RATINGS, columns_of
 from crosstopic.errors import CrosstopicError
-from crosstopic.questions import Questions
 from crosstopic.result import Result
+from crosstopic.settings.columns import Questions
 
 if TYPE_CHECKING:
     import pandas as pd

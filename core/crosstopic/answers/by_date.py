@@ -7,11 +7,11 @@ from datetime import datetime
 import numpy as np
 
 from crosstopic.answers.by_mix import Groups, Tested, explaining_mix
-from crosstopic.answers.chance import Finding, chance_of_more
 from crosstopic.answers.rows import Rows
+from crosstopic.answers.significance import Finding, chance_of_more
 from crosstopic.columns.periods import Dates, period_name
 from crosstopic.columns.table import Numbers
-from crosstopic.phrasing import per_cent
+from crosstopic.formatting import per_cent
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from itertools import compress
 
 import numpy as np
 
-from crosstopic.answers.chance import Finding, chance_of_more
 from crosstopic.answers.rows import Rows
+from crosstopic.answers.significance import Finding, chance_of_more
+from crosstopic.formatting import per_cent, shortened
 from crosstopic.languages import language_name
-from crosstopic.phrasing import per_cent, shortened
 
 _FEWEST_ROWS = 5  # a smaller group is not tested, and so does not raise the bar for the others
 _MOST_GROUPS = 200

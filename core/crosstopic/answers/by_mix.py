@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosstopic.answers.chance import Finding
+from crosstopic.answers.significance import Finding
 from crosstopic.columns.table import Numbers
 
 _LEAST_COMPARABLE = 0.5  # of each time's rows must be in groups that both have, unlike an app's versions

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from crosstopic.answers.by_mix import Groups, Tested, explaining_mix
-from crosstopic.answers.chance import Finding, chance_of_more
 from crosstopic.answers.rows import Rows
-from crosstopic.baseline import HAS_GROWN, Baseline
-from crosstopic.clusters import OTHER
+from crosstopic.answers.significance import Finding, chance_of_more
 from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.repeats import repeated_rows
 from crosstopic.columns.table import Numbers
+from crosstopic.data.baseline import HAS_GROWN, Baseline
+from crosstopic.data.clusters import OTHER
 from crosstopic.errors import CrosstopicError
-from crosstopic.phrasing import counted, per_cent
+from crosstopic.formatting import counted, per_cent
 from crosstopic.result import Result
 
 _MOST_DRIFT = 0.05  # in the share of rows that count, for two periods' shares of all rows to be comparable

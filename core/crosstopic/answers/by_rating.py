@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crosstopic.answers.chance import Finding, chance_of_mean
 from crosstopic.answers.rows import Rows
+from crosstopic.answers.significance import Finding, chance_of_mean
 from crosstopic.columns.ratings import Rating
 from crosstopic.columns.table import Numbers
 

@@ -10,11 +10,11 @@ from crosstopic.answers.by_group import group_findings, has_testable_groups
 from crosstopic.answers.by_mix import Groups, Tested
 from crosstopic.answers.by_period import change_findings
 from crosstopic.answers.by_rating import rating_findings
-from crosstopic.answers.chance import RISK, Finding
 from crosstopic.answers.rows import Rows, rows_of
+from crosstopic.answers.significance import RISK, Finding
 from crosstopic.columns.deciding import Columns, Narrowed, columns_of
 from crosstopic.columns.notes import Note
-from crosstopic.phrasing import counted, listed
+from crosstopic.formatting import counted, listed
 from crosstopic.result import Result
 
 

@@ -8,7 +8,7 @@ from crosstopic.answers.rows import rows_of
 from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.table import table_of
 from crosstopic.corpus.points import sources_of
-from crosstopic.documents import beside_own_columns
+from crosstopic.data.documents import beside_own_columns
 from crosstopic.result import Result
 
 if TYPE_CHECKING:

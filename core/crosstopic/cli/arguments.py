@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from crosstopic.choices import AUTOMATIC, Reading
 from crosstopic.cli.flags import Group, pairs
-from crosstopic.documents import ResultSet
+from crosstopic.data.documents import ResultSet
+from crosstopic.formatting import one_of
 from crosstopic.methods import METHODS
-from crosstopic.options import declared
-from crosstopic.phrasing import one_of
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared
+from crosstopic.settings.reading import AUTOMATIC, Reading
 from crosstopic.sources import SOURCES, Access, SearchSettings
 from crosstopic.sources.registry import sources_on_offer
 from crosstopic.translation import TRANSLATORS, Translator, TranslatorChoice, take_translator

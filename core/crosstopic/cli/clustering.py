@@ -10,8 +10,8 @@ from crosstopic.cli.delivering import Delivered, Save
 from crosstopic.cli.flags import with_groups
 from crosstopic.cli.terminal import ProgressLine, say
 from crosstopic.methods import get_method
-from crosstopic.options import parsed
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import parsed
 
 
 @with_groups

@@ -7,16 +7,16 @@ from typing import Annotated
 from typer import Option
 
 import crosstopic
-from crosstopic.choices import NO_COLUMN
 from crosstopic.cli.arguments import Keywords, Output, flags_of
 from crosstopic.cli.flags import Group
 from crosstopic.cli.terminal import choose_format, emit, printable, say, table, tell, with_flags
-from crosstopic.documents import Document, column_names, no_column
+from crosstopic.data.documents import Document, column_names, no_column
 from crosstopic.exports import FORMATS, export
 from crosstopic.exports.columns import require_columns
-from crosstopic.phrasing import one_of, per_cent
-from crosstopic.questions import Questions
+from crosstopic.formatting import one_of, per_cent
 from crosstopic.result import Result
+from crosstopic.settings.columns import Questions
+from crosstopic.settings.reading import NO_COLUMN
 
 Save = Annotated[str | None, Option(metavar="NAME", help="Keep the analysis under this name.")]
 

@@ -10,7 +10,7 @@ import typer
 
 from crosstopic.cli.terminal import speak_of
 from crosstopic.errors import CrosstopicError
-from crosstopic.options import Kind, Option
+from crosstopic.settings.declaration import Kind, Option
 
 _TYPES: dict[Kind, Any] = {
     "switch": bool,
@@ -109,7 +109,7 @@ def _spread(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _terms(command: Signature) -> dict[str, str]:
     """How each setting is given to this command."""
-    from crosstopic.wording import method_options
+    from crosstopic.settings.messages import method_options
 
     flags = {
         name: as_flag(name)

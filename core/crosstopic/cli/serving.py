@@ -8,8 +8,8 @@ from typer import Option
 from crosstopic.cli import arguments as a
 from crosstopic.cli.flags import with_groups
 from crosstopic.cli.terminal import ProgressLine, emit
-from crosstopic.options import parsed
 from crosstopic.service.settings import ServiceSettings
+from crosstopic.settings.declaration import parsed
 
 
 def serve(

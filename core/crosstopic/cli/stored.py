@@ -10,8 +10,8 @@ from crosstopic.cli import arguments as a
 from crosstopic.cli.delivering import Delivered, Save
 from crosstopic.cli.flags import with_groups
 from crosstopic.cli.terminal import ProgressLine, choose_format, emit_records, say
-from crosstopic.options import declared
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared
 
 sets = Typer(
     help="Stored result sets, the input of comparisons and studies. Use one as set:NAME.", no_args_is_help=True

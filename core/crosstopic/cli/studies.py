@@ -9,8 +9,8 @@ from crosstopic.cli import arguments as a
 from crosstopic.cli.flags import with_groups
 from crosstopic.cli.terminal import ProgressLine, choose_format, emit, emit_records, printable, say, table
 from crosstopic.errors import CrosstopicError
-from crosstopic.options import declared
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared
 from crosstopic.study.design import NOT_SHARED, StudyDesign
 
 app = Typer(help="Blind rating studies.", no_args_is_help=True)
@@ -92,7 +92,7 @@ def note(name: str, evaluator: Number, text: str) -> None:
 @app.command()
 def remove(name: str, evaluator: Number, yes: Yes = False) -> None:
     """Remove an evaluator with their link and scores. The next one to be added takes over their tasks."""
-    from crosstopic.phrasing import counted
+    from crosstopic.formatting import counted
     from crosstopic.study.records import evaluator_of, remove_evaluator
 
     found = evaluator_of(name, evaluator)

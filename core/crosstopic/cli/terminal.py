@@ -39,7 +39,7 @@ def speak_of(flags: Mapping[str, str]) -> None:
 
 def with_flags(message: str) -> str:
     """The message in the terms of the running command."""
-    from crosstopic.wording import worded
+    from crosstopic.settings.messages import worded
 
     return worded(message, _flags.get({}))
 
@@ -120,7 +120,7 @@ def emit_records(
 ) -> None:
     """`whole` is what JSON holds, if that is more than the records."""
     from crosstopic.exports.data import json_bytes
-    from crosstopic.exports.spreadsheets import records_csv
+    from crosstopic.writing.spreadsheets import records_csv
 
     if format == "json":
         emit(json_bytes(records if whole is None else whole), output)

@@ -10,8 +10,6 @@ from functools import cached_property
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
-from crosstopic import documents
-from crosstopic.choices import NO_COLUMN
 from crosstopic.columns import headings
 from crosstopic.columns.dates import holds_dates
 from crosstopic.columns.groups import holds_groups, sure_languages
@@ -20,10 +18,12 @@ from crosstopic.columns.periods import Dates, dates_in, likeliest_date_columns
 from crosstopic.columns.ratings import Rating, likeliest_rating_columns, rating_in
 from crosstopic.columns.repeats import repeated_rows
 from crosstopic.columns.table import Numbers, Table, table_of
+from crosstopic.data import documents
 from crosstopic.errors import CrosstopicError
-from crosstopic.phrasing import listed, one_of
-from crosstopic.questions import Questions
+from crosstopic.formatting import listed, one_of
 from crosstopic.result import Result
+from crosstopic.settings.columns import Questions
+from crosstopic.settings.reading import NO_COLUMN
 
 NO_RATINGS = "No column holds ratings. Name one with `rating_column`."
 NO_DATES = "No column holds dates. Name one with `date_column`."

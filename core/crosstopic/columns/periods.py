@@ -10,8 +10,8 @@ from crosstopic.columns.dates import Written, read_dates
 from crosstopic.columns.notes import Note, Unclear
 from crosstopic.columns.table import Table
 from crosstopic.errors import CrosstopicError
-from crosstopic.phrasing import counted, one_of, shortened
-from crosstopic.questions import PERIODS
+from crosstopic.formatting import counted, one_of, shortened
+from crosstopic.settings.columns import PERIODS
 
 PERIOD_FORMATS = {  # of a period's start, for charts
     "hour": "%d %b %Y, %H:%M",

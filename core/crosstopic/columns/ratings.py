@@ -15,8 +15,8 @@ from crosstopic.columns.ordering import STARS
 from crosstopic.columns.table import Numbers, Table
 from crosstopic.columns.tone import tone
 from crosstopic.errors import CrosstopicError
-from crosstopic.phrasing import counted, listed, shortened
-from crosstopic.questions import Questions, scale_ends
+from crosstopic.formatting import counted, listed, shortened
+from crosstopic.settings.columns import Questions, scale_ends
 
 _LEAST_READABLE = 0.8  # of a column's answers, for it to hold ratings
 _HIGHEST_USUAL = 10  # a score beyond it counts votes or relevance, unless the cell says what it is out of

@@ -9,8 +9,8 @@ from crosstopic.columns import headings
 from crosstopic.columns.clock_times import split_time
 from crosstopic.columns.dates import holds_dates
 from crosstopic.columns.table import Numbers, Table, table_of
-from crosstopic.documents import Collection, Document
-from crosstopic.phrasing import counted
+from crosstopic.data.documents import Collection, Document
+from crosstopic.formatting import counted
 
 _LEAST_UNIQUE = 0.9  # of the different rows must have a value of their own, for a column to tell records apart
 _FEWEST_RECORDS = 10  # among fewer, any column may look unique

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crosstopic.corpus.points import first_points
-from crosstopic.documents import Collection, Document, column_names, no_column
+from crosstopic.data.documents import Collection, Document, column_names, no_column
 from crosstopic.reading.table import cell_text
 
 Numbers = NDArray[Any]

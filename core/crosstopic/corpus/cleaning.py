@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from crosstopic.corpus.clutter.finding import find_clutter
+from crosstopic.corpus.clutter.cuts import find_clutter
 from crosstopic.corpus.clutter.pieces import blanked, lines_of, spelling_of
 from crosstopic.corpus.clutter.recurring import FEWEST_TEXTS
 from crosstopic.corpus.clutter.removing import Cleaner, leaving_words, tidied, with_gaps, without_clutter
 from crosstopic.corpus.non_answers import non_answers_in
-from crosstopic.documents import Collection, Cut, Document, Passage
+from crosstopic.data.documents import Collection, Cut, Document, Passage
 from crosstopic.languages import LETTER
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 from crosstopic.text.lengths import MOST_CHARACTERS
 
 _MOST_RECURRING = 30  # passages that stay, and are offered to the user to dismiss

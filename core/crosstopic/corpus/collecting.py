@@ -1,15 +1,15 @@
 """Finding the rows' languages and clutter, and the rows that are one text."""
 
-from crosstopic.corpus.clutter.finding import find_clutter
+from crosstopic.corpus.clutter.cuts import find_clutter
 from crosstopic.corpus.clutter.removing import without_clutter
 from crosstopic.corpus.duplicates import find_duplicates
 from crosstopic.corpus.non_answers import find_non_answers
-from crosstopic.documents import Collection, Document, ResultSet
+from crosstopic.data.documents import Collection, Document, ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import UNDETERMINED
 from crosstopic.progress import Progress, silent
 from crosstopic.reading.columns import NO_WORDS
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 from crosstopic.text.detection import languages_of
 
 

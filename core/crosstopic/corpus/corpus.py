@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from crosstopic.corpus.cleaning import ClutterList, cleaned, copies_of
 from crosstopic.corpus.masking import masker
 from crosstopic.corpus.near_copies import find_near_copies, is_cut_off
-from crosstopic.documents import Collection, Document, Passage
+from crosstopic.data.arrays import Ints
+from crosstopic.data.documents import Collection, Document, Passage
 from crosstopic.languages import UNDETERMINED
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints
+from crosstopic.settings.clustering import Settings
 
 _READERS_LEAD = 50  # the reader's language is the pivot even if it lacks one text in so many
 

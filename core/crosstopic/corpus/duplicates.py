@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from crosstopic.corpus.near_copies import is_cut_from
-from crosstopic.documents import Document
+from crosstopic.data.documents import Document
 from crosstopic.languages import LETTER
 
 _ADDRESS = re.compile(r"(?i:https?://(?:www\.)?)([^/?#\s]+)([^?#]*)\??([^#]*)#?(.*)")

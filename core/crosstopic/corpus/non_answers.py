@@ -6,8 +6,8 @@
 import re
 from collections.abc import Sequence
 
-from crosstopic.documents import Collection, Document
-from crosstopic.settings import Settings
+from crosstopic.data.documents import Collection, Document
+from crosstopic.settings.clustering import Settings
 from crosstopic.text.chinese import simplified
 
 _LONGEST = 40  # characters

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from crosstopic.corpus.clutter.markers import KINDS
 from crosstopic.corpus.corpus import Corpus
 from crosstopic.corpus.non_answers import non_answers_in
-from crosstopic.documents import Collection
-from crosstopic.phrasing import counted, shortened
+from crosstopic.data.documents import Collection
+from crosstopic.formatting import counted, shortened
 from crosstopic.text.lengths import MOST_CHARACTERS
 from crosstopic.text.points import point_spans
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from crosstopic.corpus.cleaning import clutter_of
 from crosstopic.corpus.clutter.removing import Cleaner, with_gaps
-from crosstopic.documents import POINT, SOURCE_ROW, Collection, Document, Point, ResultSet
+from crosstopic.data.documents import POINT, SOURCE_ROW, Collection, Document, Point, ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import LETTER, UNDETERMINED
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 from crosstopic.text.points import point_spans
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from crosstopic.answers.by_period import Change, changes_of
 from crosstopic.answers.by_rating import ratings_of
-from crosstopic.answers.chance import Finding
 from crosstopic.answers.gathering import answers_of
 from crosstopic.answers.rows import rows_of
-from crosstopic.clusters import Cluster
+from crosstopic.answers.significance import Finding
 from crosstopic.columns.deciding import Columns, columns_of
 from crosstopic.columns.notes import Note
+from crosstopic.data.clusters import Cluster
 from crosstopic.result import Result
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from rich.cells import cell_len
 
 from crosstopic.answers.by_period import has_comparable_sizes
-from crosstopic.categories import name_of
-from crosstopic.clusters import Cluster
+from crosstopic.data.clusters import Cluster
+from crosstopic.data.colours import colour_of
 from crosstopic.languages import UNDETERMINED, language_name
-from crosstopic.palette import colour_of
 from crosstopic.result import Result
+from crosstopic.settings.categories import name_of
 
 CATEGORY = "own category"
 _TYPICAL = 3  # a topic's first texts, or the first quarter of a large one's

@@ -10,11 +10,11 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from crosstopic.data.colours import colour_of
 from crosstopic.display.digest import digest
 from crosstopic.display.outline import Limits, earlier_share, marks, outline
+from crosstopic.formatting import counted, listed, per_cent, shortened
 from crosstopic.languages import language_name
-from crosstopic.palette import colour_of
-from crosstopic.phrasing import counted, listed, per_cent, shortened
 from crosstopic.result import Result
 
 

@@ -7,24 +7,24 @@ from typing import Any
 import numpy as np
 
 from crosstopic.answers.by_period import with_earlier_rows
-from crosstopic.categories import name_of
-from crosstopic.choices import Reading
-from crosstopic.clusters import OTHER, Cluster
+from crosstopic.categories.classifying import categorise
 from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus.notices import clutter_notices
-from crosstopic.documents import Collection, column_names
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import OTHER, Cluster
+from crosstopic.data.documents import Collection, column_names
+from crosstopic.editing.earlier_period import Known, known_from
 from crosstopic.editing.novelty import new_topics
 from crosstopic.editing.placing import Placement, place
-from crosstopic.editing.remembering import Known, known_from
 from crosstopic.editing.tree import Draft
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.confidence import confidence
-from crosstopic.naming.categorising import categorise
 from crosstopic.pipeline import collect
 from crosstopic.progress import Progress, checked_progress, silent
 from crosstopic.reading import as_documents
 from crosstopic.result import Result
-from crosstopic.text.words import Ints
+from crosstopic.settings.categories import name_of
+from crosstopic.settings.reading import Reading
 from crosstopic.translation import Translator, take_translator
 
 

@@ -4,15 +4,15 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from crosstopic.clusters import LONGEST_LABEL
+from crosstopic.data.clusters import LONGEST_LABEL
 from crosstopic.editing.edits import rename
 from crosstopic.errors import CrosstopicError, ServiceError
-from crosstopic.http import with_retries
-from crosstopic.keys import CHAT
+from crosstopic.formatting import counted
 from crosstopic.languages import language_name
 from crosstopic.naming.checking import TRUE_ENOUGH
 from crosstopic.naming.suggestions import suggestion_check
-from crosstopic.phrasing import counted
+from crosstopic.network.http import with_retries
+from crosstopic.network.keys import CHAT
 from crosstopic.progress import Progress, silent
 from crosstopic.result import Result
 from crosstopic.translation import TranslatorChoice

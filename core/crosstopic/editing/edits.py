@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from crosstopic.clusters import LONGEST_LABEL, OTHER, Cluster
+from crosstopic.data.clusters import LONGEST_LABEL, OTHER, Cluster
 from crosstopic.editing.tree import Draft, path_to
 from crosstopic.errors import CrosstopicError, whole_number
-from crosstopic.methods.communities.finding import divide
+from crosstopic.methods.communities.method import divide
 from crosstopic.naming.exclusion import exclusion_of
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result

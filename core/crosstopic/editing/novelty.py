@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from crosstopic.baseline import HAS_GROWN
-from crosstopic.clusters import OTHER
-from crosstopic.editing.placing import NEAREST, Mask, Placement
+from crosstopic.data.arrays import Floats, Ints, Mask
+from crosstopic.data.baseline import HAS_GROWN
+from crosstopic.data.clusters import OTHER
+from crosstopic.editing.placing import NEAREST, Placement
 from crosstopic.features.confidence import fit_with_the_rest
 from crosstopic.features.neighbours import Neighbours, even_sample, nearest_neighbours
-from crosstopic.features.space import Floats, Space, membership
-from crosstopic.methods.communities.finding import natural_parts
+from crosstopic.features.space import Space, membership
 from crosstopic.methods.communities.groups import unlinked_groups
+from crosstopic.methods.communities.method import natural_parts
 from crosstopic.methods.reshaping import renumbered
 from crosstopic.methods.sizes import usual_least_size
 from crosstopic.progress import Progress
-from crosstopic.text.words import Ints
 
 _NEIGHBOURS = 10
 _MOST_UNEQUAL = 4  # times as many neighbours in one period as in the other

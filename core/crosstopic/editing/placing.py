@@ -4,27 +4,24 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from crosstopic.clusters import OTHER
+from crosstopic.analysis.workbench import Workbench
 from crosstopic.corpus.collecting import make_collection
-from crosstopic.documents import Collection, ResultSet
-from crosstopic.editing.remembering import Known, leaves_of
-from crosstopic.editing.thinning import thinned
+from crosstopic.data.arrays import Ints, Mask
+from crosstopic.data.clusters import OTHER
+from crosstopic.data.documents import Collection, ResultSet
+from crosstopic.editing.earlier_period import Known, leaves_of
+from crosstopic.editing.sampling import thinned
 from crosstopic.errors import CrosstopicError
+from crosstopic.features.embeddings import own_vectors
 from crosstopic.features.features import Features
-from crosstopic.features.meaning import own_vectors
 from crosstopic.features.neighbours import even_sample, nearest_neighbours
 from crosstopic.features.space import Space, unit
 from crosstopic.pipeline import unified
 from crosstopic.progress import Progress
 from crosstopic.result import Result
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints
+from crosstopic.settings.clustering import Settings
 from crosstopic.translation import Translator
-from crosstopic.workbench import Workbench
-
-Mask = NDArray[np.bool_]
 
 NEAREST = 3  # old texts, by which a text's closeness to them is judged
 _FARTHEST = 0.03  # of the old texts themselves would count as far

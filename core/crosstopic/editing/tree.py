@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from crosstopic.clusters import OTHER, Cluster
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.errors import CrosstopicError
 from crosstopic.naming.describing import Surroundings, describe, largest_first
 from crosstopic.naming.ranking import OUTSIDE
 from crosstopic.result import Result
-from crosstopic.text.words import Ints
 
 
 def path_to(result: Result, id: int) -> tuple[Cluster, ...]:

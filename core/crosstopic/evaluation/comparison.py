@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from crosstopic.documents import Document
+from crosstopic.analysis.workbench import Workbench
+from crosstopic.data.arrays import Ints
+from crosstopic.data.documents import Document
 from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.comparison_result import Comparison, Run
 from crosstopic.evaluation.measures import mean_and_deviation
@@ -27,15 +29,13 @@ from crosstopic.features.space import Space
 from crosstopic.languages import language_name
 from crosstopic.methods import DING, Method, get_methods
 from crosstopic.methods.running import check_size
-from crosstopic.options import declared, parsed
 from crosstopic.pipeline import run, set_up, unified
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading.cluto import GOLD_COLUMN
 from crosstopic.result import Result
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared, parsed
 from crosstopic.translation import Translator, take_translator
-from crosstopic.workbench import Workbench
 
 Plan = list[tuple[Workbench, Settings]]  # for each method: the texts as it needs them, and its settings
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from crosstopic.clusters import OTHER, OTHER_LABEL
-from crosstopic.documents import beside_own_columns
+from crosstopic.data.clusters import OTHER, OTHER_LABEL
+from crosstopic.data.documents import beside_own_columns
 from crosstopic.evaluation import downloads
 from crosstopic.evaluation.measures import Columns, columns_of, printed_rows, starred, verdict
 from crosstopic.evaluation.record import Record
@@ -16,7 +16,7 @@ from crosstopic.exports.data import json_bytes
 from crosstopic.features.features import Features
 from crosstopic.features.terms import Terms
 from crosstopic.result import Result
-from crosstopic.wording import for_readers
+from crosstopic.settings.messages import for_readers
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,10 +9,10 @@ from typing import Any
 from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.measures import Rows
 from crosstopic.evaluation.record import Record
-from crosstopic.exports.files import write_file
-from crosstopic.exports.spreadsheets import csv_bytes
-from crosstopic.phrasing import one_of
+from crosstopic.formatting import one_of
 from crosstopic.reading.table import SETTINGS_COLUMN
+from crosstopic.writing.files import write_file
+from crosstopic.writing.spreadsheets import csv_bytes
 
 Path = str | os.PathLike[str] | None
 

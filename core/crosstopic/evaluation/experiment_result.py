@@ -9,7 +9,7 @@ from crosstopic.evaluation.designs import DESIGNS
 from crosstopic.evaluation.measures import Columns, columns_of, printed_rows, starred, verdict
 from crosstopic.evaluation.record import Record
 from crosstopic.exports.data import json_bytes
-from crosstopic.wording import for_readers
+from crosstopic.settings.messages import for_readers
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,6 +12,7 @@ from scipy import sparse
 from crosstopic import pipeline
 from crosstopic.corpus.corpus import Corpus
 from crosstopic.corpus.unifying import enriching_languages
+from crosstopic.data.arrays import Ints
 from crosstopic.errors import CrosstopicError, whole_number
 from crosstopic.evaluation.designs import DESIGNS, Setting
 from crosstopic.evaluation.experiment_result import CROSS_VALIDATED, REFERENCE, Experiment
@@ -22,7 +23,7 @@ from crosstopic.evaluation.record import Record
 from crosstopic.evaluation.settings import ExperimentSettings
 from crosstopic.evaluation.views import Views
 from crosstopic.features.terms import Terms
-from crosstopic.http import service_url
+from crosstopic.formatting import counted
 from crosstopic.languages import language_name
 from crosstopic.methods import get_method
 from crosstopic.methods.cltm.topic_models import best_topics, fit_lda, recurring
@@ -32,11 +33,10 @@ from crosstopic.methods.contract import Task
 from crosstopic.methods.nmf import latent as nmf
 from crosstopic.methods.nmf.options import NmfOptions
 from crosstopic.methods.running import check_size
-from crosstopic.options import declared, parsed
-from crosstopic.phrasing import counted
+from crosstopic.network.http import service_url
 from crosstopic.progress import Progress, checked_progress, silent
-from crosstopic.settings import MOST_CLUSTERS
-from crosstopic.text.words import Ints
+from crosstopic.settings.clustering import MOST_CLUSTERS
+from crosstopic.settings.declaration import declared, parsed
 from crosstopic.translation import Translator, take_translator
 from crosstopic.translation.collections import HOW_TO_RETRY
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from crosstopic.documents import Document
+from crosstopic.data.documents import Document
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.terms import Terms
 from crosstopic.progress import Progress

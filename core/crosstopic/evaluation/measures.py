@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import Any, Literal, NamedTuple
 
-from crosstopic.phrasing import listed
+from crosstopic.formatting import listed
 
 Rows = Sequence[Mapping[str, Any]]
 _NAMED = 4  # rows in a sentence

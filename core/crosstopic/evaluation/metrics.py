@@ -8,13 +8,13 @@ from scipy.stats import entropy
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score, normalized_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from crosstopic.documents import Document, column_names
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.data.documents import Document, column_names
 from crosstopic.errors import CrosstopicError, ServiceError
-from crosstopic.features.space import Floats, Space
+from crosstopic.features.space import Space
+from crosstopic.formatting import listed
 from crosstopic.languages import UNDETERMINED
-from crosstopic.phrasing import listed
 from crosstopic.reading.table import cell_text
-from crosstopic.text.words import Ints
 
 _MOST_CLASSES = 5000
 _LISTED = 30  # columns in a message

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from crosstopic import __version__
-from crosstopic.choices import Reading
-from crosstopic.documents import Collection, ResultSet
+from crosstopic.data.documents import Collection, ResultSet
+from crosstopic.formatting import counted, listed
 from crosstopic.languages import language_name, require_languages
-from crosstopic.options import Option, declared
-from crosstopic.phrasing import counted, listed
-from crosstopic.settings import Settings
-from crosstopic.wording import method_options
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import Option, declared
+from crosstopic.settings.messages import method_options
+from crosstopic.settings.reading import Reading
 
 _SEEDS = 2**32
 _HINT = re.compile(r"[:(].*")  # what a control's label says of its values

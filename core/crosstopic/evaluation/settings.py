@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from crosstopic.options import option
+from crosstopic.settings.declaration import option
 
 
 def _consent_or_address(value: Any) -> bool | str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosstopic.documents import Passage
+from crosstopic.data.documents import Passage
 from crosstopic.errors import ServiceError
 from crosstopic.evaluation import knowledge
 from crosstopic.evaluation.designs import WIKIPEDIA, WORD_BY_WORD, WORDNET

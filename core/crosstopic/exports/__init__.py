@@ -1,7 +1,7 @@
 """A result in the formats that people and other programs read."""
 
 from crosstopic.exports.columns import optional_columns
-from crosstopic.exports.files import write_file
 from crosstopic.exports.formats import FORMATS, Format, export, format_of, register
+from crosstopic.writing.files import write_file
 
 __all__ = ["FORMATS", "Format", "export", "format_of", "optional_columns", "register", "write_file"]

@@ -5,7 +5,7 @@ import re
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from crosstopic.clusters import Cluster
+from crosstopic.data.clusters import Cluster
 from crosstopic.exports.data import json_bytes
 from crosstopic.exports.points import without_repeats
 from crosstopic.reading.table import cell_text

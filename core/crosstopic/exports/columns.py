@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from crosstopic.documents import SOURCE_ROW, Document, no_column
+from crosstopic.data.documents import SOURCE_ROW, Document, no_column
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
 

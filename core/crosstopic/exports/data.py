@@ -8,11 +8,11 @@ from typing import Any
 from crosstopic.answers.asking import findings, notes
 from crosstopic.answers.by_period import changes_of
 from crosstopic.answers.tables import topic_figures
-from crosstopic.clusters import Cluster
+from crosstopic.data.clusters import Cluster
 from crosstopic.exports.points import without_repeats
-from crosstopic.exports.tables import as_text
 from crosstopic.result import Result
-from crosstopic.wording import for_readers
+from crosstopic.settings.messages import for_readers
+from crosstopic.writing.spreadsheets import as_text
 
 
 def json_bytes(value: Any) -> bytes:

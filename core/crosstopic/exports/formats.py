@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.exports.files import write_file
 from crosstopic.registry import Registry, imported
 from crosstopic.result import Result
+from crosstopic.writing.files import write_file
 
 
 class Format(NamedTuple):
@@ -27,7 +27,7 @@ class Format(NamedTuple):
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = Registry(
     "format",
-    Format("csv", "CSV", ".csv", "text/csv", "spreadsheets:result_csv"),
+    Format("csv", "CSV", ".csv", "text/csv", "tables:result_csv"),
     Format("rows-csv", "CSV of each text with all its topics", ".csv", "text/csv", "source_rows:result_csv"),
     Format("json", "JSON", ".json", "application/json", "data:result_json"),
     Format("xlsx", "Excel workbook", ".xlsx", _WORKBOOK, "workbook:result_xlsx", is_text=False),

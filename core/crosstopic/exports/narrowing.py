@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 
 from crosstopic.answers.gathering import answers_of
 from crosstopic.columns.deciding import Narrowed, columns_of
-from crosstopic.documents import Document
+from crosstopic.data.documents import Document
 from crosstopic.exports.columns import optional_columns, require_columns
 from crosstopic.result import Result
 

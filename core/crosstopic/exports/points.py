@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from crosstopic.documents import POINT, SOURCE_ROW, Document
+from crosstopic.data.documents import POINT, SOURCE_ROW, Document
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
 

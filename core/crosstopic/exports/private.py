@@ -6,8 +6,8 @@ from typing import Any
 
 from crosstopic.errors import settings_in
 from crosstopic.result import Result
-from crosstopic.settings import Settings
-from crosstopic.wording import for_readers
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.messages import for_readers
 
 _LOGIN = re.compile(r"(?<=//)[^/\s]*@|^[^/\s:]+:[^/\s]*@")
 _SECRET_PARAMETER = re.compile(

@@ -9,22 +9,22 @@ from typing import Any
 
 from markupsafe import Markup
 
-from crosstopic.clusters import Cluster
+from crosstopic.data.clusters import Cluster
+from crosstopic.data.colours import colour_of, ink_on
+from crosstopic.data.documents import Passage
 from crosstopic.display.digest import digest
 from crosstopic.display.outline import CATEGORY, Limits, marks, outline
 from crosstopic.display.rendering import render
-from crosstopic.documents import Passage
 from crosstopic.exports import report_charts
 from crosstopic.exports.data import json_bytes
 from crosstopic.exports.private import shown_notices, shown_settings, without_secrets
 from crosstopic.exports.report_map import text_map
 from crosstopic.languages import language_name
 from crosstopic.methods import METHODS
-from crosstopic.palette import colour_of, ink_on
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
-from crosstopic.settings import MOST_CLUSTERS
-from crosstopic.wording import for_readers
+from crosstopic.settings.clustering import MOST_CLUSTERS
+from crosstopic.settings.messages import for_readers
 
 _LIMITS = Limits(topics=MOST_CLUSTERS, letters=240, enough_letters=260, has_ids=False)
 

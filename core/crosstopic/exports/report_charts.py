@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from crosstopic.clusters import Cluster
 from crosstopic.columns.periods import PERIOD_FORMATS
+from crosstopic.data.clusters import Cluster
 from crosstopic.errors import CrosstopicError
 from crosstopic.insights.breakdowns import THE_REST, grouping_columns, over_time
 from crosstopic.insights.steps import Step, in_steps

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from crosstopic.clusters import Cluster
+from crosstopic.data.clusters import Cluster
 from crosstopic.errors import CrosstopicError
 from crosstopic.insights import map_points
 from crosstopic.plots.overview import map_names, map_note

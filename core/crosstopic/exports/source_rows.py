@@ -3,8 +3,8 @@
 from typing import Any
 
 from crosstopic.answers.tables import source_columns
-from crosstopic.exports.spreadsheets import csv_bytes
 from crosstopic.result import Result
+from crosstopic.writing.spreadsheets import csv_bytes
 
 
 def source_table(result: Result) -> dict[str, list[Any]]:

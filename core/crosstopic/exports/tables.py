@@ -1,17 +1,18 @@
 """A result as one table, from which Crosstopic reads the same texts again."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from crosstopic.documents import POINT, Document
+from crosstopic.data.documents import POINT, Document
 from crosstopic.errors import CrosstopicError
 from crosstopic.exports.points import without_repeats
 from crosstopic.reading.columns import find_columns, to_documents
 from crosstopic.reading.headings import role_of
-from crosstopic.reading.table import SETTINGS_COLUMN, Table, cell_text, is_missing
+from crosstopic.reading.table import SETTINGS_COLUMN, Table, cell_text
 from crosstopic.result import Result
+from crosstopic.writing.spreadsheets import as_text, csv_bytes
 
 _PARTS = (
     "title",
@@ -56,13 +57,10 @@ def _settings_column(result: Result, taken: Columns) -> Columns:
     return {heading: [settings, *[""] * (len(result.documents) - 1)]}
 
 
-def as_text(value: Any) -> str:
-    """A cell as it is written. Lists and mappings are JSON."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, Mapping | list | tuple):
-        return json.dumps(value, ensure_ascii=False, default=as_text)
-    return cell_text(value) if isinstance(value, bytes) or is_missing(value) else str(value)
+def result_csv(result: Result) -> bytes:
+    """A table has no place for settings, so they are in the first row of a last column."""
+    columns = table_columns(result, with_settings=True)
+    return csv_bytes(list(columns), zip(*columns.values(), strict=True))
 
 
 def _lost_parts(columns: Columns, documents: Sequence[Document]) -> list[str]:

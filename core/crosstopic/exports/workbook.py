@@ -10,10 +10,11 @@ from crosstopic.answers.asking import findings, notes
 from crosstopic.answers.tables import topic_figures
 from crosstopic.errors import CrosstopicError
 from crosstopic.exports.source_rows import source_table
-from crosstopic.exports.tables import as_text, table_columns
+from crosstopic.exports.tables import table_columns
 from crosstopic.reading.table import is_missing
 from crosstopic.result import Result
-from crosstopic.wording import for_readers
+from crosstopic.settings.messages import for_readers
+from crosstopic.writing.spreadsheets import as_text
 
 _PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?")

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from crosstopic.features.space import FEW_TEXTS, Floats
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.space import FEW_TEXTS
 from crosstopic.features.terms import Terms
-from crosstopic.text.words import Ints
 
 _COMMON = 0.2  # of the texts; half as many for a name, which the encoder heeds more than any other word
 _SAME_SUBJECTS = 0.78  # the overlap of a topic's own word is about half of this

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from crosstopic.features.space import Floats, Space
-from crosstopic.text.words import Ints
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.space import Space
 
 _BY_CHANCE = 0.15  # a cosine that a text can have with a cluster that has nothing to do with it
 

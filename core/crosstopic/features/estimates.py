@@ -8,11 +8,11 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from crosstopic.features.space import Floats, unit
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.space import unit
 from crosstopic.features.terms import smooth_idf, unit_rows
 from crosstopic.models.encoding import TokenEncoder
 from crosstopic.progress import Progress
-from crosstopic.text.words import Ints
 from crosstopic.threads import cores, in_threads
 
 _TEXTS_AT_ONCE = 2000

@@ -9,17 +9,17 @@ import numpy as np
 
 from crosstopic.corpus.corpus import Corpus
 from crosstopic.corpus.unifying import enriching_languages
+from crosstopic.data.arrays import Ints
 from crosstopic.features.confidence import confidence
+from crosstopic.features.embeddings import Meaning, read_meaning
 from crosstopic.features.layout import Layout, lay_out
-from crosstopic.features.meaning import Meaning, read_meaning
 from crosstopic.features.needs import LanguageOptions, MeaningOptions, Need
 from crosstopic.features.space import Space
 from crosstopic.features.spaces import meaning_space, word_space
 from crosstopic.features.terms import Terms
 from crosstopic.features.vocabulary import Vocabulary
-from crosstopic.options import parsed
 from crosstopic.progress import Progress
-from crosstopic.text.words import Ints
+from crosstopic.settings.declaration import parsed
 from crosstopic.threads import one_blas_thread
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosstopic.features.space import Floats, Space, unit
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.space import Space, unit
 from crosstopic.features.tsne import tsne
-from crosstopic.text.words import Ints
 from crosstopic.threads import one_blas_thread
 
 MOST_POINTS = 1200

@@ -4,7 +4,7 @@ import numpy as np
 from graspologic_native import leiden_csr
 from scipy import sparse
 
-from crosstopic.text.words import Ints
+from crosstopic.data.arrays import Ints
 
 
 def leiden(graph: sparse.csr_array, resolution: float, seed: int) -> Ints:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from crosstopic.languages import require_languages
-from crosstopic.options import NoOptions, option
+from crosstopic.settings.declaration import NoOptions, option
 
 # Vectors, which cross languages; one term matrix, in one language; or a term matrix for each language.
 Need = Literal["meaning", "terms", "languages"]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from crosstopic.features.space import Floats, Space
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.space import Space
+from crosstopic.network.workers import Workers, here
 from crosstopic.progress import Progress, silent
-from crosstopic.text.words import Ints
 from crosstopic.threads import one_blas_thread
-from crosstopic.workers import Workers, here
 
 _STAGE = "Comparing the texts"
 _LARGEST_SAMPLE = 8000

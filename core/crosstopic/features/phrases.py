@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from crosstopic.data.arrays import Ints
 from crosstopic.text.lexicon import Kind
-from crosstopic.text.words import Ints, Words
+from crosstopic.text.words import Words
 
 LONGEST = 5  # words, stop words included
 

@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.terms import row_of_entries
-from crosstopic.text.words import Ints
-
-Floats = NDArray[np.floating]
 
 FEW_TEXTS = 20  # fewer have no mean or spread that can be trusted
 _CELLS = 4_000_000  # of a similarity block held in memory at once

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from crosstopic.corpus.corpus import Corpus
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.common_words import find_common_words, without_their_pull
-from crosstopic.features.meaning import Meaning
-from crosstopic.features.space import FEW_TEXTS, Floats, Space
+from crosstopic.features.embeddings import Meaning
+from crosstopic.features.space import FEW_TEXTS, Space
 from crosstopic.features.terms import Terms
 from crosstopic.features.word_weights import words_alone, words_beside_meaning
-from crosstopic.text.words import Ints
 
 _SUBJECT_KEPT = 0.5
 # Between these values, trust in a language's mean rises from none to full.

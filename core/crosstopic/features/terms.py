@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from crosstopic.data.arrays import Ints
 from crosstopic.text.lexicon import Kind
-from crosstopic.text.words import Ints, Words
+from crosstopic.text.words import Words
 
 
 @dataclass(frozen=True)

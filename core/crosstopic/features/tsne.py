@@ -6,7 +6,7 @@ longer than a small map does.
 
 import numpy as np
 
-from crosstopic.features.space import Floats
+from crosstopic.data.arrays import Floats
 
 # Each phase: its steps, the factor on attraction, and the momentum.
 _PHASES = ((60, 12, 0.5), (150, 1, 0.8))

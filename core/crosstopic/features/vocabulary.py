@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from crosstopic.corpus.corpus import Corpus
-from crosstopic.documents import Passage
+from crosstopic.data.documents import Passage
 from crosstopic.features.phrases import Phrases, find_phrases
 from crosstopic.features.terms import Terms, count_terms, terms_from_counts
 from crosstopic.text.lexicon import Kind

@@ -1,8 +1,8 @@
 """Questions that can be asked of a result."""
 
 from crosstopic.insights.breakdowns import breakdown, date_columns, one_language_topics, over_time
-from crosstopic.insights.finding import filter_rows, search_by_meaning
 from crosstopic.insights.geometry import explain, map_points
+from crosstopic.insights.search import filter_rows, search_by_meaning
 
 __all__ = [
     "breakdown",

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from crosstopic.answers.by_group import group_findings, has_testable_groups
 from crosstopic.answers.rows import rows_of
-from crosstopic.clusters import Cluster
 from crosstopic.columns.deciding import NO_DATES, columns_of
 from crosstopic.columns.table import Table
+from crosstopic.data.clusters import Cluster
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import language_name
 from crosstopic.result import Result

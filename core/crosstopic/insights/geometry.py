@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crosstopic.clusters import OTHER, Cluster
+from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.errors import CrosstopicError, whole_number
 from crosstopic.result import Result
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.ordering import in_order
+from crosstopic.data.colours import COLOURS, GREY, LIGHT_GREY, ordered_colours
 from crosstopic.errors import CrosstopicError
 from crosstopic.insights.breakdowns import EMPTY, THE_REST, Rows, breakdown
-from crosstopic.palette import COLOURS, GREY, LIGHT_GREY, ordered_colours
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
 

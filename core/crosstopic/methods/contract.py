@@ -10,15 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.needs import OPTIONS_OF_NEED, Need
-from crosstopic.options import NoOptions, Option, declared, parsed
 from crosstopic.progress import Progress, silent
 from crosstopic.registry import imported
+from crosstopic.settings.declaration import NoOptions, Option, declared, parsed
 
 if TYPE_CHECKING:
+    from crosstopic.data.arrays import Floats, Ints
     from crosstopic.features.features import Features
-    from crosstopic.features.space import Floats
     from crosstopic.features.terms import Terms
-    from crosstopic.text.words import Ints
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ class Method:
         return self.survey and imported(self.survey, __package__)(features, seed, progress)
 
     def run(self, features: "Features", task: Task, values: Mapping[str, Any]) -> Partition:
-        from crosstopic.methods.checking import checked_partition
+        from crosstopic.methods.validation import checked_partition
 
         returned = imported(self.function, __package__)(features, task, parsed(self.options, values))
         return checked_partition(self.name, returned, len(features.space))

@@ -8,12 +8,12 @@ from crosstopic.methods.cluto.options import BisectionOptions, GraphOptions, Tri
 from crosstopic.methods.communities.options import CommunityOptions
 from crosstopic.methods.contract import Method
 from crosstopic.methods.nmf.options import NmfOptions
-from crosstopic.options import names_in
 from crosstopic.registry import Registry
+from crosstopic.settings.declaration import names_in
 
 PAPERS_K = 5
 _MOST_FOR_ALL_PAIRS = 15_000  # two tables of all distances then take under 2 GB
-_COMMUNITIES, _SURVEY = "communities.finding:communities", "communities.finding:survey"
+_COMMUNITIES, _SURVEY = "communities.method:communities", "communities.method:survey"
 _OWN, _DING, _TANG = "Finds the number of topics itself", "Ding's paper", "Tang's paper"
 _CLUTO, _PLAIN = "CLUTO, as compared by Ding", "Baselines"
 DING = ("cltm", "rb", "rbr", "direct", "agglo", "bagglo", "graph")

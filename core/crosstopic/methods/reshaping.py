@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from crosstopic.features.space import Floats, Space, membership
-from crosstopic.text.words import Ints
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.space import Space, membership
 
 
 def renumbered(assignments: Ints, smallest: int = 1) -> Ints:

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from crosstopic.clusters import OTHER
 from crosstopic.corpus.corpus import Corpus
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import OTHER
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.features import Features
 from crosstopic.methods.contract import Method, Partition, Task
@@ -15,8 +16,7 @@ from crosstopic.methods.registry import PAPERS_K
 from crosstopic.methods.reshaping import each_alone, exactly
 from crosstopic.methods.sizes import is_often_repeated
 from crosstopic.progress import Progress
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints
+from crosstopic.settings.clustering import Settings
 
 
 def run_method(

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crosstopic.data.arrays import Ints
 from crosstopic.methods.reshaping import renumbered
-from crosstopic.text.words import Ints
 
 _SMALL_FACTOR = 8  # a crumb is so much smaller than the root of the input: under 5 rows of 1,600, 18 of 20,000
 

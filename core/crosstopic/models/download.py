@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crosstopic.connections import causes
 from crosstopic.errors import ServiceError
-from crosstopic.http import in_background
 from crosstopic.models.hub import hub_access
+from crosstopic.network.connections import causes
+from crosstopic.network.http import in_background
 from crosstopic.progress import Progress
 
 _WAY_OUT = "Try again, set CROSSTOPIC_MODEL to a folder that holds the model, or use the method 'fast'."

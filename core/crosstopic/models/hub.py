@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
-from crosstopic.connections import causes, host_of, is_loopback, unreachable, unusable_setting
 from crosstopic.errors import CrosstopicError, ServiceError
+from crosstopic.network.connections import causes, host_of, is_loopback, unreachable, unusable_setting
 
 _BYTES_A_STEP = 256 << 10  # with the client's 10 MB, progress stands still on a slow line
 _SETTINGS_IN_USE = threading.Lock()

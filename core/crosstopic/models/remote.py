@@ -13,7 +13,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.models.download import File
 from crosstopic.models.encoding import Encoder, load_encoder
 from crosstopic.models.granite import CPU, load_granite, source_files, weight_bits
-from crosstopic.workers import Workers
+from crosstopic.network.workers import Workers
 
 _TEXTS_A_PART = 32
 

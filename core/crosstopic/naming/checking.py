@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.features import Features
-from crosstopic.features.space import Floats, unit
+from crosstopic.features.space import unit
 from crosstopic.models.encoding import Encoder, embed
 from crosstopic.naming.ranking import OUTSIDE
 from crosstopic.naming.theme_index import ThemeIndex, index_themes
 from crosstopic.progress import Progress
-from crosstopic.text.words import Ints
-from crosstopic.themes import Theme
+from crosstopic.settings.themes import Theme
 
 if TYPE_CHECKING:
-    from crosstopic.features.shortcut import Shortcut
+    from crosstopic.features.large_inputs import Shortcut
 
 TRUE_ENOUGH = 0.45  # of the texts. The check misses some of which a name is true, so this stands for "most".
 

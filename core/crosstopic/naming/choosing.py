@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count
 
-from crosstopic.clusters import OTHER_LABEL
+from crosstopic.data.clusters import OTHER_LABEL
 from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.mixtures import mixed_labels
 from crosstopic.naming.theme_index import ThemeIndex

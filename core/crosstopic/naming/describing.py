@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crosstopic.clusters import Cluster, Weighted
 from crosstopic.corpus.corpus import Corpus
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.data.clusters import Cluster, Weighted
 from crosstopic.features.features import Features
-from crosstopic.features.space import Floats
 from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.checking import Check, make_check
 from crosstopic.naming.choosing import Name, choose_names, runners_up
@@ -17,8 +17,7 @@ from crosstopic.naming.proposing import propose
 from crosstopic.naming.senses import as_senses
 from crosstopic.naming.topic_phrases import topic_phrases
 from crosstopic.progress import Progress, silent
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints
+from crosstopic.settings.clustering import Settings
 from crosstopic.threads import one_blas_thread
 
 _KEYWORDS_SHOWN, _IN_OTHER_LANGUAGES = 6, 3

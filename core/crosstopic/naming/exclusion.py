@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from crosstopic.features.vocabulary import Vocabulary
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from crosstopic.clusters import OTHER, Cluster
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.features.features import Features
-from crosstopic.methods.communities.finding import divide
+from crosstopic.methods.communities.method import divide
 from crosstopic.methods.sizes import usual_least_size
 from crosstopic.naming.describing import describe
 from crosstopic.progress import Progress
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints
+from crosstopic.settings.clustering import Settings
 
 _DOUBTFUL = 0.62  # a name that fits less of its topic
 _GAIN = 0.12  # in fit; smaller topics are always a little easier to name

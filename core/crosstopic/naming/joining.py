@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from crosstopic.clusters import Cluster
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import Cluster
 from crosstopic.features.features import Features
 from crosstopic.naming.describing import Surroundings, describe, largest_first
 from crosstopic.naming.halving import halved_where_truer
 from crosstopic.naming.ranking import OUTSIDE
 from crosstopic.progress import Progress
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints
+from crosstopic.settings.clustering import Settings
 
 
 def name_topics(

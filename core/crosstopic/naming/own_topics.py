@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from crosstopic.categories import name_of
-from crosstopic.clusters import OTHER, Cluster
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.features.features import Features
 from crosstopic.methods.reshaping import exactly, place_everything, renumbered
 from crosstopic.methods.sizes import usual_least_size, without_crumbs
 from crosstopic.naming.describing import Surroundings, describe, largest_first
 from crosstopic.progress import Progress
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints
+from crosstopic.settings.categories import name_of
+from crosstopic.settings.clustering import Settings
 
 _MOST_NAMED = 10  # in a notice
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from math import log
 
-from crosstopic.features.space import Floats
+from crosstopic.data.arrays import Floats
 from crosstopic.languages import NOT_LATIN
 from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.checking import Topic, fit_by_words

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.phrases import LONGEST, Phrases
-from crosstopic.features.space import Floats
 from crosstopic.text.lexicon import FILLERS, Kind
-from crosstopic.text.words import Ints, Words
+from crosstopic.text.words import Words
 
 OUTSIDE = -2  # the group of passages that take no part, not even as contrast
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from crosstopic.features.space import Floats
+from crosstopic.data.arrays import Floats
 from crosstopic.text.negation import denies_trouble
 
 _RIDGE = 0.2  # times the examples' mean squared distance from their centre

@@ -5,14 +5,15 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from crosstopic.documents import Passage
+from crosstopic.data.arrays import Ints
+from crosstopic.data.documents import Passage
 from crosstopic.features.features import Features
 from crosstopic.naming.checking import Check, fit_by_words, make_check
 from crosstopic.naming.exclusion import exclusion_of
 from crosstopic.naming.ranking import NEARLY_ALWAYS
 from crosstopic.progress import Progress
-from crosstopic.settings import Settings
-from crosstopic.text.words import Ints, split_words
+from crosstopic.settings.clustering import Settings
+from crosstopic.text.words import split_words
 
 _COMPLAINT = -0.3  # a name with a lower stance, such as "Login failures", has a negation in effect
 

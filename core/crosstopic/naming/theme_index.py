@@ -6,13 +6,13 @@ from importlib.resources import files
 
 import numpy as np
 
-from crosstopic.features.space import Floats, unit
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.space import unit
 from crosstopic.models.encoding import Encoder, load_encoder
 from crosstopic.naming.stance import StanceReader, learn_stances, stance_examples
 from crosstopic.naming.theme_vectors import vectors_of, write_vectors
 from crosstopic.progress import Progress
-from crosstopic.text.words import Ints
-from crosstopic.themes import Theme, parse_themes
+from crosstopic.settings.themes import Theme, parse_themes
 
 _STAGE = "Reading the themes"
 _EXAMPLE = 0.6  # a text that equals an example is as near to its theme as a text ever comes to a cue

@@ -10,8 +10,8 @@ import numpy as np
 from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.checking import Topic, Verdict
 from crosstopic.naming.phrase_names import is_one_word
+from crosstopic.settings.themes import Theme
 from crosstopic.text.lexicon import analyse
-from crosstopic.themes import Theme
 
 _CHECKED = 8  # of the themes nearest to a topic, with all above them
 _HOPELESS = -3.5  # a theme with less merit is not checked

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from crosstopic.features.space import Floats
+from crosstopic.data.arrays import Floats
 from crosstopic.models.encoding import Encoder, embed
 from crosstopic.progress import Progress
 

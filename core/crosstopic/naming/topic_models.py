@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from crosstopic.clusters import TopicModel
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import TopicModel
 from crosstopic.methods.contract import Partition
-from crosstopic.text.words import Ints
 
 _TOPIC_WORDS = 12
 

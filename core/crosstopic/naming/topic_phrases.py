@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from crosstopic.clusters import Weighted
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import Weighted
 from crosstopic.features.vocabulary import Vocabulary
 from crosstopic.languages import NOT_LATIN
 from crosstopic.naming.exclusion import Exclusion
 from crosstopic.naming.ranking import Groups, Phrase, Ranking, rank_phrases
-from crosstopic.text.words import Ints
 
 KEYWORDS = 8
 _MOST_BESIDE = 200  # texts; more do not change a share

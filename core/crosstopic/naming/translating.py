@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crosstopic.clusters import LONGEST_LABEL, OTHER_LABEL, Cluster
+from crosstopic.data.clusters import LONGEST_LABEL, OTHER_LABEL, Cluster
 from crosstopic.naming.theme_index import built_in_themes
 from crosstopic.progress import Progress
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 from crosstopic.translation import Translator
 
 

@@ -3,10 +3,10 @@
 from plotly import graph_objects as go
 
 from crosstopic.answers.by_period import changes_of
+from crosstopic.data.colours import LIGHT_GREY, colour_of
 from crosstopic.display.digest import Digest, digest
 from crosstopic.errors import CrosstopicError
-from crosstopic.palette import LIGHT_GREY, colour_of
-from crosstopic.phrasing import counted, per_cent
+from crosstopic.formatting import counted, per_cent
 from crosstopic.plots.figures import ROW_HEIGHT, figure, require_result, row_axis
 from crosstopic.plots.text import safe
 from crosstopic.result import Result

@@ -9,10 +9,10 @@ from plotly import graph_objects as go
 
 from crosstopic import insights
 from crosstopic.columns.periods import PERIOD_FORMATS
+from crosstopic.data.colours import LIGHT_GREY, colour_of
 from crosstopic.errors import CrosstopicError, whole_number
 from crosstopic.insights.breakdowns import Rows
 from crosstopic.insights.steps import in_steps
-from crosstopic.palette import LIGHT_GREY, colour_of
 from crosstopic.plots.figures import (
     FAINT_LINE,
     FONT_SIZE,
@@ -24,7 +24,7 @@ from crosstopic.plots.figures import (
 )
 from crosstopic.plots.text import narrowed, pixel_width, safe
 from crosstopic.result import Result
-from crosstopic.settings import MOST_CLUSTERS
+from crosstopic.settings.clustering import MOST_CLUSTERS
 
 MOST_ROWS = 100
 _LEGEND_WIDTH, _LEGEND_LINE, _SWATCH_WIDTH = 360, 20, 45  # pixels

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from plotly import graph_objects as go
 
+from crosstopic.data.colours import GREY, colour_of, translucent
 from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.measures import MEASURES, Cell, Measure, Rows
-from crosstopic.palette import GREY, colour_of, translucent
 from crosstopic.plots.figures import (
     EDGE,
     INK,

@@ -8,8 +8,8 @@ from typing import Any
 from plotly import graph_objects as go
 
 from crosstopic import insights
-from crosstopic.clusters import Cluster
-from crosstopic.palette import colour_of, ink_on
+from crosstopic.data.clusters import Cluster
+from crosstopic.data.colours import colour_of, ink_on
 from crosstopic.plots.figures import EDGE, USUAL_WIDTH, figure, require_result
 from crosstopic.plots.placing import Named, Plane, padded_range, place_names
 from crosstopic.plots.text import safe, wrapped

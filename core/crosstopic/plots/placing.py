@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from crosstopic.palette import GREY
+from crosstopic.data.colours import GREY
 from crosstopic.plots.figures import FONT_SIZE, INK, LINE_HEIGHT
 from crosstopic.plots.text import lines_of, pixel_width, wrapped
 

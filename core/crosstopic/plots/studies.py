@@ -5,8 +5,8 @@ from typing import Any
 
 from plotly import graph_objects as go
 
+from crosstopic.data.colours import GREY, colour_of, translucent
 from crosstopic.errors import CrosstopicError
-from crosstopic.palette import GREY, colour_of, translucent
 from crosstopic.plots.figures import AXIS_HEIGHT, EDGE, INK, ROW_HEIGHT, USUAL_WIDTH, figure, require, row_axis
 from crosstopic.plots.placing import Named, Plane, padded_range, place_names
 from crosstopic.plots.text import safe

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from plotly import graph_objects as go
 
-from crosstopic.clusters import OTHER, TopicModel
+from crosstopic.data.clusters import OTHER, TopicModel
+from crosstopic.data.colours import GREY, colour_of
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import language_name, require_language
-from crosstopic.palette import GREY, colour_of
 from crosstopic.plots.figures import FONT, ROW_HEIGHT, USUAL_WIDTH, count_axis, figure, require_result, row_axis
 from crosstopic.plots.text import safe
 from crosstopic.plots.words import MOST_PANELS, Panel, word_panels

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 from plotly import graph_objects as go
 
-from crosstopic.clusters import Cluster, Weighted
+from crosstopic.data.clusters import Cluster, Weighted
+from crosstopic.data.colours import colour_of
 from crosstopic.errors import CrosstopicError, whole_number
-from crosstopic.insights.finding import filter_rows
+from crosstopic.insights.search import filter_rows
 from crosstopic.languages import language_name
-from crosstopic.palette import colour_of
 from crosstopic.plots.figures import USUAL_WIDTH, count_axis, figure, require_result
 from crosstopic.plots.text import safe, wrapped
 from crosstopic.result import Result
-from crosstopic.settings import MOST_CLUSTERS
+from crosstopic.settings.clustering import MOST_CLUSTERS
 
 MOST_PANELS = 24
 _FEWEST_COLUMNS = 2  # with the words on their bars, two fit a phone

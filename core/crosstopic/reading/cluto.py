@@ -3,7 +3,7 @@
 import heapq
 import math
 
-from crosstopic.documents import Document
+from crosstopic.data.documents import Document
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import UNDETERMINED
 from crosstopic.reading import limits

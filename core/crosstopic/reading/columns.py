@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from crosstopic.choices import AUTOMATIC, NO_COLUMN, Reading
-from crosstopic.documents import Document, Passage
+from crosstopic.data.documents import Document, Passage
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import language_code
 from crosstopic.reading.cells import Profiles, word_count
@@ -15,6 +14,7 @@ from crosstopic.reading.language_column import is_borne_out, may_be_codes
 from crosstopic.reading.markup import plain_text, without_entities
 from crosstopic.reading.table import Table, cell_text
 from crosstopic.reading.text_columns import choose_text, filling_gaps, how_to_choose, named_texts
+from crosstopic.settings.reading import AUTOMATIC, NO_COLUMN, Reading
 
 NO_WORDS = "No row holds any words, so there is nothing to cluster."
 _DAMAGED = re.compile("[\x00\ud800-\udfff]|\x1b\\[[0-9;]*m")  # the last is a terminal's colour code

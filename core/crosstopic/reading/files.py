@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Literal
 
-from crosstopic.choices import AUTOMATIC, NO_COLUMN, Reading
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import counting, limits
+from crosstopic.reading.bibliographies import field_pattern, read_tagged
+from crosstopic.reading.compressed import PACKED_SUFFIXES, unpacked
 from crosstopic.reading.delimited import SAMPLE_CHARACTERS, separator_of, table_from_text
 from crosstopic.reading.feeds import read_xml
+from crosstopic.reading.json_files import parse_json, table_from_json
 from crosstopic.reading.lines import unfenced
-from crosstopic.reading.packed import PACKED_SUFFIXES, unpacked
-from crosstopic.reading.refusals import refuse_by_start, refuse_by_suffix
-from crosstopic.reading.structured import parse_json, table_from_json
 from crosstopic.reading.table import Table
-from crosstopic.reading.tagged import field_pattern, read_tagged
+from crosstopic.reading.unsupported import refuse_by_start, refuse_by_suffix
+from crosstopic.settings.reading import AUTOMATIC, NO_COLUMN, Reading
 
 Kind = Literal["page", "xml", "bibliography", "json", "text"]
 
@@ -135,7 +135,7 @@ def _from_text(text: str, name: str, reading: Reading, chosen: Collection[str], 
     start, header = text[:SAMPLE_CHARACTERS], reading.header
     kind = _kind_of(start, name)
     if kind == "page":
-        from crosstopic.reading.pages import read_page
+        from crosstopic.reading.html_tables import read_page
 
         return read_page(text, reading, chosen, likely_sheet)
     if kind == "xml":

@@ -9,10 +9,10 @@ from urllib.parse import unquote
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
+from crosstopic.reading.compressed import unpacked
 from crosstopic.reading.files import SUFFIXES, decode, suffix_of
 from crosstopic.reading.lines import LINE_END
 from crosstopic.reading.opening import blaming, load
-from crosstopic.reading.packed import unpacked
 from crosstopic.reading.table import Table, table_of
 
 _TEXTS = (".txt", ".md")

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import islice
 from typing import Any
 
-from crosstopic.choices import heading_of
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
 from crosstopic.reading.table import unique_names
+from crosstopic.settings.reading import heading_of
 
 
 def rows_of(values: Any) -> list[Any]:

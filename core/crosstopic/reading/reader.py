@@ -7,8 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from crosstopic.choices import AUTOMATIC, Reading
-from crosstopic.documents import ResultSet
+from crosstopic.data.documents import ResultSet
 from crosstopic.reading import limits
 from crosstopic.reading.cluto import read_matrix
 from crosstopic.reading.files import PARQUET_SIGNATURE, decode, inner_path, read_table
@@ -16,6 +15,7 @@ from crosstopic.reading.folders import are_texts, contents, files_in, table_of_t
 from crosstopic.reading.opening import File, blaming, each_file, load, name_of
 from crosstopic.reading.sets import combine, from_table
 from crosstopic.reading.table import Table
+from crosstopic.settings.reading import AUTOMATIC, Reading
 
 _NAMED_FILES = 5
 

@@ -1,7 +1,7 @@
 """The samples that ship with Crosstopic."""
 
 import crosstopic_samples
-from crosstopic.documents import ResultSet
+from crosstopic.data.documents import ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading.reader import read
 

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from crosstopic.choices import AUTOMATIC, NO_COLUMN, ROLES, Reading
-from crosstopic.documents import ResultSet
+from crosstopic.data.documents import ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.languages import require_language
 from crosstopic.reading import limits
 from crosstopic.reading.columns import Columns, find_columns, to_documents
 from crosstopic.reading.headings import role_of
 from crosstopic.reading.table import Table, cell_text
+from crosstopic.settings.reading import AUTOMATIC, NO_COLUMN, ROLES, Reading
 
 
 def from_table(table: Table, reading: Reading = AUTOMATIC, like: Reading = AUTOMATIC, name: str = "") -> ResultSet:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import zip_longest
 
-from crosstopic.choices import Reading
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading.cells import profile_of
 from crosstopic.reading.grids import table_from_grid
 from crosstopic.reading.headers import Grid, named_header
 from crosstopic.reading.table import Table, loosely
+from crosstopic.settings.reading import Reading
 
 _SAMPLE_ROWS = 50
 _NAMED_SHEETS = 10  # in a message

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from crosstopic.choices import AUTOMATIC, Reading
 from crosstopic.reading import limits
+from crosstopic.settings.reading import AUTOMATIC, Reading
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # how a cell that a spreadsheet would run begins
 SETTINGS_COLUMN = "crosstopic_settings"

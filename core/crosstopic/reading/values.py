@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from crosstopic.choices import AUTOMATIC, Reading
-from crosstopic.documents import Document, ResultSet
+from crosstopic.data.documents import Document, ResultSet
 from crosstopic.reading.frames import index_of, rows_of
+from crosstopic.reading.json_files import table_from_values
 from crosstopic.reading.sets import from_table, in_language
-from crosstopic.reading.structured import table_from_values
 from crosstopic.reading.table import table_of
+from crosstopic.settings.reading import AUTOMATIC, Reading
 
 
 def as_documents(values: Any, reading: Reading = AUTOMATIC, like: Reading = AUTOMATIC) -> ResultSet:

@@ -6,14 +6,14 @@ from collections.abc import Collection
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from crosstopic.choices import Reading
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
 from crosstopic.reading.extents import check_extents
 from crosstopic.reading.headers import Grid
-from crosstopic.reading.refusals import refuse_by_parts
 from crosstopic.reading.sheets import is_wanted, read_sheet
 from crosstopic.reading.table import Table, cell_text
+from crosstopic.reading.unsupported import refuse_by_parts
+from crosstopic.settings.reading import Reading
 
 
 def read_workbook(data: bytes, reading: Reading, chosen: Collection[str], likely_sheet: str | None) -> Table:

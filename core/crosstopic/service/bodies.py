@@ -8,9 +8,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.options import require_known
+from crosstopic.reading.json_files import parse_json
 from crosstopic.reading.limits import MEGABYTE
-from crosstopic.reading.structured import parse_json
+from crosstopic.settings.declaration import require_known
 
 Body = dict[str, Any]
 _SECONDS_TO_ARRIVE = 30  # a stalled upload holds a place in the queue

@@ -7,7 +7,7 @@ from math import sqrt
 from time import monotonic
 from typing import Any
 
-from crosstopic.clusters import Cluster
+from crosstopic.data.clusters import Cluster
 from crosstopic.errors import CrosstopicError
 from crosstopic.exports.carrot2 import response_of
 from crosstopic.languages import language_names
@@ -19,7 +19,7 @@ from crosstopic.reading.headings import role_of
 from crosstopic.result import Result
 from crosstopic.service.bodies import Body
 from crosstopic.service.label_filters import LabelFilters
-from crosstopic.settings import MOST_CLUSTERS, Settings
+from crosstopic.settings.clustering import MOST_CLUSTERS, Settings
 from crosstopic.text.chinese import simplified, traditional
 
 KEYS = ("language", "algorithm", "parameters", "documents")

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from crosstopic.choices import Reading
 from crosstopic.errors import CrosstopicError
+from crosstopic.formatting import one_of
 from crosstopic.languages import require_languages
 from crosstopic.methods import METHODS, Method
-from crosstopic.options import Kind, Option, declared, require_known
-from crosstopic.phrasing import one_of
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import Kind, Option, declared, require_known
+from crosstopic.settings.reading import Reading
 
 _TYPE_OF_KIND: dict[Kind, str] = {
     "switch": "boolean",

@@ -5,11 +5,11 @@ from typing import Any
 
 from crosstopic import __version__
 from crosstopic.methods import METHODS
-from crosstopic.options import Option
 from crosstopic.service import carrot2, fields
 from crosstopic.service.guards import HEALTH
 from crosstopic.service.replies import ERROR_TYPES
 from crosstopic.service.settings import ServiceSettings
+from crosstopic.settings.declaration import Option
 
 Schema = dict[str, Any]
 _STRING, _INTEGER, _BOOLEAN = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}

@@ -13,7 +13,7 @@ import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.keys import header_value
+from crosstopic.network.keys import header_value
 from crosstopic.progress import Progress, silent
 from crosstopic.saving import analyses
 from crosstopic.service.answering import warmed_up

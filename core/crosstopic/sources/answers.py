@@ -1,6 +1,6 @@
 """A service's answer -> documents."""
 
-from crosstopic.documents import Document
+from crosstopic.data.documents import Document
 from crosstopic.reading.columns import find_columns, to_documents
 from crosstopic.reading.table import Table
 

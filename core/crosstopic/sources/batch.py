@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from crosstopic.choices import Reading
 from crosstopic.errors import CrosstopicError, ServiceError
-from crosstopic.phrasing import listed, shortened
+from crosstopic.formatting import listed, shortened
 from crosstopic.progress import Progress, silent
 from crosstopic.reading import File, blaming, load, name_of
 from crosstopic.reading.files import read_table
 from crosstopic.reading.headings import role_of
 from crosstopic.reading.table import cell_text
+from crosstopic.settings.reading import Reading
 from crosstopic.sources.searching import LONGEST_QUERY, search
 from crosstopic.storage.shelves import result_sets
 

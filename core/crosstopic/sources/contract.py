@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from crosstopic.documents import Document
+from crosstopic.data.documents import Document
 from crosstopic.sources.settings import Access
 
 

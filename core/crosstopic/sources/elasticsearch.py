@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from crosstopic.errors import CrosstopicError, ServiceError
-from crosstopic.http import complaint, fetch_json, host_of, service_url
-from crosstopic.keys import SEARCH
+from crosstopic.network.http import complaint, fetch_json, host_of, service_url
+from crosstopic.network.keys import SEARCH
 from crosstopic.reading.headings import role_of
 from crosstopic.reading.responses import LAYOUTS, follow
 from crosstopic.sources.answers import documents_of

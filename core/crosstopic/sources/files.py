@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from crosstopic.documents import Passage
+from crosstopic.data.documents import Passage
 from crosstopic.reading import as_documents
 from crosstopic.reading.samples import sample
 from crosstopic.sources.contract import Page

@@ -1,6 +1,6 @@
 """The one registry of search sources. Their code is imported only when it runs."""
 
-from crosstopic.phrasing import one_of
+from crosstopic.formatting import one_of
 from crosstopic.registry import Registry, imported
 from crosstopic.sources.contract import Source, SourceKind
 from crosstopic.sources.settings import Access

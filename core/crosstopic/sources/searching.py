@@ -8,12 +8,12 @@ from functools import partial
 from typing import Any
 
 from crosstopic.corpus.duplicates import find_duplicates
-from crosstopic.documents import Document, ResultSet
+from crosstopic.data.documents import Document, ResultSet
 from crosstopic.errors import CrosstopicError, ServiceError
-from crosstopic.http import with_retries
 from crosstopic.languages import language_name
-from crosstopic.options import declared, one_line, parsed, require_known
+from crosstopic.network.http import with_retries
 from crosstopic.progress import Progress, checked_progress
+from crosstopic.settings.declaration import declared, one_line, parsed, require_known
 from crosstopic.sources.contract import Source
 from crosstopic.sources.queries import translate_query
 from crosstopic.sources.registry import make_source

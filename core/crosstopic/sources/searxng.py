@@ -3,7 +3,7 @@
 from typing import Any
 
 from crosstopic.errors import ServiceError
-from crosstopic.http import fetch_json, host_of, service_url
+from crosstopic.network.http import fetch_json, host_of, service_url
 from crosstopic.reading.responses import LAYOUTS, follow
 from crosstopic.reading.table import cell_text
 from crosstopic.sources.answers import documents_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crosstopic.languages import require_language, require_languages
-from crosstopic.options import names_in, option
+from crosstopic.settings.declaration import names_in, option
 
 MOST_PER_LANGUAGE = 1000
 

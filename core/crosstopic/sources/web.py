@@ -7,9 +7,9 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from crosstopic.connections import unreachable
 from crosstopic.errors import ServiceError
-from crosstopic.http import timeout, within
+from crosstopic.network.connections import unreachable
+from crosstopic.network.http import timeout, within
 from crosstopic.reading.responses import LAYOUTS
 from crosstopic.sources.answers import documents_of
 from crosstopic.sources.contract import Page

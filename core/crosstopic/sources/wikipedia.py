@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import quote, urljoin
 
 from crosstopic.errors import ServiceError, TemporaryError
-from crosstopic.http import USER_AGENT, complaint, fetch_json, host_of, service_url, with_retries
-from crosstopic.keys import header_value
 from crosstopic.languages import language_code
+from crosstopic.network.http import USER_AGENT, complaint, fetch_json, host_of, service_url, with_retries
+from crosstopic.network.keys import header_value
 from crosstopic.reading.responses import LAYOUTS, follow
 from crosstopic.sources.answers import documents_of
 from crosstopic.sources.contract import Page

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.phrasing import counted
+from crosstopic.formatting import counted
 from crosstopic.storage.formats import pack, set_from_json, unpack
 
 TABLES = ("analyses", "drafts")

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from crosstopic.choices import Reading
-from crosstopic.documents import Document, Passage, Point, ResultSet
+from crosstopic.data.documents import Document, Passage, Point, ResultSet
 from crosstopic.errors import CrosstopicError
+from crosstopic.settings.reading import Reading
 
 VERSION = 3
 

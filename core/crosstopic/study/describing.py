@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
+from crosstopic.formatting import counted, listed
 from crosstopic.languages import UNDETERMINED, language_name
-from crosstopic.phrasing import counted, listed
 from crosstopic.study.explaining import titled
 from crosstopic.study.instructions import instructions
 from crosstopic.study.load import Load, load_of, span

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from crosstopic.methods import DING, PAPERS_K
-from crosstopic.options import names_in, option
+from crosstopic.settings.declaration import names_in, option
 
 MOST_EVALUATORS = 500
 DEFAULT_METHODS = ("semantic", *DING)

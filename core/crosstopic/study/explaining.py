@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
+from crosstopic.formatting import counted, listed
 from crosstopic.methods import METHODS
-from crosstopic.phrasing import counted, listed
 from crosstopic.study.plan import CONTROL, SCALES
 from crosstopic.study.statistics import FEWEST_EVALUATORS, FEWEST_QUERIES, LEVEL
 

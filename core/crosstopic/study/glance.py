@@ -2,8 +2,8 @@
 
 from rich.cells import cell_len
 
-from crosstopic.documents import Passage
-from crosstopic.phrasing import shortened
+from crosstopic.data.documents import Passage
+from crosstopic.formatting import shortened
 
 _WIDTH = 80  # in Latin letters: two lines on a phone
 _LEAST_SNIPPET = 20  # a shorter beginning says nothing

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from crosstopic.choices import Reading
 from crosstopic.errors import CrosstopicError
-from crosstopic.exports.spreadsheets import csv_bytes
 from crosstopic.reading import File, blaming, load, name_of
 from crosstopic.reading.files import read_table
 from crosstopic.reading.table import as_typed, cell_text
+from crosstopic.settings.reading import Reading
 from crosstopic.study.plan import HIGHEST, LOWEST, SCALES
 from crosstopic.study.records import evaluators_of, load_study
+from crosstopic.writing.spreadsheets import csv_bytes
 
 _KEYS = ("evaluator", "query", "method")
 

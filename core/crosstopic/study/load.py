@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from icu4py.breakers import WordBreaker
 
-from crosstopic.documents import Passage, ResultSet
+from crosstopic.data.documents import Passage, ResultSet
 from crosstopic.study.design import StudyDesign
 from crosstopic.study.glance import at_a_glance
 from crosstopic.study.instructions import introduction

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from crosstopic.documents import Passage
+from crosstopic.data.documents import Passage
 from crosstopic.errors import whole_number
 from crosstopic.study.design import StudyDesign
 

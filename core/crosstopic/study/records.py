@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from crosstopic.errors import CrosstopicError, whole_number
-from crosstopic.options import one_line
-from crosstopic.phrasing import counted
+from crosstopic.formatting import counted
+from crosstopic.settings.declaration import one_line
 from crosstopic.storage.database import checked_name, now, store
 from crosstopic.storage.formats import pack, unpack
 from crosstopic.study.design import MOST_EVALUATORS

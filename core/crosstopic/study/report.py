@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from crosstopic.data.colours import GREY, colour_of
 from crosstopic.display.rendering import render
-from crosstopic.palette import GREY, colour_of
 from crosstopic.study import explaining
 from crosstopic.study.describing import notices, settings_of
 from crosstopic.study.plan import CONTROL, HIGHEST, LOWEST, SCALES

@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 
 from crosstopic import __version__
-from crosstopic.clusters import OTHER, Cluster
-from crosstopic.documents import Passage, ResultSet
+from crosstopic.data.clusters import OTHER, Cluster
+from crosstopic.data.documents import Passage, ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.evaluation.comparison import common_space, run_methods
 from crosstopic.evaluation.metrics import mean_similarities
+from crosstopic.formatting import counted, one_of
 from crosstopic.methods import Method, get_methods
 from crosstopic.methods.reshaping import place_everything
 from crosstopic.naming.describing import describe, largest_first
 from crosstopic.naming.translating import with_translated_themes
-from crosstopic.options import declared, parsed, require_known
-from crosstopic.phrasing import counted, one_of
 from crosstopic.pipeline import collect
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading import as_documents, blaming
 from crosstopic.result import Result
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared, parsed, require_known
 from crosstopic.storage.database import checked_name
 from crosstopic.study.design import NOT_SHARED, StudyDesign
 from crosstopic.study.plan import (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from crosstopic.features.space import Floats
+from crosstopic.data.arrays import Floats
 
 LEVEL = 0.05
 FEWEST_EVALUATORS, FEWEST_QUERIES = 3, 2

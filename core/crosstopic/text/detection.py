@@ -8,10 +8,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from crosstopic.documents import Passage
+from crosstopic.data.documents import Passage
 from crosstopic.languages import LETTER, UNDETERMINED
+from crosstopic.text.foreign_texts import PLAUSIBLE, home_of, odds_of_stranger, seems_at_home
 from crosstopic.text.guessing import EAST_ASIAN, LATIN, NO_SCRIPT, Guess, guess, guess_of
-from crosstopic.text.strangers import PLAUSIBLE, home_of, odds_of_stranger, seems_at_home
 
 _SURE = 0.8
 _SURE_TEXTS, _SURE_SHARE = 3, 0.005  # what it takes for a language to be present

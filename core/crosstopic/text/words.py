@@ -11,14 +11,13 @@ import numpy as np
 from icu4py.breakers import WordBreaker
 from numpy.typing import NDArray
 
-from crosstopic.documents import Passage
+from crosstopic.data.arrays import Ints
+from crosstopic.data.documents import Passage
 from crosstopic.text.affixes import Affixed, find_affixes
 from crosstopic.text.chinese import simplified
 from crosstopic.text.lengths import MOST_CHARACTERS
 from crosstopic.text.lexicon import Kind, analyse, is_syllable, negation_of
 from crosstopic.text.negation import Negates
-
-Ints = NDArray[np.integer]
 
 _CHUNK = 5000
 _REACH_OF_A_NEGATION = 3  # words, as in "not at all easy"

@@ -7,8 +7,8 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from crosstopic.errors import LanguageRefused, ServiceError
-from crosstopic.http import with_retries
 from crosstopic.languages import LETTER
+from crosstopic.network.http import with_retries
 from crosstopic.progress import Progress, silent
 from crosstopic.storage.caches import keep_translations, known_translations
 from crosstopic.text.sentences import pieces

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.http import in_background
 from crosstopic.languages import LETTER, NOT_LATIN, UNDETERMINED, language_name
 from crosstopic.models.beam_search import Answer, Prompt, answers
 from crosstopic.models.decoder import RELEASE, Decoder, load_decoder, variant
 from crosstopic.models.encoding import embed, load_encoder
+from crosstopic.network.http import in_background
 from crosstopic.progress import Progress
 from crosstopic.storage.models import model_identity
 from crosstopic.text.sentences import sentences

@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from crosstopic.errors import CrosstopicError, ServiceError
-from crosstopic.http import complaint, fetch_json, host_of, service_url, with_retries
-from crosstopic.keys import CHAT, TRANSLATOR, Key
 from crosstopic.languages import language_name
+from crosstopic.network.http import complaint, fetch_json, host_of, service_url, with_retries
+from crosstopic.network.keys import CHAT, TRANSLATOR, Key
 from crosstopic.reading.responses import follow
 from crosstopic.translation.checks import THINKING_TAG
 from crosstopic.translation.contract import TranslatorChoice

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crosstopic.documents import Collection, Passage
+from crosstopic.data.documents import Collection, Passage
 from crosstopic.errors import LanguageRefused, ServiceError
 from crosstopic.languages import language_name
 from crosstopic.progress import Progress

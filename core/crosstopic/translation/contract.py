@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
+from crosstopic.formatting import listed
 from crosstopic.languages import language_name
-from crosstopic.options import option
-from crosstopic.phrasing import listed
 from crosstopic.progress import Progress
+from crosstopic.settings.declaration import option
 
 
 class Translator(Protocol):
@@ -57,7 +57,7 @@ def refusal_of(translator: Translator | None, pairs: Iterable[tuple[str, str]]) 
 
 @dataclass(frozen=True)
 class TranslatorChoice:
-    """The address and the model default to the environment's; see `crosstopic.keys`."""
+    """The address and the model default to the environment's; see `crosstopic.network.keys`."""
 
     translator: str = option("", "Translator", help="What translates the texts, if they need it.")
     translator_url: str = option(

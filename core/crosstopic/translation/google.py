@@ -1,9 +1,9 @@
 """Google Translate's web page, through deep-translator. The text goes to Google."""
 
-from crosstopic.connections import unreachable
 from crosstopic.errors import ServiceError, TemporaryError
-from crosstopic.http import timeout, within
 from crosstopic.languages import language_name
+from crosstopic.network.connections import unreachable
+from crosstopic.network.http import timeout, within
 from crosstopic.translation.contract import TranslatorChoice
 
 _CODES = {"zh": "zh-CN", "he": "iw", "jv": "jw", "und": "auto"}

@@ -1,9 +1,9 @@
 """A LibreTranslate server."""
 
 from crosstopic.errors import ServiceError
-from crosstopic.http import complaint, fetch_json, host_of, service_url
-from crosstopic.keys import TRANSLATOR
 from crosstopic.languages import UNDETERMINED
+from crosstopic.network.http import complaint, fetch_json, host_of, service_url
+from crosstopic.network.keys import TRANSLATOR
 from crosstopic.translation.contract import TranslatorChoice
 
 _CODES = {UNDETERMINED: "auto", "no": "nb"}

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from crosstopic.errors import ServiceError, missing_extra
-from crosstopic.keys import TRANSLATOR
 from crosstopic.languages import UNDETERMINED, language_code, language_name
 from crosstopic.models.hub import hub_access
+from crosstopic.network.keys import TRANSLATOR
 from crosstopic.storage.models import converted_model, model_identity
 from crosstopic.text.sentences import sentences
 from crosstopic.translation.contract import TranslatorChoice

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.options import declared, parsed, require_known
-from crosstopic.phrasing import one_of
+from crosstopic.formatting import one_of
 from crosstopic.registry import Registry, imported
+from crosstopic.settings.declaration import declared, parsed, require_known
 from crosstopic.translation.contract import Translator, TranslatorChoice, TranslatorKind
 
 _URL, _MODEL = "translator_url", "translator_model"

@@ -4,8 +4,8 @@ import streamlit as st
 
 from crosstopic.evaluation.comparison import compare
 from crosstopic.evaluation.settings import ComparisonSettings
-from crosstopic.options import declared
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared
 from crosstopic_dashboard.components import text, translating
 from crosstopic_dashboard.evaluating import comparing, frame
 from crosstopic_dashboard.evaluating.form import Form

@@ -6,8 +6,8 @@ from crosstopic.evaluation.designs import DESIGNS
 from crosstopic.evaluation.experiments import experiment
 from crosstopic.evaluation.settings import ExperimentSettings
 from crosstopic.methods import METHODS
-from crosstopic.options import declared
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared
 from crosstopic_dashboard.components import text, translating
 from crosstopic_dashboard.evaluating import experimenting, frame
 from crosstopic_dashboard.evaluating.form import Form

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.documents import ResultSet
+from crosstopic.data.documents import ResultSet
 from crosstopic.editing.assigning import assign
 from crosstopic.result import Result
 from crosstopic.saving import analyses

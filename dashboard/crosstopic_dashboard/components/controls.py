@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.methods import METHODS, PAPERS_K, Method
-from crosstopic.options import declared
-from crosstopic.settings import MOST_CLUSTERS, Settings
+from crosstopic.settings.clustering import MOST_CLUSTERS, Settings
+from crosstopic.settings.declaration import declared
 from crosstopic_dashboard.components import fields, text
 from crosstopic_dashboard.components.actions import guarded, mirror, value
 from crosstopic_dashboard.state import current

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.languages import language_name, language_names
-from crosstopic.options import Option
+from crosstopic.settings.declaration import Option
 from crosstopic_dashboard.components.actions import mirror
 
 _MOST_STEPS_OF_A_SLIDER = 10

@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.choices import Reading
 from crosstopic.languages import language_name, language_names
 from crosstopic.reading import from_table
 from crosstopic.reading.files import PASTED, read_table
+from crosstopic.settings.reading import Reading
 from crosstopic_dashboard.components import uploads
 from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import Input, current

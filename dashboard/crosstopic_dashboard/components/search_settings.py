@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.http import host_of, service_url
+from crosstopic.formatting import listed
 from crosstopic.languages import language_name
-from crosstopic.options import Option, declared
-from crosstopic.phrasing import listed
+from crosstopic.network.http import host_of, service_url
+from crosstopic.settings.declaration import Option, declared
 from crosstopic.sources import SOURCES, Access, SearchSettings, SourceKind
 from crosstopic.storage.caches import preference, set_preference
 from crosstopic_dashboard.components import fields

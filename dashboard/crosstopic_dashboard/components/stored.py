@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.phrasing import counted
+from crosstopic.formatting import counted
 from crosstopic.saving import drafts
 from crosstopic.storage.caches import cached, empty_caches
 from crosstopic.storage.examples import WHAT_STAYS, removal_notice

@@ -9,7 +9,7 @@ from typing import Literal
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.wording import all_options, worded
+from crosstopic.settings.messages import all_options, worded
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # The controls for arguments of single functions, which no group of options declares.

@@ -6,14 +6,14 @@ from typing import TypeVar
 
 import streamlit as st
 
-from crosstopic.documents import Collection
+from crosstopic.data.documents import Collection
 from crosstopic.errors import CrosstopicError, LanguageRefused, ServiceError, TranslationNeeded
-from crosstopic.http import host_of, service_url
+from crosstopic.formatting import counted
 from crosstopic.languages import language_name
-from crosstopic.options import declared
-from crosstopic.phrasing import counted
+from crosstopic.network.http import host_of, service_url
 from crosstopic.progress import Progress
 from crosstopic.result import Result
+from crosstopic.settings.declaration import declared
 from crosstopic.storage.caches import preference, set_preference
 from crosstopic.translation import TRANSLATORS, Translator, TranslatorChoice, make_translator
 from crosstopic.translation.contract import refusal_of

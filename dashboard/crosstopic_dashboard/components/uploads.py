@@ -8,16 +8,16 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from crosstopic.choices import AUTOMATIC, NO_COLUMN, ROLES, Reading
-from crosstopic.documents import ResultSet
+from crosstopic.data.documents import ResultSet
 from crosstopic.errors import CrosstopicError
+from crosstopic.formatting import counted, shortened
 from crosstopic.languages import language_name, language_names
-from crosstopic.options import declared
-from crosstopic.phrasing import counted, shortened
 from crosstopic.reading import blaming, combine, from_table
 from crosstopic.reading.cluto import read_matrix
 from crosstopic.reading.files import ENCODINGS, decode, inner_path, read_table
 from crosstopic.reading.table import Table, cell_text
+from crosstopic.settings.declaration import declared
+from crosstopic.settings.reading import AUTOMATIC, NO_COLUMN, ROLES, Reading
 from crosstopic_dashboard.components import fields, jobs, text
 from crosstopic_dashboard.components.actions import mirror, value
 from crosstopic_dashboard.state import Input, current

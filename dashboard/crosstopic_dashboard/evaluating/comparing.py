@@ -8,9 +8,9 @@ import streamlit as st
 from crosstopic import plots
 from crosstopic.evaluation.comparison import default_methods
 from crosstopic.evaluation.comparison_result import Comparison
+from crosstopic.formatting import counted, listed
 from crosstopic.methods import METHODS, Method
-from crosstopic.options import Option
-from crosstopic.phrasing import counted, listed
+from crosstopic.settings.declaration import Option
 from crosstopic_dashboard.components import fields, text
 from crosstopic_dashboard.components.charting import PANE_WIDTH
 from crosstopic_dashboard.evaluating import showing

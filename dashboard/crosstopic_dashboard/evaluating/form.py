@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.documents import column_names
-from crosstopic.options import Option, declared
-from crosstopic.settings import Settings
+from crosstopic.data.documents import column_names
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import Option, declared
 from crosstopic_dashboard.components import fields, jobs, text
 from crosstopic_dashboard.components.actions import mirror
 from crosstopic_dashboard.state import Input, current

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.phrasing import counted, shortened
+from crosstopic.formatting import counted, shortened
 from crosstopic.reading.samples import sample
 from crosstopic.storage.shelves import result_sets
 from crosstopic_dashboard.components import actions, inputs, text

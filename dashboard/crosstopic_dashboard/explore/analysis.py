@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.phrasing import counted
+from crosstopic.formatting import counted
 from crosstopic.pipeline import run
 from crosstopic.progress import Progress
 from crosstopic.result import Result

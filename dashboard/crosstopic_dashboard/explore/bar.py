@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.phrasing import counted
+from crosstopic.formatting import counted
 from crosstopic_dashboard.components import controls, inputs, searching, text, translating
 from crosstopic_dashboard.components.actions import guarded
 from crosstopic_dashboard.explore import addresses, clutter, downloads, next_period, saving

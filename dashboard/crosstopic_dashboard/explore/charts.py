@@ -12,13 +12,13 @@ from plotly.graph_objects import Figure
 from crosstopic import insights, plots
 from crosstopic.columns.deciding import NO_DATES
 from crosstopic.columns.periods import PERIOD_FORMATS
+from crosstopic.formatting import counted
 from crosstopic.insights.breakdowns import row_periods, rows_with
 from crosstopic.insights.geometry import rows_at
-from crosstopic.phrasing import counted
 from crosstopic.plots.topic_models import terms_side_by_side
 from crosstopic.progress import Progress
-from crosstopic.questions import PERIODS
-from crosstopic.settings import MOST_CLUSTERS
+from crosstopic.settings.clustering import MOST_CLUSTERS
+from crosstopic.settings.columns import PERIODS
 from crosstopic_dashboard.components import clickable, jobs, text
 from crosstopic_dashboard.components.actions import mirror, value
 from crosstopic_dashboard.components.charting import plot

@@ -6,7 +6,7 @@ from itertools import islice
 
 import streamlit as st
 
-from crosstopic.phrasing import counted, shortened
+from crosstopic.formatting import counted, shortened
 from crosstopic_dashboard.components import text
 from crosstopic_dashboard.components.actions import guarded
 from crosstopic_dashboard.state import Step, current

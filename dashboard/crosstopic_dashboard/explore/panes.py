@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.clusters import Cluster
+from crosstopic.data.clusters import Cluster
 from crosstopic_dashboard.components import clickable, searching
 from crosstopic_dashboard.explore import refining, texts, translations
 from crosstopic_dashboard.state import Step, current

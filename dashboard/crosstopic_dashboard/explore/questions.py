@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.answers import choose_columns
-from crosstopic.choices import NO_COLUMN
-from crosstopic.options import declared
-from crosstopic.phrasing import listed
-from crosstopic.questions import PERIODS, Questions
+from crosstopic.formatting import listed
+from crosstopic.settings.columns import PERIODS, Questions
+from crosstopic.settings.declaration import declared
+from crosstopic.settings.reading import NO_COLUMN
 from crosstopic_dashboard.components import text
 from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import Step, current

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from crosstopic import editing
-from crosstopic.clusters import OTHER, Cluster
+from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.editing.chat_names import name_with_chat
-from crosstopic.phrasing import counted, per_cent
+from crosstopic.formatting import counted, per_cent
 from crosstopic.progress import Progress
 from crosstopic.result import Result
 from crosstopic_dashboard.components import text

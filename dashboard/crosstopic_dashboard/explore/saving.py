@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.documents import ResultSet
+from crosstopic.data.documents import ResultSet
 from crosstopic.reading import split_by_query
 from crosstopic.saving import analyses
 from crosstopic.storage.database import checked_name

@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from crosstopic.clusters import Cluster
 from crosstopic.columns.deciding import columns_of
 from crosstopic.corpus.notices import HOW_TO_SPLIT
-from crosstopic.documents import Document
+from crosstopic.data.clusters import Cluster
+from crosstopic.data.documents import Document
 from crosstopic.insights import explain, search_by_meaning
 from crosstopic.insights.geometry import Explanation
 from crosstopic.progress import Progress

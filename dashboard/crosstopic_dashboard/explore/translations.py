@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from crosstopic.documents import Collection
+from crosstopic.data.documents import Collection
 from crosstopic.errors import ServiceError
+from crosstopic.formatting import counted
 from crosstopic.languages import language_name
-from crosstopic.phrasing import counted
 from crosstopic.translation import Translator, make_translator
 from crosstopic.translation.collections import lacking, translate_collection
 from crosstopic.translation.contract import refusal_of

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.documents import ResultSet
+from crosstopic.data.documents import ResultSet
 from crosstopic.reading import blaming
 from crosstopic.reading.samples import sample
 from crosstopic.storage.shelves import result_sets

@@ -7,7 +7,7 @@ import streamlit as st
 
 from crosstopic import study
 from crosstopic.errors import CrosstopicError
-from crosstopic.phrasing import counted
+from crosstopic.formatting import counted
 from crosstopic.study.plan import Study
 from crosstopic.study.records import LONGEST_NOTE, Evaluator, evaluator_of
 from crosstopic.study.servers import is_local, server_for_links

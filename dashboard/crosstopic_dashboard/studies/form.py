@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.methods import METHODS
-from crosstopic.options import declared
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared
 from crosstopic.study.design import NOT_SHARED, StudyDesign
 from crosstopic.study.explaining import MEANINGS, titled
 from crosstopic.study.plan import SCALES, default_reference

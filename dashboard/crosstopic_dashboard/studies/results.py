@@ -8,7 +8,7 @@ import streamlit as st
 
 from crosstopic import study
 from crosstopic.display.rendering import render
-from crosstopic.phrasing import counted
+from crosstopic.formatting import counted
 from crosstopic.plots import rating_bars, rating_scatter
 from crosstopic.plots.printing import captioned
 from crosstopic.study.plan import CONTROL, SCALES

@@ -8,8 +8,8 @@ import streamlit as st
 
 from crosstopic import study
 from crosstopic.errors import CrosstopicError
-from crosstopic.exports.spreadsheets import records_csv
 from crosstopic.study.records import contents_of
+from crosstopic.writing.spreadsheets import records_csv
 from crosstopic_dashboard.components import actions, confirming, text
 from crosstopic_dashboard.components.charting import file_stem
 from crosstopic_dashboard.rating.visits import preview_address

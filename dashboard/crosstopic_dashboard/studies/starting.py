@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic.documents import ResultSet
-from crosstopic.options import declared
+from crosstopic.data.documents import ResultSet
 from crosstopic.reading import split_by_query
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import declared
 from crosstopic.study.design import NOT_SHARED
 from crosstopic_dashboard.studies import drafts, places
 

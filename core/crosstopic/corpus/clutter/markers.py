@@ -7,7 +7,7 @@ from itertools import groupby
 from crosstopic.corpus.clutter.boilerplate import boilerplate_probability
 from crosstopic.corpus.clutter.pieces import is_name, lines_of, spelling_of
 from crosstopic.corpus.clutter.recurring import FEWEST_TEXTS
-from crosstopic.documents import Cut
+from crosstopic.data.documents import Cut
 from crosstopic.text.lengths import size
 
 LINKS = "links"

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from crosstopic.corpus.clutter.pieces import SEPARATORS, blanked, key_of
 from crosstopic.corpus.masking import phrase_finder
-from crosstopic.documents import Cut, Passage
+from crosstopic.data.documents import Cut, Passage
 from crosstopic.languages import LETTER
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
 from crosstopic.text.lengths import size
 
 _LONGEST_NAME_WITH_QUERY = 30  # bytes

@@ -5,13 +5,12 @@ import tomotopy
 from numpy.typing import NDArray
 from scipy import sparse
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.features import Features
-from crosstopic.features.space import Floats
 from crosstopic.features.terms import Terms
 from crosstopic.methods.cltm.options import CltmOptions, LdaOptions
 from crosstopic.methods.cluto.vectors import term_vectors
 from crosstopic.methods.contract import Partition, Task
-from crosstopic.text.words import Ints
 
 ALPHA, ETA = 0.1, 0.1
 _PASSES_A_STEP = 20

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import DisjointSet, linkage
 
+from crosstopic.data.arrays import Ints
 from crosstopic.features.features import Features
 from crosstopic.features.space import Space, membership
 from crosstopic.features.terms import unit_rows
@@ -11,8 +12,7 @@ from crosstopic.methods.cluto.options import BisectionOptions, TrialOptions
 from crosstopic.methods.cluto.partitional import bisect
 from crosstopic.methods.cluto.vectors import on_term_vectors
 from crosstopic.methods.contract import Partition, Task
-from crosstopic.options import NoOptions
-from crosstopic.text.words import Ints
+from crosstopic.settings.declaration import NoOptions
 
 
 def agglo(features: Features, task: Task, options: NoOptions) -> Partition:

@@ -7,12 +7,11 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.features import Features
-from crosstopic.features.space import Floats
 from crosstopic.methods.cluto.options import TrialOptions
 from crosstopic.methods.cluto.vectors import on_term_vectors
 from crosstopic.methods.contract import Partition, Task
-from crosstopic.text.words import Ints
 
 
 def kmeans(features: Features, task: Task, options: TrialOptions) -> Partition:

@@ -5,14 +5,14 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.features import Features
 from crosstopic.features.neighbours import nearest_neighbours
-from crosstopic.features.space import Floats, Space
+from crosstopic.features.space import Space
 from crosstopic.methods.cluto.options import GraphOptions
 from crosstopic.methods.cluto.vectors import on_term_vectors
 from crosstopic.methods.contract import Partition, Task
 from crosstopic.methods.reshaping import renumbered
-from crosstopic.text.words import Ints
 
 _SMALLEST_COMPONENT = 5
 _MOST_FOR_DENSE = 200

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crosstopic.options import option
+from crosstopic.settings.declaration import option
 
 
 @dataclass(frozen=True)

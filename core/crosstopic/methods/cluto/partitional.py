@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
+from crosstopic.data.arrays import Ints
 from crosstopic.features.features import Features
 from crosstopic.methods.cluto.options import BisectionOptions, TrialOptions
 from crosstopic.methods.cluto.refinement import refine
 from crosstopic.methods.cluto.vectors import on_term_vectors
 from crosstopic.methods.contract import Partition, Task
-from crosstopic.text.words import Ints
 from crosstopic.threads import cores, in_threads
 
 _CELLS_WORTH_THREADS = 10_000

@@ -7,8 +7,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from crosstopic.features.space import Floats
-from crosstopic.text.words import Ints
+from crosstopic.data.arrays import Floats, Ints
 
 PASSES = 10
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
+from crosstopic.data.arrays import Ints
 from crosstopic.features.terms import Terms
 from crosstopic.methods.contract import Partition
-from crosstopic.text.words import Ints
 
 FEWEST_ROWS_OF_A_TERM = 3
 

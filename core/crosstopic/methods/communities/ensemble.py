@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.leiden import leiden
-from crosstopic.features.space import Floats, Space, membership, unit
+from crosstopic.features.space import Space, membership, unit
 from crosstopic.methods.communities.graphs import Graphs
 from crosstopic.methods.reshaping import average_linkage, renumbered
 from crosstopic.progress import Progress
-from crosstopic.text.words import Ints
 from crosstopic.threads import cores, in_threads
 
 _RUNS_ON_MEANING, _RUNS_ON_WORDS = 24, 4

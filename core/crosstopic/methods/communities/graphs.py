@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from crosstopic.data.arrays import Ints
 from crosstopic.features.leiden import leiden
 from crosstopic.features.neighbours import Neighbours, nearest_neighbours
 from crosstopic.features.space import FEW_TEXTS, Space
 from crosstopic.features.terms import row_of_entries
 from crosstopic.methods.reshaping import renumbered
-from crosstopic.text.words import Ints
 
 _USUAL_PER_ROOT, _USUAL_FEWEST, _USUAL_MOST = 0.8, 8, 20  # neighbours, which grow with the root of the input
 _NARROW, _WIDE = 1.5, 4  # times the usual: one graph shows small topics, and the other broad ones

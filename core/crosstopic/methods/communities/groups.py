@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from crosstopic.features.space import Floats, Space, membership
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.space import Space, membership
 from crosstopic.methods.reshaping import mutual_pairs, renumbered
-from crosstopic.text.words import Ints
 
 LEAST_COHESION = 0.02  # only keeps a ratio finite
 

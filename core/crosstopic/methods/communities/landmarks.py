@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.neighbours import Neighbours, nearest_neighbours
-from crosstopic.features.space import Floats, Space, membership
+from crosstopic.features.space import Space, membership
 from crosstopic.features.terms import row_of_entries
 from crosstopic.methods.sizes import is_often_repeated
+from crosstopic.network.workers import workers_of
 from crosstopic.progress import Progress
-from crosstopic.text.words import Ints
-from crosstopic.workers import workers_of
 
 _FEWEST_LANDMARKS, _LANDMARKS_PER_ROOT = 5000, 35  # with the root, comparing all their pairs stays linear
 _VOTERS = 20

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.confidence import fit_with_the_rest
-from crosstopic.features.space import Floats, Space
+from crosstopic.features.space import Space
 from crosstopic.methods.communities.ensemble import build_ensemble, consensus, silhouette, smoothed
 from crosstopic.methods.communities.graphs import Graphs, build_graphs, pieces_of
 from crosstopic.methods.communities.groups import LEAST_COHESION, Groups, groups_of, merged
 from crosstopic.methods.reshaping import each_alone, exactly, place_everything, renumbered
 from crosstopic.methods.sizes import is_often_repeated
 from crosstopic.progress import Progress, silent
-from crosstopic.text.words import Ints
 
 _KIN = 0.6  # the least kinship of the parts of one topic
 _BELONGS = 0.3  # the least that a text or a crumb has in common with the group that it joins

@@ -17,7 +17,7 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import ThreadpoolController
 
-from crosstopic.features.space import Floats
+from crosstopic.data.arrays import Floats
 from crosstopic.progress import Progress, silent
 from crosstopic.threads import cores
 

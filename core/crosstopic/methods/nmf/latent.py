@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.features import Features
-from crosstopic.features.space import Floats, unit
+from crosstopic.features.space import unit
 from crosstopic.features.terms import Terms
 from crosstopic.languages import language_name
 from crosstopic.methods.cltm.topic_models import best_topics, fit_lda
@@ -13,7 +14,6 @@ from crosstopic.methods.cluto.kmeans import lloyd
 from crosstopic.methods.contract import Partition, Task
 from crosstopic.methods.nmf.factorisation import Factors, factorise
 from crosstopic.methods.nmf.options import NmfOptions
-from crosstopic.text.words import Ints
 
 _TOKENS_A_TEXT = 30  # LDA counts tokens, so a latent vector is shared out among this many
 

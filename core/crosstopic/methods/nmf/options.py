@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crosstopic.languages import require_language
-from crosstopic.options import option
+from crosstopic.settings.declaration import option
 
 
 def _gamma(value: Any) -> float | dict[str, float]:

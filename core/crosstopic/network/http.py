@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from crosstopic import __version__
-from crosstopic.connections import client_for, host_of, unreachable
 from crosstopic.errors import CrosstopicError, ServiceError, TemporaryError
-from crosstopic.keys import NO_KEY, Key
+from crosstopic.network.connections import client_for, host_of, unreachable
+from crosstopic.network.keys import NO_KEY, Key
 
 if TYPE_CHECKING:
     import httpx

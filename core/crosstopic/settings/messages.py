@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 
-from crosstopic.choices import Reading
 from crosstopic.errors import SETTING_OR_QUOTE, settings_in
 from crosstopic.evaluation.settings import ExperimentSettings
 from crosstopic.methods import METHODS
-from crosstopic.options import Option, declared
-from crosstopic.questions import Questions
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.columns import Questions
+from crosstopic.settings.declaration import Option, declared
+from crosstopic.settings.reading import Reading
 from crosstopic.sources.settings import Access, SearchSettings
 from crosstopic.study.design import StudyDesign
 from crosstopic.translation import TranslatorChoice

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from crosstopic.clusters import LONGEST_LABEL, OTHER_LABEL
+from crosstopic.data.clusters import LONGEST_LABEL, OTHER_LABEL
 from crosstopic.errors import CrosstopicError
-from crosstopic.options import one_line
+from crosstopic.settings.declaration import one_line
 
 MOST_CATEGORIES = 500
 _BAR = "|"

@@ -1,6 +1,6 @@
 """A cluster's colour, the same in every chart and report."""
 
-from crosstopic.clusters import OTHER
+from crosstopic.data.clusters import OTHER
 
 # Okabe and Ito's colours, then Paul Tol's muted ones: both sets are made for colour-blind readers.
 COLOURS = (

@@ -46,7 +46,7 @@ def workers_of(scheduler: str, progress: Progress) -> Iterator[Workers]:
         from distributed import Client
     except ImportError as error:
         raise missing_extra("A Dask cluster", "dask") from error
-    from crosstopic.http import within
+    from crosstopic.network.http import within
 
     connect = partial(Client, scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     try:  # at another kind of server, such as Dask's own dashboard, the client would wait for ever

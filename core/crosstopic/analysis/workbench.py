@@ -7,15 +7,15 @@ from crosstopic.corpus.collecting import make_collection
 from crosstopic.corpus.corpus import Corpus, corpus_settings, make_corpus
 from crosstopic.corpus.non_answers import find_non_answers, non_answers_in
 from crosstopic.corpus.points import points_of, sources_of
-from crosstopic.documents import Collection
+from crosstopic.data.documents import Collection
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.features import Features, make_features
 from crosstopic.features.needs import OPTIONS_OF_NEED
 from crosstopic.features.vocabulary import Vocabulary
 from crosstopic.methods import Method, get_method
-from crosstopic.options import parsed
 from crosstopic.progress import Progress, silent
-from crosstopic.settings import Settings
+from crosstopic.settings.clustering import Settings
+from crosstopic.settings.declaration import parsed
 from crosstopic.translation import Translator
 from crosstopic.translation.collections import lacking, translate_collection
 

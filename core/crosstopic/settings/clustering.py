@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from crosstopic.categories import own_categories
-from crosstopic.choices import Reading
 from crosstopic.languages import require_language
-from crosstopic.options import declared, one_line, option, require_known
-from crosstopic.themes import Theme, own_themes, theme_as_row
+from crosstopic.settings.categories import own_categories
+from crosstopic.settings.declaration import declared, one_line, option, require_known
+from crosstopic.settings.reading import Reading
+from crosstopic.settings.themes import Theme, own_themes, theme_as_row
 
 MOST_CLUSTERS = 1000
 

@@ -2,13 +2,12 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from crosstopic.exports.tables import as_text, table_columns
-from crosstopic.reading.table import FORMULA
-from crosstopic.result import Result
+from crosstopic.reading.table import FORMULA, cell_text, is_missing
 
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
 
@@ -27,10 +26,13 @@ def records_csv(records: Sequence[Mapping[str, Any]]) -> bytes:
     return csv_bytes(header, ([record.get(name) for name in header] for record in records))
 
 
-def result_csv(result: Result) -> bytes:
-    """A table has no place for settings, so they are in the first row of a last column."""
-    columns = table_columns(result, with_settings=True)
-    return csv_bytes(list(columns), zip(*columns.values(), strict=True))
+def as_text(value: Any) -> str:
+    """A cell as it is written. Lists and mappings are JSON."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Mapping | list | tuple):
+        return json.dumps(value, ensure_ascii=False, default=as_text)
+    return cell_text(value) if isinstance(value, bytes) or is_missing(value) else str(value)
 
 
 def _inert(value: Any) -> str:

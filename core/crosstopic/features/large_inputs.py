@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.estimates import Tokens, regress
 from crosstopic.features.leiden import leiden
 from crosstopic.features.long_texts import embed_whole
 from crosstopic.features.neighbours import nearest_neighbours
-from crosstopic.features.space import Centres, Floats, Space, unit
+from crosstopic.features.space import Centres, Space, unit
 from crosstopic.models.encoding import STAGE, Encoder
 from crosstopic.progress import Progress
-from crosstopic.text.words import Ints
 
 LARGE = 8000  # texts; with fewer, little is left to save after the sample
 HELD_BACK, _FIRST_TAUGHT = 1000, 1000  # the two halves of the sample

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.features.meaning import read_meaning
+from crosstopic.features.embeddings import read_meaning
 from crosstopic.features.needs import MeaningOptions
 from crosstopic.progress import Progress, silent
 from crosstopic.result import Result

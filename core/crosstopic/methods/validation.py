@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from crosstopic.clusters import OTHER
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import OTHER
 from crosstopic.errors import CrosstopicError
 from crosstopic.methods.contract import Partition
-from crosstopic.text.words import Ints
 
 
 def checked_partition(method: str, returned: Any, texts: int) -> Partition:

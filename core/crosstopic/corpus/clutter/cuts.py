@@ -14,7 +14,7 @@ from crosstopic.corpus.clutter.pieces import (
     spelling_of,
 )
 from crosstopic.corpus.clutter.recurring import Keys, Recurring, find_recurring
-from crosstopic.documents import Cut, Passage
+from crosstopic.data.documents import Cut, Passage
 from crosstopic.languages import LETTER
 from crosstopic.text.lengths import MOST_CHARACTERS
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crosstopic.clusters import LONGEST_LABEL
+from crosstopic.data.clusters import LONGEST_LABEL
 from crosstopic.errors import CrosstopicError
 
 MOST_THEMES = 5000

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from crosstopic.clusters import Cluster
 from crosstopic.corpus.duplicates import find_duplicates
-from crosstopic.documents import Collection
-from crosstopic.editing.remembering import Known, leaves_of
-from crosstopic.features.shortcut import LARGE, random_order
+from crosstopic.data.clusters import Cluster
+from crosstopic.data.documents import Collection
+from crosstopic.editing.earlier_period import Known, leaves_of
+from crosstopic.features.large_inputs import LARGE, random_order
 from crosstopic.methods import get_method
 
 _KEPT = 4000  # texts, in the order in which a large input's sample is drawn, so that many have been encoded

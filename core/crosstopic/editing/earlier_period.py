@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from crosstopic.baseline import Baseline, EarlierTopic
-from crosstopic.clusters import OTHER, OTHER_LABEL, Cluster
-from crosstopic.documents import Document
+from crosstopic.data.baseline import Baseline, EarlierTopic
+from crosstopic.data.clusters import OTHER, OTHER_LABEL, Cluster
+from crosstopic.data.documents import Document
 from crosstopic.result import Result
 
 _ENOUGH = 20  # texts, to know a topic by

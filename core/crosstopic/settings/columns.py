@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from crosstopic.choices import NO_COLUMN, column_option
-from crosstopic.options import declared, option, require_known
+from crosstopic.settings.declaration import declared, option, require_known
+from crosstopic.settings.reading import NO_COLUMN, column_option
 
 PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 _SCALE = re.compile(r"(-?\d{1,9}(?:\.\d{1,9})?) ?(?:-|–|to|\.\.) ?(-?\d{1,9}(?:\.\d{1,9})?)")

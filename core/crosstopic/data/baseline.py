@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from crosstopic.clusters import OTHER, Cluster
+from crosstopic.data.clusters import OTHER, Cluster
 
 HAS_GROWN = 0.3  # a group of texts that had this much of its present share before is not new
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from crosstopic.choices import Reading
 from crosstopic.errors import CrosstopicError
+from crosstopic.settings.reading import Reading
 
 SOURCE_ROW, POINT = "source_row", "point"  # the columns that splitting adds
 _LISTED = 30  # columns in a message

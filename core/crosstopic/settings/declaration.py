@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from typing import Any, Literal, TypeVar
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.phrasing import one_of
+from crosstopic.formatting import one_of
 
 T = TypeVar("T")
 # What a flag takes and a control shows. Phrases and pairs repeat their flag. A path is kept as text.

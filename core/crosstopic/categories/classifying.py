@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy import sparse
 
-from crosstopic.categories import cues_of, name_of
-from crosstopic.clusters import OTHER
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.data.clusters import OTHER
 from crosstopic.features.features import Features
 from crosstopic.features.neighbours import even_sample, nearest_neighbours
-from crosstopic.features.space import Floats, Space, unit
+from crosstopic.features.space import Space, unit
 from crosstopic.models.encoding import embed
 from crosstopic.naming.theme_index import built_in_themes, index_themes
 from crosstopic.progress import Progress
-from crosstopic.text.words import Ints
+from crosstopic.settings.categories import cues_of, name_of
 
 _WORDINGS = ("{}", "A text about {}")  # a bare word is read as a word, and this as a subject
 _EVERY_NTH_THEME = 12  # gives some dozens of names, whose mean is what the encoder makes of any name

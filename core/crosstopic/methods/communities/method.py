@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from crosstopic.data.arrays import Ints
 from crosstopic.features.features import Features
 from crosstopic.features.space import Space
-from crosstopic.methods.communities import strays
+from crosstopic.methods.communities import outliers
 from crosstopic.methods.communities.groups import merged, unlinked_groups
 from crosstopic.methods.communities.landmarks import Landmarks, choose_landmarks
 from crosstopic.methods.communities.options import CommunityOptions
@@ -16,7 +17,6 @@ from crosstopic.methods.contract import Partition, Task
 from crosstopic.methods.reshaping import exactly, place_everything, renumbered
 from crosstopic.methods.sizes import is_often_repeated, usual_least_size, without_crumbs
 from crosstopic.progress import Progress, silent
-from crosstopic.text.words import Ints
 
 _MOST_RESULTS = 500
 _ONE_SUBJECT = 0.85  # the relatedness from which two groups are about the same
@@ -40,7 +40,7 @@ def communities(features: Features, task: Task, options: CommunityOptions) -> Pa
     if task.k:
         return Partition(_into(task.k, task.survey, least))
     found = _natural(task.survey, least, _are_search_results(features))
-    is_stray = task.survey.strays & ~strays.in_lone_topic(features, found) & ~is_often_repeated(copies)
+    is_stray = task.survey.strays & ~outliers.in_lone_topic(features, found) & ~is_often_repeated(copies)
     found = without_crumbs(np.where(is_stray, -1, found), copies, least)
     if features.corpus.sources and features.meaning:
         found = _as_aspects(found, features.space)
@@ -59,7 +59,7 @@ def survey(features: Features, seed: int, progress: Progress) -> Survey:
     if not features.meaning:
         return Survey(landmarks, found, np.zeros(len(features.space), bool))
     neighbours = landmarks.neighbours or found.graphs.neighbours
-    return Survey(landmarks, found, strays.find_strays(features.meaning, neighbours, landmarks.texts))
+    return Survey(landmarks, found, outliers.find_strays(features.meaning, neighbours, landmarks.texts))
 
 
 def divide(space: Space, k: int | None, seed: int) -> Ints:

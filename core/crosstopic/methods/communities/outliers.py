@@ -5,11 +5,11 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.embeddings import Meaning
 from crosstopic.features.features import Features
-from crosstopic.features.meaning import Meaning
 from crosstopic.features.neighbours import Neighbours
-from crosstopic.features.space import FEW_TEXTS, Floats
-from crosstopic.text.words import Ints
+from crosstopic.features.space import FEW_TEXTS
 from crosstopic.threads import cores, in_threads
 
 # Closeness is 0 for unrelated texts and 1 for equal ones. A stray is far in itself and for its collection.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from crosstopic.languages import require_language
-from crosstopic.options import declared, option, require_known
+from crosstopic.settings.declaration import declared, option, require_known
 
 NO_COLUMN = "-"
 ROLES = ("text", "title", "url", "language")  # each has a choice named ROLE_column

@@ -7,12 +7,12 @@ from itertools import takewhile, zip_longest
 
 from lxml import etree
 
-from crosstopic.choices import Reading
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
 from crosstopic.reading.headers import Grid
 from crosstopic.reading.sheets import read_sheet
 from crosstopic.reading.table import Table
+from crosstopic.settings.reading import Reading
 
 _WIDEST_SPAN = 1000  # as in browsers
 _MOST_HEADER_LEVELS = 5

@@ -9,20 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crosstopic.corpus.corpus import Corpus
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.needs import MeaningOptions
 from crosstopic.features.neighbours import even_sample
-from crosstopic.features.space import Floats, unit
+from crosstopic.features.space import unit
 from crosstopic.features.terms import Terms
 from crosstopic.features.word_weights import words_beside_meaning
+from crosstopic.network.workers import workers_of
 from crosstopic.progress import Progress
 from crosstopic.text.chinese import simplified
 from crosstopic.text.condensing import condensed
-from crosstopic.text.words import Ints
-from crosstopic.workers import workers_of
 
 if TYPE_CHECKING:
-    from crosstopic.features.shortcut import Shortcut
+    from crosstopic.features.large_inputs import Shortcut
     from crosstopic.models.encoding import Encoder
 
 # Unrelated on purpose. Their mean is what the encoder makes of any text at all.
@@ -87,8 +87,8 @@ def read_meaning(corpus: Corpus, terms: Terms, options: MeaningOptions, progress
         return Meaning(unit(own_vectors(options.vectors, len(corpus.position))[corpus.rows]), has_query)
 
     from crosstopic.features.estimates import count_tokens
+    from crosstopic.features.large_inputs import LARGE, Texts, encode_sparingly
     from crosstopic.features.long_texts import embed_whole
-    from crosstopic.features.shortcut import LARGE, Texts, encode_sparingly
     from crosstopic.models.encoding import TokenEncoder, embed, load_encoder
     from crosstopic.models.remote import RemoteEncoder
 

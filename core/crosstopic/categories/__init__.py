@@ -1,0 +1,1 @@
+"""Sorting texts into the user's own categories."""

@@ -1,0 +1,1 @@
+"""Everything that leaves this machine: HTTP, proxies, keys and Dask workers."""
