@@ -1,4 +1,4 @@
-"""The one callback through which long work reports. Raising from it cancels the work."""
+"""The callback that reports the progress of long work. Any exception that it raises cancels the work."""
 
 from collections.abc import Callable
 
@@ -8,11 +8,19 @@ from crosstopic.errors import CrosstopicError
 Progress = Callable[[str, int, int], None]
 
 
+class Cancelled(BaseException):
+    """What Crosstopic's own callbacks raise to cancel work.
+
+    It is not an Exception, so that no library treats it as a failure and retries.
+    """
+
+
 def silent(stage: str, done: int, total: int) -> None:
     """Report nothing."""
 
 
 def checked_progress(progress: Progress | None) -> Progress:
+    """Return the callback, or `silent` for None. Raise an error if it cannot be called."""
     if progress is not None and not callable(progress):
         raise CrosstopicError("progress must be a function of (stage, done, total).")
     return progress or silent

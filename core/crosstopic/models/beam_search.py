@@ -41,7 +41,7 @@ class _Search:
 def answers(
     decoder: Decoder, beginning: Sequence[int], prompts: Sequence[Prompt], width: int, check: Callable[[], None]
 ) -> list[list[Answer]]:
-    """`width` for each prompt, which is at most CHOICES. `check` is called often, and cancels by raising."""
+    """`width` for each prompt, which is at most 4. `check` is called often, and cancels by raising."""
     room = sum(len(prompt.tokens) + width * prompt.longest for prompt in prompts)
     tree = _after(decoder, tuple(beginning)).copy(room, check)
     searches = [_Search(prompt, [_Draft(0, (), tree.size - 1)]) for prompt in prompts]

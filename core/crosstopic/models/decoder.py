@@ -28,8 +28,6 @@ RELEASE = Release(
     "Downloading the translation model (712 MB, once)",
     "Try again, or choose another `translator`.",
 )
-MOST_TOKENS = 2048  # of a prompt with its answer
-CHOICES = 4  # how many of the likeliest next tokens the model gives
 ROOT = -1
 _CONVERSION = 2  # raise it when the files or the graphs change
 _TOKENS_A_PASS = 128  # few enough for the activations to stay in a core's cache, and to cancel between passes

@@ -18,10 +18,11 @@ from onnx import TensorProto, helper
 from safetensors import SafetensorError, safe_open
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.models.decoder import CHOICES, MOST_TOKENS
 from crosstopic.models.network import CONTRIB, Network, spread_weight
 from crosstopic.progress import Progress
 
+_MOST_TOKENS = 2048  # in a prompt and its answer together
+_TOP_K = 4  # how many of the most probable next tokens the model returns
 _STAGE = "Preparing the translation model (once)"
 _TABLE = "model.embed_tokens.weight"
 _WORDS_A_PRODUCT = 8192  # the output layer is made in parts, so that it is never in memory as floats
@@ -112,7 +113,7 @@ class _Stage(Network):
             spread_weight(self.weights(f"{layer}.self_attn.{part}_proj.weight")) for part in "qkv"
         )
         size = self.config["hidden_size"] // self.config["num_attention_heads"]
-        angles = np.outer(np.arange(MOST_TOKENS), self.config["rope_theta"] ** (-np.arange(0, size, 2) / size))
+        angles = np.outer(np.arange(_MOST_TOKENS), self.config["rope_theta"] ** (-np.arange(0, size, 2) / size))
         turns = "positions", self.constant(np.cos(angles)), self.constant(np.sin(angles))
         queries = self.linear(x, query * self.config["attention_multiplier"])
         return {
@@ -135,5 +136,5 @@ class _Stage(Network):
             for start in range(0, len(table), _WORDS_A_PRODUCT)
         ]
         log_chances = self.op("LogSoftmax", self.op("Concat", *parts, axis=-1))
-        inputs = [log_chances, self.constant([CHOICES], np.int64)]
+        inputs = [log_chances, self.constant([_TOP_K], np.int64)]
         self.nodes.append(helper.make_node("TopK", inputs, ["log_chances", "choices"]))

@@ -14,7 +14,7 @@ from crosstopic.errors import ServiceError
 from crosstopic.models.hub import hub_access
 from crosstopic.network.connections import causes
 from crosstopic.network.http import in_background
-from crosstopic.progress import Progress
+from crosstopic.progress import Cancelled, Progress
 
 _WAY_OUT = "Try again, set CROSSTOPIC_MODEL to a folder that holds the model, or use the method 'fast'."
 _SECONDS_BETWEEN_REPORTS = 0.3
@@ -49,10 +49,6 @@ class _Transfer:
 
     received: dict[str, int] = field(default_factory=dict)
     cancelled: threading.Event = field(default_factory=threading.Event)
-
-
-class _Cancelled(BaseException):
-    pass
 
 
 def download(release: Release, progress: Progress) -> dict[str, Path]:
@@ -115,13 +111,13 @@ def _fetched(release: Release, name: str, transfer: _Transfer, force: bool) -> P
 
         def update(self, n: float | None = 1) -> None:
             if transfer.cancelled.is_set():
-                raise _Cancelled
+                raise Cancelled
             super().update(n)
             transfer.received[name] = int(self.n)
 
     def fetch(revision: str) -> Path:
         if transfer.cancelled.is_set():
-            raise _Cancelled
+            raise Cancelled
         how: dict[str, Any] = {"token": False, "force_download": force, "tqdm_class": Reporter}
         return Path(hf_hub_download(release.model, name, revision=revision, **how))
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from crosstopic.errors import CrosstopicError
 from crosstopic.models.download import File, Release, download
 from crosstopic.models.tokenizer import load_tokenizer
-from crosstopic.progress import Progress, silent
+from crosstopic.progress import Cancelled, Progress, silent
 from crosstopic.storage.models import converted_model
 from crosstopic.threads import cores
 
@@ -125,17 +125,13 @@ def _files_in(folder: Path) -> dict[str, Path]:
 
 
 def preload() -> None:
-    """Load the model if it is on disk already."""
-    with suppress(_NotThere):
-        load_granite(progress=_refuse).encode([""])
+    """Load the model if it is converted already. Otherwise the first progress report cancels the download."""
+    with suppress(Cancelled):
+        load_granite(progress=_cancel).encode([""])
 
 
-class _NotThere(BaseException):
-    pass
-
-
-def _refuse(stage: str, done: int, total: int) -> None:
-    raise _NotThere
+def _cancel(stage: str, done: int, total: int) -> None:
+    raise Cancelled
 
 
 def weight_bits() -> int:

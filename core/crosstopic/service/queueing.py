@@ -12,9 +12,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 
+from crosstopic.progress import Cancelled
 from crosstopic.service.answering import Call
 from crosstopic.service.settings import ServiceSettings
-from crosstopic.service.worker import Stopped, Worker
+from crosstopic.service.worker import Worker
 
 
 class Queue:
@@ -46,7 +47,7 @@ class Queue:
             if not done.done():
                 raise ClientDisconnect
             return done.result()
-        except Stopped:
+        except Cancelled:
             message = f"The request was stopped at the limit of {self._limits.max_seconds:,} s. Send fewer texts."
             raise HTTPException(413, message) from None
         finally:

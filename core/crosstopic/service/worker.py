@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.progress import Progress, silent
+from crosstopic.progress import Cancelled, Progress, silent
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -18,10 +18,6 @@ _SECONDS_BETWEEN_CHECKS = 0.05
 _SECONDS_TO_STOP = 1.5  # work that reports progress stops within this, and the process stays warm
 _SECONDS_TO_OUTLIVE_LIMIT = 10  # after these a process ends itself, in case the service was killed
 _STOP = None  # the message that asks for the work to stop
-
-
-class Stopped(BaseException):
-    """The work took too long, or is not wanted. Not an Exception, so that no library takes it for a failure."""
 
 
 class Worker(Generic[Job, Outcome]):
@@ -44,7 +40,7 @@ class Worker(Generic[Job, Outcome]):
             raise CrosstopicError("The service's worker process ended as it started.") from None
 
     def run(self, job: Job, is_unwanted: Callable[[], bool]) -> Outcome:
-        """Return the job's outcome, or raise Stopped. If the process dies, raise EOFError or OSError."""
+        """Return the job's outcome, or raise Cancelled. If the process dies, raise EOFError or OSError."""
         if not self._process.is_alive():
             self._replace()
         self._wait_until_ready()
@@ -54,7 +50,7 @@ class Worker(Generic[Job, Outcome]):
             while not self._pipe.poll(_SECONDS_BETWEEN_CHECKS):
                 if is_unwanted() or monotonic() > deadline:
                     self._stop_job()
-                    raise Stopped
+                    raise Cancelled
             return self._pipe.recv()
         except (EOFError, OSError):
             self._replace()
@@ -101,7 +97,7 @@ def _work(pipe: Any, seconds: float) -> None:
 
     def stop_if_asked(stage: str, done: int, total: int) -> None:
         if pipe.poll():
-            raise Stopped
+            raise Cancelled
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the service, which lets requests finish
     with suppress(EOFError, ConnectionError), open(os.devnull, "w") as nowhere:
@@ -116,7 +112,7 @@ def _work(pipe: Any, seconds: float) -> None:
             if (job := pipe.recv()) is not _STOP:
                 faulthandler.dump_traceback_later(seconds + _SECONDS_TO_OUTLIVE_LIMIT, file=nowhere, exit=True)
                 outcome = None
-                with suppress(Stopped):
+                with suppress(Cancelled):
                     outcome = do(job, stop_if_asked)
                 faulthandler.cancel_dump_traceback_later()
                 pipe.send(outcome)

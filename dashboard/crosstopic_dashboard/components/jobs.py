@@ -8,17 +8,13 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from crosstopic.errors import CrosstopicError, LanguageRefused, ServiceError
-from crosstopic.progress import Progress
+from crosstopic.progress import Cancelled, Progress
 from crosstopic_dashboard.components import text
 from crosstopic_dashboard.pace import Pace
 from crosstopic_dashboard.state import State, current
 
 T = TypeVar("T")
 _QUIET_SECONDS, _POLL_SECONDS = 0.3, 0.4
-
-
-class Cancelled(BaseException):
-    """Not an Exception, so that no library on the way takes it for a failure to retry."""
 
 
 class _Job(threading.Thread):
