@@ -61,7 +61,7 @@ def test_a_word_is_found_in_the_articles_texts_and_their_addresses_open(api):
 
 
 def test_later_pages_have_addresses_like_the_first(api, monkeypatch):
-    monkeypatch.setattr("crosstopic.sources.wikipedia._MOST_A_PAGE", 3)
+    monkeypatch.setattr("crosstopic.sources.wikipedia._MAX_PAGE_SIZE", 3)
     found, error = fetch(make_source("wikipedia", Access(api)), "quince", "en", 20)
     assert (len(found), error) == (8, None)
     assert len({document.url.rpartition(document.title[:3])[0] for document in found}) == 1

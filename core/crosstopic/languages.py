@@ -1,4 +1,4 @@
-"""Language codes: one two-letter spelling for however people write them."""
+"""Converts the many ways to name a language into one two-letter code."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ NOT_LATIN = {
 
 # "NA" in a table means "not available", not Nauru.
 _NO_LANGUAGE = {"", "na", "n/a", "nan", "null", "none", "und", "unknown", "auto", "all"}
-_SPOKEN_AS = {
+_ALIASES = {
     "nb": "no",
     "cmn": "zh",
     "mandarin": "zh",
@@ -26,12 +26,12 @@ _SPOKEN_AS = {
     "汉语": "zh",
     "英文": "en",
 }
-_NAMING_LANGUAGES = ("en", "zh", "es", "fr", "de", "pt", "it", "ru", "ja", "ko", "ar", "hi", "tr", "nl", "pl")
+_LANGUAGES_OF_NAMES = ("en", "zh", "es", "fr", "de", "pt", "it", "ru", "ja", "ko", "ar", "hi", "tr", "nl", "pl")
 
 
 @cache
 def language_names() -> dict[str, str]:
-    """English names by two-letter code."""
+    """Return the English name of each language, by two-letter code."""
     from babel import Locale
 
     return {code: name for code, name in Locale("en").languages.items() if len(code) == 2}
@@ -43,15 +43,15 @@ def language_name(code: str) -> str:
 
 @lru_cache(maxsize=4096)
 def language_code(spelling: str) -> str:
-    """Turn "zh-CN", "ZH", "zho", "Chinese" or "中文" into "zh", and anything unknown into ""."""
+    """Return "zh" for "zh-CN", "ZH", "zho", "Chinese" or "中文", and "" for anything unknown."""
     from babel.core import get_global
 
     name = unicodedata.normalize("NFKC", spelling).strip(" .\t").casefold()
     if name in _NO_LANGUAGE or len(name) > 40:
         return ""
     head = re.split(r"[-_(,]", name)[0].strip()
-    if head in _SPOKEN_AS:
-        return _SPOKEN_AS[head]
+    if head in _ALIASES:
+        return _ALIASES[head]
     if head in language_names():
         return head
     if (
@@ -60,7 +60,7 @@ def language_code(spelling: str) -> str:
     ):
         return str(alias)
     code = _codes_by_name().get(name) or _codes_by_name().get(head, "")
-    return _SPOKEN_AS.get(code, code)
+    return _ALIASES.get(code, code)
 
 
 def require_language(spelling: str) -> str:
@@ -71,7 +71,7 @@ def require_language(spelling: str) -> str:
 
 
 def require_languages(spellings: str | Sequence[str]) -> list[str]:
-    """Codes without repeats, from a list or from "en,zh"."""
+    """Return distinct codes from a list or from a string such as "en,zh". Raise if one is not a language."""
     parts = spellings.split(",") if isinstance(spellings, str) else spellings
     if not isinstance(parts, Iterable):
         raise CrosstopicError(f"Expected languages such as en,zh, not {parts!r}.")
@@ -84,7 +84,7 @@ def _codes_by_name() -> dict[str, str]:
 
     return {
         name.casefold(): code[:2]
-        for speaker in reversed(_NAMING_LANGUAGES)
+        for speaker in reversed(_LANGUAGES_OF_NAMES)
         for code, name in Locale(speaker).languages.items()
         if len(code.split("_")[0]) == 2
     }

@@ -1,4 +1,4 @@
-"""Files, pasted text and Python values -> documents."""
+"""Reads files, pasted text and Python values into documents."""
 
 from crosstopic.reading.opening import File, blaming, load, name_of
 from crosstopic.reading.reader import read, read_files

@@ -1,4 +1,7 @@
-"""CLUTO's sparse matrices: a line `rows columns nonzeros`, then a line of `column value` pairs for each row."""
+"""Reads CLUTO's sparse matrices.
+
+The first line is `rows columns nonzeros`. Then each row has a line of `column value` pairs.
+"""
 
 import heapq
 import math
@@ -9,11 +12,14 @@ from crosstopic.languages import UNDETERMINED
 from crosstopic.reading import limits
 
 GOLD_COLUMN = "class"
-_SHOWN_TERMS = 15
+_MAX_SHOWN_TERMS = 15
 
 
 def read_matrix(text: str, classes: str | None = None, column_labels: str | None = None) -> list[Document]:
-    """`classes` and `column_labels` are the .rclass and .clabel files, with one name a line."""
+    """Return one document for each row of the matrix.
+
+    `classes` and `column_labels` are the contents of the .rclass and .clabel files, with one name on each line.
+    """
     head, _, body = text.replace("\r\n", "\n").replace("\r", "\n").partition("\n")
     if len(head.split()) != 3 or not all(part.isdecimal() for part in head.split()):
         raise CrosstopicError("A sparse CLUTO matrix starts with three numbers: rows, columns and non-zero cells.")
@@ -40,7 +46,7 @@ def read_matrix(text: str, classes: str | None = None, column_labels: str | None
                 f"Line {number + 1} is not pairs of a column from 1 to {columns} and a positive value."
             ) from None
         cells -= len(counts)
-        shown = ", ".join(heapq.nlargest(_SHOWN_TERMS, counts, key=counts.__getitem__))
+        shown = ", ".join(heapq.nlargest(_MAX_SHOWN_TERMS, counts, key=counts.__getitem__))
         own = {"row": number} | ({GOLD_COLUMN: gold[number - 1]} if gold else {})
         documents.append(Document("", shown, language=UNDETERMINED, id=str(number), columns=own, counts=counts))
     if cells:

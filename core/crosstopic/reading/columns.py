@@ -1,4 +1,4 @@
-"""Which column is the text, the title, the address and so on, and the documents that follow from that."""
+"""Decides the role of each column (text, title, URL and so on), and turns the rows into documents."""
 
 import re
 from collections.abc import Mapping
@@ -10,21 +10,21 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.languages import language_code
 from crosstopic.reading.cells import Profiles, word_count
 from crosstopic.reading.headings import is_metadata, named_as, role_of, translation_of
-from crosstopic.reading.language_column import is_borne_out, may_be_codes
+from crosstopic.reading.language_column import matches_detected_languages, may_be_language_codes
 from crosstopic.reading.markup import plain_text, without_entities
 from crosstopic.reading.table import Table, cell_text
 from crosstopic.reading.text_columns import choose_text, filling_gaps, how_to_choose, named_texts
 from crosstopic.settings.reading import AUTOMATIC, NO_COLUMN, Reading
 
 NO_WORDS = "No row holds any words, so there is nothing to cluster."
-_DAMAGED = re.compile("[\x00\ud800-\udfff]|\x1b\\[[0-9;]*m")  # the last is a terminal's colour code
+_INVALID_CHARACTERS = re.compile("[\x00\ud800-\udfff]|\x1b\\[[0-9;]*m")  # the last is a terminal's colour code
 
-Roles = dict[str, str]  # a heading for each role; an empty one where the user wants none
+Roles = dict[str, str]  # role -> heading; an empty heading means that no column has the role
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The heading taken for each role; empty if there is none."""
+    """The heading of the column for each role, or an empty string if no column has that role."""
 
     text: str = ""
     title: str = ""
@@ -32,23 +32,26 @@ class Columns:
     language: str = ""
     id: str = ""
     query: str = ""
-    further: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what joins the text, or the title
+    further: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # extra text or title columns
     translations: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # language -> title, text
     notices: tuple[str, ...] = ()
 
 
 def find_columns(table: Table, reading: Reading = AUTOMATIC) -> Columns:
-    """Take the user's choice for each role, then the format's, then a known heading, then what the cells hold."""
+    """Return the column for each role.
+
+    The order of priority is: the user's choice, the file format, a known heading, the content of the cells.
+    """
     profiles = Profiles(table)
-    chosen = {role: _heading(table, name) for role, name in reading.columns.items()}
+    chosen = {role: _require_heading(table, name) for role, name in reading.columns.items()}
     roles = {role: heading for role, heading in table.roles.items() if heading not in chosen.values()} | chosen
-    texts = [roles["text"]] if "text" in roles else named_texts(table, profiles, _free(table, roles))
-    roles = _by_heading(table, profiles, roles, texts) | roles
+    texts = [roles["text"]] if "text" in roles else named_texts(table, profiles, _unassigned(table, roles))
+    roles = _roles_by_heading(table, profiles, roles, texts) | roles
     is_doubtful = False
     if "text" not in roles:
         if not texts and "title" in roles.keys() - chosen and _is_salutation(table, profiles, roles["title"]):
             del roles["title"]
-        choice = choose_text(table, profiles, _free(table, roles), texts, roles.get("title", ""))
+        choice = choose_text(table, profiles, _unassigned(table, roles), texts, roles.get("title", ""))
         roles, is_doubtful = {"text": choice.text, "title": choice.title} | roles, choice.is_doubtful
     if not roles["text"] and not roles.get("title"):
         if "text" not in chosen and any(named_as(heading).role == "text" for heading in table.header):
@@ -56,19 +59,19 @@ def find_columns(table: Table, reading: Reading = AUTOMATIC) -> Columns:
         advice = how_to_choose(table, table.header) if table.header else "The rows are empty."
         raise CrosstopicError(f"No column holds text. {advice}")
     if not named_as(roles["text"]).role and "text" not in table.roles:
-        roles = _by_content(table, profiles, roles) | roles
+        roles = _roles_by_content(table, profiles, roles) | roles
 
     further = {
         role: more
         for role in ("text", "title")
-        if role not in chosen and (more := _further(table, profiles, roles, role))
+        if role not in chosen and (more := _extra_columns(table, profiles, roles, role))
     }
     notices = _choice_notices(table, roles, further.get("text", ()), is_doubtful)
     if reading.input_language not in (None, NO_COLUMN):
         roles["language"] = chosen.get("language", "")
     elif (claim := roles.get("language")) and "language" not in chosen:
-        worded = [roles["text"], *further.get("text", ()), roles.get("title", "")]
-        if not is_borne_out(table, claim, list(filter(None, worded))):
+        text_headings = [roles["text"], *further.get("text", ()), roles.get("title", "")]
+        if not matches_detected_languages(table, claim, list(filter(None, text_headings))):
             del roles["language"]
             if named_as(claim).role:
                 notices.append(
@@ -83,9 +86,9 @@ def to_documents(table: Table, columns: Columns) -> list[Document]:
     def text(row: Mapping[str, Any], heading: str) -> str:
         if not heading:
             return ""
-        value = _said(row.get(heading))
+        value = _cell_content(row.get(heading))
         value = plain_text(value) if table.has_markup else without_entities(value)
-        return value if value.isprintable() else _DAMAGED.sub("", value)
+        return value if value.isprintable() else _INVALID_CHARACTERS.sub("", value)
 
     def joined(row: Mapping[str, Any], heading: str, role: str) -> str:
         if role not in columns.further:
@@ -105,7 +108,7 @@ def to_documents(table: Table, columns: Columns) -> list[Document]:
             Document(
                 title,
                 snippet,
-                url=_DAMAGED.sub("", cell_text(row.get(columns.url))) if columns.url else "",
+                url=_INVALID_CHARACTERS.sub("", cell_text(row.get(columns.url))) if columns.url else "",
                 language=language_code(cell_text(row.get(columns.language))) if columns.language else "",
                 id=cell_text(row.get(columns.id)) if columns.id else "",
                 translations={code: p for code, p in passages.items() if (p.snippet if snippet else p.title)},
@@ -115,33 +118,36 @@ def to_documents(table: Table, columns: Columns) -> list[Document]:
     return documents
 
 
-def _said(value: Any) -> str:
-    """A cell's text. Objects in it, such as a post's comments, give their texts and not their metadata."""
+def _cell_content(value: Any) -> str:
+    """Return a cell's text. From nested objects, such as a post's comments, take only the texts."""
     if isinstance(value, str):
         return value.strip()
     if isinstance(value, Mapping):
         value = [part for name, part in value.items() if role_of(str(name))[0] in ("text", "title")] or value
-    return " ".join(filter(None, map(_said, value))) if isinstance(value, list) else cell_text(value)
+    return " ".join(filter(None, map(_cell_content, value))) if isinstance(value, list) else cell_text(value)
 
 
-def _heading(table: Table, name: str) -> str:
+def _require_heading(table: Table, name: str) -> str:
     if not (heading := table.heading(name)) and name != NO_COLUMN:
         raise CrosstopicError(f"There is no column {name!r}. The columns are: {table.listed(table.header)}.")
     return heading
 
 
-def _free(table: Table, roles: Roles) -> list[str]:
+def _unassigned(table: Table, roles: Roles) -> list[str]:
     return [heading for heading in table.header if heading not in roles.values()]
 
 
-def _by_heading(table: Table, profiles: Profiles, taken: Roles, texts: list[str]) -> Roles:
-    """The roles beside the text. A field that is nested deeper than the text is about something else."""
+def _roles_by_heading(table: Table, profiles: Profiles, taken: Roles, texts: list[str]) -> Roles:
+    """Return the roles, other than the main text, that known headings give.
+
+    A field that is nested deeper than the text is skipped, because it describes another object.
+    """
     found: Roles = {}
-    for heading in sorted(_free(table, taken), key=named_as):
+    for heading in sorted(_unassigned(table, taken), key=named_as):
         depth, _, role = named_as(heading)
         if role not in ("", "text") and not (texts and depth > named_as(texts[0]).depth):
             found.setdefault(role, heading)
-    for heading in _free(table, taken):  # a file may have text_en and text_de, but no text
+    for heading in _unassigned(table, taken):  # a file may have text_en and text_de, but no text
         role = role_of(translation_of(heading)[0])[0]
         if (role == "title" or (role == "text" and not texts)) and _is_translation(heading, profiles):
             found.setdefault(role, heading)
@@ -149,32 +155,35 @@ def _by_heading(table: Table, profiles: Profiles, taken: Roles, texts: list[str]
 
 
 def _is_salutation(table: Table, profiles: Profiles, title: str) -> bool:
-    """Beside a form's answers, "Title" is Mr or Ms."""
-    return profiles[title].is_categories and any(profiles[heading].is_prose for heading in table.header)
+    """Return whether the title column holds salutations such as Mr or Ms, as it often does in a form."""
+    return profiles[title].holds_categories and any(profiles[heading].is_prose for heading in table.header)
 
 
-def _by_content(table: Table, profiles: Profiles, taken: Roles) -> Roles:
-    """Where the headings tell nothing."""
+def _roles_by_content(table: Table, profiles: Profiles, taken: Roles) -> Roles:
+    """Return the URL and language columns that have unknown headings, recognised from their cells."""
     found: Roles = {}
-    for heading in _free(table, taken):
+    for heading in _unassigned(table, taken):
         if named_as(heading).role or is_metadata(heading):
             continue
-        if profiles[heading].is_addresses:
+        if profiles[heading].holds_urls:
             found.setdefault("url", heading)
-        elif may_be_codes(profiles, heading):
+        elif may_be_language_codes(profiles, heading):
             found.setdefault("language", heading)
     return found
 
 
-def _further(table: Table, profiles: Profiles, roles: Roles, role: str) -> tuple[str, ...]:
-    free = [heading for heading in _free(table, roles) if not _is_translation(heading, profiles)]
+def _extra_columns(table: Table, profiles: Profiles, roles: Roles, role: str) -> tuple[str, ...]:
+    """Return the other columns whose cells are added to the text or the title, whichever `role` names."""
+    free = [heading for heading in _unassigned(table, roles) if not _is_translation(heading, profiles)]
     if role == "text" and table.further_texts:
         return tuple(heading for heading in table.further_texts if heading in free)
     if not roles.get(role) or role in table.roles:
         return ()
     named = [heading for heading in free if named_as(heading).role == role]
     unnamed = [h for h in free if role == "text" and not named_as(h).role and not is_metadata(h)]
-    candidates = (h for h in named + unnamed if (profiles[h].says if named_as(h).role else profiles[h].is_prose))
+    candidates = (
+        h for h in named + unnamed if (profiles[h].total_words if named_as(h).role else profiles[h].is_prose)
+    )
     return filling_gaps(table, roles[role], candidates)
 
 
@@ -191,7 +200,11 @@ def _choice_notices(table: Table, roles: Roles, further: tuple[str, ...], is_dou
 
 
 def _is_translation(heading: str, profiles: Profiles) -> bool:
-    """In text_id, comment_ts and message_to, the ending is not Indonesian, Tsonga or Tongan."""
+    """Return whether the column holds translations, as text_fr does.
+
+    The heading is not enough: in text_id, comment_ts and message_to, the ending does not mean Indonesian, Tsonga
+    or Tongan. So for a less common language, some cell must have several words.
+    """
     if not (language := translation_of(heading)[1]):
         return False
     is_common = language in ("en", "zh", "fr", "de", "es", "ja")
@@ -199,6 +212,7 @@ def _is_translation(heading: str, profiles: Profiles) -> bool:
 
 
 def _translations(table: Table, profiles: Profiles, roles: Roles) -> dict[str, tuple[str, str]]:
+    """Return the headings of the translated title and text, by language."""
     found: dict[str, Roles] = {}
     own = {roles.get(role, "").casefold(): role for role in ("title", "text")}
     for heading in table.header:

@@ -1,4 +1,4 @@
-"""Compressed files, which can hold far more than their size."""
+"""Decompresses files, with a limit on the result, which can be far larger than the file."""
 
 import bz2
 import gzip
@@ -21,7 +21,7 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {
 
 
 def unpacked(data: bytes, earlier: int = 0) -> bytes:
-    """The content of a gzip, bzip2 or xz file. Anything else is returned as it is.
+    """Return the content of a gzip, bzip2 or xz file. Other data is returned unchanged.
 
     `earlier` is the size of other files that count towards the same limit.
     """

@@ -1,4 +1,7 @@
-"""Checks the limits of a large text a piece at a time. Parsed whole, it would take up to fifty times its size."""
+"""Checks a large text file against the limits, one chunk at a time.
+
+Parsing the whole file first could take fifty times its size in memory.
+"""
 
 import csv
 import re
@@ -11,20 +14,25 @@ from crosstopic.reading.delimited import NO_SEPARATOR
 
 _CHUNK_CHARACTERS = 4 * limits.MEGABYTE
 _EMPTY_CELL_WEIGHT = 0.25  # Excel may write a million empty rows below a table
-ELEMENT = re.compile(r"<(?:tr|TR|item|entry|document(?! refid))[\s>/]")  # that stands for a row
+ELEMENT = re.compile(r"<(?:tr|TR|item|entry|document(?! refid))[\s>/]")  # the start tag of a row
 REFERENCE = re.compile(r"\n(?:TY  ?|PMID)-")
 _NOT_STRUCTURE = bytes(set(range(256)).difference(b'"[]{},'))
-_INNERMOST = re.compile(rb"[\[{],*+[\]}](?!\Z)")  # the last one stays, in case the next chunk is another line
+# The last pair is kept, because the next chunk may be another line of JSON Lines.
+_INNERMOST_BRACKETS = re.compile(rb"[\[{],*+[\]}](?!\Z)")
 
 
 def count_rows(stream: TextIO, row: re.Pattern[str]) -> None:
+    """Raise CrosstopicError if `row` matches more often than the limit on rows allows."""
     rows = 0
     for chunk in _chunks(stream):
         limits.check_table(rows := rows + len(row.findall(chunk)))
 
 
 def count_json(stream: TextIO) -> None:
-    """Counts all values, and the items of each list or object, from the brackets and commas outside strings."""
+    """Raise CrosstopicError if the JSON has too many values, too long a list or object, or too deep a nesting.
+
+    It counts the brackets and commas outside strings, and does not parse the JSON.
+    """
     values, unclosed = 0, b""
     for marks in _json_structure(stream):
         values += len(marks) - marks.count(b"]") - marks.count(b"}")
@@ -35,12 +43,15 @@ def count_json(stream: TextIO) -> None:
             if b"," * limits.ROWS in unclosed:
                 limits.refuse(limits.ROWS, "rows")
             limits.check_nesting(depth)
-            unclosed, removed = _INNERMOST.subn(b"", unclosed)
+            unclosed, removed = _INNERMOST_BRACKETS.subn(b"", unclosed)
             depth += 1
 
 
 def count_delimited(stream: TextIO, separator: str, is_table: bool) -> None:
-    """Counts rows, columns and cells. An empty row is not counted as a row."""
+    """Raise CrosstopicError if there are too many rows, columns or cells, or a row is too long.
+
+    Empty rows do not count as rows.
+    """
     stream.seek(0)
     has_quotes = is_table or bool(separator)
     rows = columns = row_size = 0
@@ -67,6 +78,7 @@ def count_delimited(stream: TextIO, separator: str, is_table: bool) -> None:
 
 
 def _json_structure(stream: TextIO) -> Iterator[bytes]:
+    """Yield the brackets and commas that are outside strings, for each chunk."""
     backslash, in_string = b"", 0
     for chunk in _chunks(stream):
         plain = (backslash + chunk.encode(errors="replace")).replace(b"\\\\", b"").replace(b'\\"', b"")

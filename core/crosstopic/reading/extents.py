@@ -1,4 +1,7 @@
-"""How far a workbook's sheets reach. The reader allocates the whole rectangle, so this is checked before."""
+"""Checks the size of a workbook's sheets before they are parsed.
+
+The parser allocates the whole rectangle up to the last filled cell, even if nearly all of it is empty.
+"""
 
 import re
 import zipfile
@@ -9,9 +12,9 @@ from xml.parsers import expat
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
 
-_SPARSE = 50  # cells of the rectangle for each one that is filled; real tables stay far below
+_MAX_CELLS_PER_FILLED_CELL = 50  # real tables stay far below
 _CHUNK_BYTES = 4 * limits.MEGABYTE
-# A cell that is only styled ends at once, and takes no room.
+# Does not match a cell that has only a style: that takes no memory.
 _FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*+(?<!/)>(?!\s*</)"""
 )
@@ -27,7 +30,8 @@ def check_extents(archive: zipfile.ZipFile) -> None:
         parser.StartElementHandler, parser.CharacterDataHandler = sheet.start, sheet.text
         parser.EndElementHandler = sheet.end
         parser.ParseFile(archive.open("content.xml"))
-    lengths = array("L")  # of the texts that cells refer to by number, and of which each cell gets a copy
+    # Lengths of the shared strings. The parser copies one into every cell that refers to it.
+    lengths = array("L")
     for name in (name for name in names if name.lower() == "xl/sharedstrings.xml"):
         for chunk in _chunks(archive, name, b"si>"):
             lengths.extend(map(len, _STRING_END.split(chunk)[:-1]))
@@ -37,7 +41,8 @@ def check_extents(archive: zipfile.ZipFile) -> None:
         rows = columns = filled = 0
         for chunk in _chunks(archive, name, b"c>"):
             limits.check(cells := cells + chunk.count(b"</c>") + chunk.count(b":c>"), limits.CELLS, "cells")
-            places = _FILLED_CELL.findall(chunk) if b"r=" in chunk else []  # a cell need not name its place
+            # a cell's position is optional
+            places = _FILLED_CELL.findall(chunk) if b"r=" in chunk else []
             rows = max([rows, *map(int, {number for _, number in places})])
             columns = max([columns, *map(_column_number, {letters for letters, _ in places})])
             filled += len(places)
@@ -48,7 +53,7 @@ def check_extents(archive: zipfile.ZipFile) -> None:
 
 
 def _chunks(archive: zipfile.ZipFile, name: str, end: bytes) -> Iterator[bytes]:
-    """The part in pieces, each of which stops just after an `end`."""
+    """Yield a file of the archive in chunks, each of which stops just after an occurrence of `end`."""
     pieces: list[bytes] = []
     with archive.open(name) as stream:
         while piece := stream.read(_CHUNK_BYTES):
@@ -60,7 +65,7 @@ def _chunks(archive: zipfile.ZipFile, name: str, end: bytes) -> Iterator[bytes]:
 
 
 def check_rectangle(rows: int, columns: int, filled: int) -> None:
-    if rows * columns > max(limits.SPARSE_CELLS, _SPARSE * filled):
+    if rows * columns > max(limits.SPARSE_CELLS, _MAX_CELLS_PER_FILLED_CELL * filled):
         raise CrosstopicError(
             f"A stray cell stretches a sheet to row {rows:,} and column {columns:,}, which is over the limit of "
             f"{limits.SPARSE_CELLS:,} cells for a nearly empty sheet. Delete what lies far from the table."
@@ -73,11 +78,14 @@ def _column_number(letters: bytes) -> int:
 
 
 class _OpenDocumentSheet:
-    """OpenDocument repeats rows, cells and spaces by a count, so a few bytes can stand for any number."""
+    """XML callbacks that measure OpenDocument sheets.
+
+    The format repeats rows, cells and spaces by a count, so a few bytes can expand to any size.
+    """
 
     def __init__(self) -> None:
         self.size = 0  # characters, in all sheets
-        self.cells = 0  # filled, in all sheets
+        self.cells = 0  # filled cells, in all sheets
         self._begin()
 
     def _begin(self) -> None:

@@ -1,4 +1,4 @@
-"""XML: Atom and RSS feeds, and Carrot2's search results."""
+"""Reads XML: Atom and RSS feeds, and Carrot2's search results."""
 
 import io
 import re
@@ -22,7 +22,7 @@ def read_xml(text: str) -> Table:
 def _carrot2(text: str) -> Table:
     depth = 0
     try:
-        for event, root in ElementTree.iterparse(io.BytesIO(text.encode()), ("start", "end")):  # noqa: B007 (it ends last)
+        for event, root in ElementTree.iterparse(io.BytesIO(text.encode()), ("start", "end")):  # noqa: B007 (the root ends last)
             limits.check_nesting((depth := depth + (1 if event == "start" else -1)) - 1)
     except ElementTree.ParseError as error:
         raise CrosstopicError(f"The XML is damaged: {error}.") from error
@@ -34,7 +34,7 @@ def _carrot2(text: str) -> Table:
 
 
 def _field_text(field: ElementTree.Element) -> str:
-    """Carrot2 writes its own fields as text, and further ones as <value value="..."/>."""
+    """Return a field's text. Carrot2 writes standard fields as text, and others as <value value="..."/>."""
     values = [element.attrib["value"] for element in field.iter() if "value" in element.attrib]
     return " ".join(values) or "".join(field.itertext())
 
@@ -43,7 +43,7 @@ def _feed(text: str) -> Table:
     import feedparser
 
     try:
-        # A stream, because feedparser would take a string for an address or a path.
+        # Pass a stream, because feedparser may treat a string as a URL or a path.
         feed = feedparser.parse(io.BytesIO(text.encode()), sanitize_html=False, resolve_relative_uris=False)
     except (ValueError, OverflowError) as error:
         raise CrosstopicError(f"The feed is damaged: {error}.") from error

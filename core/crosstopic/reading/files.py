@@ -1,4 +1,4 @@
-"""Bytes -> a table, whatever the format."""
+"""Detects a file's format and encoding, and reads its bytes into a table."""
 
 import io
 import json
@@ -22,16 +22,27 @@ from crosstopic.settings.reading import AUTOMATIC, NO_COLUMN, Reading
 
 Kind = Literal["page", "xml", "bibliography", "json", "text"]
 
-_COUNTED_BYTES = 2 * limits.MEGABYTE  # a smaller text is measured once it is parsed
-_DECLARATION_BYTES = 4096  # in which XML or HTML names its encoding
+_MAX_BYTES_WITHOUT_PRECHECK = 2 * limits.MEGABYTE  # a smaller text is checked after parsing
+_DECLARATION_BYTES = 4096  # XML and HTML declare their encoding within this many
 PARQUET_SIGNATURE = b"PAR1\x15"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON, _XML, _TABLES = {".json", ".jsonl", ".ndjson"}, {".xml", ".rss", ".atom"}, {".csv", ".tsv", ".tab"}
-_PAGES, _BINARY = {".html", ".htm", ".xhtml"}, {".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
-_BIBLIOGRAPHIES = {".ris", ".nbib"}
-SUFFIXES = sorted(_JSON | _XML | _TABLES | _PAGES | _BINARY | _BIBLIOGRAPHIES | {".txt", ".mat"})
+_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+_XML_SUFFIXES = {".xml", ".rss", ".atom"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
+_HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
+_BINARY_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
+_BIBLIOGRAPHY_SUFFIXES = {".ris", ".nbib"}
+SUFFIXES = sorted(
+    _JSON_SUFFIXES
+    | _XML_SUFFIXES
+    | _TABLE_SUFFIXES
+    | _HTML_SUFFIXES
+    | _BINARY_SUFFIXES
+    | _BIBLIOGRAPHY_SUFFIXES
+    | {".txt", ".mat"}
+)
 PASTED = ""  # the name of text that came from no file
-# What programs save today. With rarer ones among the candidates, a few accents are often misread.
+# Only encodings in common use. With rarer candidates, a text with few accents is often detected wrongly.
 ENCODINGS = (
     *(
         "utf-8",
@@ -47,15 +58,18 @@ ENCODINGS = (
     ),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
 )
-_LIKE_JSON = re.compile(r'\s*(\[\s*[{"\[]|\{\s*")')
-_SURELY_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
-_ASSIGNMENT = re.compile(r"\s*window\.[\w.]+\s*=(?=\s*\[)")  # before the JSON in an archive of posts
-_LIKE_XML = re.compile(r"\s*<(\?xml|rss\b|feed\b|searchresult\b)")
-_LIKE_PAGE = re.compile(r"\s*(<[?!][^>]*>\s*){0,5}<(!doctype html|html|head|body|meta|table)[\s>]", re.IGNORECASE)
+_POSSIBLE_JSON_START = re.compile(r'\s*(\[\s*[{"\[]|\{\s*")')
+_CERTAIN_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
+_ASSIGNMENT = re.compile(r"\s*window\.[\w.]+\s*=(?=\s*\[)")  # precedes the JSON in an archive of posts
+_XML_START = re.compile(r"\s*<(\?xml|rss\b|feed\b|searchresult\b)")
+_HTML_START = re.compile(r"\s*(<[?!][^>]*>\s*){0,5}<(!doctype html|html|head|body|meta|table)[\s>]", re.IGNORECASE)
 
 
 def read_table(name: str, data: bytes, reading: Reading = AUTOMATIC, like: Reading = AUTOMATIC) -> Table:
-    """`like` is how an earlier file was read: its sheet and its headings are looked for in this one."""
+    """Return the table in a file's bytes, whatever the format.
+
+    `like` is how an earlier file was read. Its sheet and text column are looked for in this file.
+    """
     limits.check_file(len(data))
     data = unpacked(data)
     refuse_by_suffix(suffix_of(name))
@@ -70,19 +84,19 @@ def read_table(name: str, data: bytes, reading: Reading = AUTOMATIC, like: Readi
         from crosstopic.reading.workbooks import read_workbook
 
         return read_workbook(data, reading, chosen, like.sheet)
-    if len(data) > _COUNTED_BYTES:
-        _count(data, name, reading, chosen)
+    if len(data) > _MAX_BYTES_WITHOUT_PRECHECK:
+        _precheck_limits(data, name, reading, chosen)
     encoding = reading.encoding or _encoding_of(data)
     table = _from_text(decode(data, encoding), name, reading, chosen, like.sheet).read_as(encoding=encoding)
     if reading.encoding or encoding.lower().startswith("utf"):
         return table
-    if data.isascii():  # which every candidate reads alike
+    if data.isascii():  # ASCII is valid UTF-8, so there was no guess to report
         return table.read_as(encoding="utf-8")
     return table.noting(f"Read as {encoding}. If letters look wrong, name the `encoding`.")
 
 
 def inner_path(name: str) -> PurePath:
-    """posts.csv for posts.csv.gz."""
+    """Return the path without its compression suffix: posts.csv for posts.csv.gz."""
     path = PurePath(name)
     return path.with_suffix("") if path.suffix.lower() in PACKED_SUFFIXES else path
 
@@ -94,24 +108,32 @@ def suffix_of(name: str) -> str:
 def _kind_of(start: str, name: str) -> Kind:
     refuse_by_start(start)
     suffix = suffix_of(name)
-    if suffix in _PAGES or _LIKE_PAGE.match(start):
+    if suffix in _HTML_SUFFIXES or _HTML_START.match(start):
         return "page"
-    if suffix in _XML or _LIKE_XML.match(start):
+    if suffix in _XML_SUFFIXES or _XML_START.match(start):
         return "xml"
-    if suffix in _BIBLIOGRAPHIES or field_pattern(start):
+    if suffix in _BIBLIOGRAPHY_SUFFIXES or field_pattern(start):
         return "bibliography"
-    if suffix in _JSON or _LIKE_JSON.match(start) or _ASSIGNMENT.match(start):
+    if suffix in _JSON_SUFFIXES or _POSSIBLE_JSON_START.match(start) or _ASSIGNMENT.match(start):
         return "json"
     return "text"
 
 
 def _is_table(name: str, header: bool | None, fenced_as: str = "") -> bool:
     suffix = suffix_of(name)
-    return bool(header) or suffix in _TABLES or f".{fenced_as}" in _TABLES or (name != PASTED and not suffix)
+    return (
+        bool(header)
+        or suffix in _TABLE_SUFFIXES
+        or f".{fenced_as}" in _TABLE_SUFFIXES
+        or (name != PASTED and not suffix)
+    )
 
 
-def _count(data: bytes, name: str, reading: Reading, chosen: Collection[str]) -> None:
-    """Refuse a text that is over a limit before it is decoded whole. Its start shows the encoding well enough."""
+def _precheck_limits(data: bytes, name: str, reading: Reading, chosen: Collection[str]) -> None:
+    """Raise CrosstopicError if a text file is over a limit, without decoding all of it at once.
+
+    The encoding is detected from the start alone, which is good enough for counting.
+    """
     encoding = reading.encoding or _encoding_of(data[:SAMPLE_CHARACTERS])
     with _decoding(encoding):
         stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
@@ -148,7 +170,7 @@ def _from_text(text: str, name: str, reading: Reading, chosen: Collection[str], 
         try:
             value = parse_json(text[assignment.end() :] if (assignment := _ASSIGNMENT.match(start)) else text)
         except ValueError as error:
-            if suffix_of(name) in _JSON or assignment or _SURELY_JSON.match(start):
+            if suffix_of(name) in _JSON_SUFFIXES or assignment or _CERTAIN_JSON_START.match(start):
                 raise _damaged_json(error) from error
         else:
             return table_from_json(value, header, reading.text_column)

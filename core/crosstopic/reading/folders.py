@@ -1,4 +1,4 @@
-"""A folder's files."""
+"""Chooses and loads the files of a folder."""
 
 import os
 import re
@@ -15,21 +15,24 @@ from crosstopic.reading.lines import LINE_END
 from crosstopic.reading.opening import blaming, load
 from crosstopic.reading.table import Table, table_of
 
-_TEXTS = (".txt", ".md")
+_TEXT_SUFFIXES = (".txt", ".md")
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,8}")
 
 
 def files_in(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files to read and the others, from sub-folders too. Of text files and tables, the more win."""
+    """Return the files to read and the files to leave out, including those in sub-folders.
+
+    Either the text files or the tables are read, whichever there are more of.
+    """
     names: list[tuple[str, str]] = []
     for parent, folders, inside in os.walk(folder):
         folders[:] = sorted(filter(_is_visible, folders))
         names += [(parent, name) for name in sorted(filter(_is_visible, inside))]
         limits.check(len(names), limits.ROWS, "files")
     found = [path for parent, name in names if (path := Path(parent, name)).is_file()]
-    texts = [path for path in found if suffix_of(path.name) in _TEXTS]
-    tables = [path for path in found if suffix_of(path.name) in set(SUFFIXES).difference(_TEXTS)]
+    texts = [path for path in found if suffix_of(path.name) in _TEXT_SUFFIXES]
+    tables = [path for path in found if suffix_of(path.name) in set(SUFFIXES).difference(_TEXT_SUFFIXES)]
     if not (files := texts if len(texts) > len(tables) else tables):
         raise CrosstopicError(f"The folder has no file that can be read: {', '.join(SUFFIXES)}.")
     limits.check(
@@ -39,12 +42,15 @@ def files_in(folder: Path) -> tuple[list[Path], list[Path]]:
 
 
 def are_texts(files: list[Path]) -> bool:
-    """A lone text file is a list of texts, as anywhere else."""
-    return len(files) > 1 and suffix_of(files[0].name) in _TEXTS
+    """Return whether each file is one text. A single text file is read as a list of texts instead."""
+    return len(files) > 1 and suffix_of(files[0].name) in _TEXT_SUFFIXES
 
 
 def contents(folder: Path, files: Sequence[Path]) -> dict[Path, bytes]:
-    """Each file unpacked, by its path within the folder. All are measured before any is parsed."""
+    """Return each file's decompressed content, by its path within the folder.
+
+    All are loaded together so that their total size is checked before any is parsed.
+    """
     found, size = {}, 0
     for path in files:
         with blaming((inner := path.relative_to(folder)).as_posix()):
@@ -54,7 +60,7 @@ def contents(folder: Path, files: Sequence[Path]) -> dict[Path, bytes]:
 
 
 def with_partitions(table: Table, path: Path) -> Table:
-    """The table with a column for each sub-folder such as year=2025, as Spark, Hive and Arrow write them."""
+    """Return the table with a column for each sub-folder such as year=2025, which is a Hive-style partition."""
     pairs = (unquote(name).partition("=") for name in path.parent.parts)
     keys = {name: _partition_value(value) for name, equals, value in pairs if equals and name not in table.header}
     if not keys:
@@ -67,7 +73,7 @@ def _partition_value(text: str) -> str | int | None:
 
 
 def table_of_texts(folder: Path, files: list[Path], encoding: str | None) -> Table:
-    """A row for each file, with its name and its sub-folder, which is often a category."""
+    """Return a table with one row for each file: its name, its sub-folder (often a category) and its text."""
     rows = []
     for path, data in contents(folder, files).items():
         with blaming(path.as_posix()):

@@ -1,4 +1,4 @@
-"""Frames, series and arrays of any library -> plain Python rows."""
+"""Turns the data frames, series and arrays of any library into plain Python rows."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sized
@@ -12,13 +12,13 @@ from crosstopic.settings.reading import heading_of
 
 
 def rows_of(values: Any) -> list[Any]:
-    """A mapping for each row of a frame, and the items of anything else."""
+    """Return a mapping for each row of a data frame, or the items of any other iterable."""
     if isinstance(values, list | tuple | Iterator):
-        return _listed(values)
+        return _limited_list(values)
     if _is_pandas(values):
         return _pandas_rows(values)
     if isinstance(values, str | bytes | Mapping):
-        raise _not_rows(values)
+        raise _wrong_type_error(values)
 
     import narwhals
 
@@ -40,18 +40,18 @@ def rows_of(values: Any) -> list[Any]:
     if names := getattr(getattr(values, "dtype", None), "names", None):  # a record array
         return [dict(zip(names, row, strict=True)) for row in values.tolist()]
     if not isinstance(values, Iterable):
-        raise _not_rows(values)
-    return values.tolist() if hasattr(values, "tolist") else _listed(values)
+        raise _wrong_type_error(values)
+    return values.tolist() if hasattr(values, "tolist") else _limited_list(values)
 
 
-def _listed(values: Iterable[Any]) -> list[Any]:
-    """An iterator may be endless."""
+def _limited_list(values: Iterable[Any]) -> list[Any]:
+    """Return the items as a list. Stop at the limit on rows, because an iterator may be endless."""
     limits.check_table(len(rows := list(islice(values, limits.ROWS + 1))))
     return rows
 
 
 def index_of(values: Any) -> Any:
-    """The index of a pandas frame or series; otherwise None."""
+    """Return the index of a pandas frame or series, or None for anything else."""
     return values.index if _is_pandas(values) else None
 
 
@@ -61,7 +61,7 @@ def _is_pandas(values: Any) -> bool:
 
 
 def _pandas_rows(values: Any) -> list[Any]:
-    """Not through narwhals, which refuses repeated column names."""
+    """Return the rows of a pandas frame or series. narwhals is not used, as it refuses repeated column names."""
     limits.check_table(*values.shape)
     cells = values.to_numpy(dtype=object, copy=True)
     cells[values.isna().to_numpy(dtype=bool)] = None
@@ -71,7 +71,7 @@ def _pandas_rows(values: Any) -> list[Any]:
     return [dict(zip(names, row, strict=True)) for row in cells.tolist()]
 
 
-def _not_rows(values: Any) -> CrosstopicError:
+def _wrong_type_error(values: Any) -> CrosstopicError:
     return CrosstopicError(
         f"Expected a list of texts, a list of mappings or a DataFrame, not {type(values).__name__}. "
         "To read a file, pass crosstopic.read(path)."

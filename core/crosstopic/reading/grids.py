@@ -1,4 +1,4 @@
-"""Rows of cells, from a delimited file or a sheet -> a table."""
+"""Turns a grid of cells, from a delimited file or a sheet, into a table."""
 
 import re
 from collections.abc import Collection
@@ -6,15 +6,15 @@ from itertools import chain, zip_longest
 
 from crosstopic.errors import CrosstopicError
 from crosstopic.reading import limits
-from crosstopic.reading.cells import has_value, is_figure
+from crosstopic.reading.cells import has_value, is_numeric
 from crosstopic.reading.headers import (
     ANSWER_KINDS,
     WEB_OF_SCIENCE,
     Grid,
     filled,
     first_full_row,
+    has_single_column_header,
     header_rows,
-    heads_one_column,
     is_import_key,
     looks_like_header,
     named_header,
@@ -28,19 +28,21 @@ _TOTAL = re.compile(
     r"[\s:：(]*[\d.,]*( rows| records| responses)?\)?",
     re.IGNORECASE,
 )
-_RULE = re.compile(r"[\s|:+]*[-=]{2}[-=\s|:+]*")  # under the header of a table from a terminal
-_SHOWN = 80  # characters of a row in a message
+_DIVIDER_LINE = re.compile(r"[\s|:+]*[-=]{2}[-=\s|:+]*")  # under the header of a table from a terminal
+_MAX_SHOWN_CHARACTERS = 80  # of a row in a message
 
 
 def table_from_grid(
     grid: Grid, header: bool | None = None, chosen: Collection[str] = (), is_table: bool = True
 ) -> Table:
-    """`header=None` decides whether there is one; a row with a `chosen` heading is.
+    """Return the grid as a table with named columns.
 
-    Empty rows, titles above the header, its repeats and a closing row of totals are left out.
+    With `header=None` the header is detected. A row that has one of the `chosen` headings counts as a header.
+    Empty rows, titles above the header, repeats of the header and final rows of totals are left out.
     """
     limits.check(max(map(len, grid), default=0), limits.COLUMNS, "columns")
-    limits.check_unpacked(sum(map(len, chain.from_iterable(grid))))  # one text may fill many cells
+    # a workbook can repeat one text in many cells
+    limits.check_unpacked(sum(map(len, chain.from_iterable(grid))))
     named = None if header is False else named_header(grid, chosen)
     if named is not None:
         named = sum(map(bool, map(filled, grid[:named])))
@@ -59,14 +61,14 @@ def table_from_grid(
     return _table(top, body).noting(*notices).read_as(header=bool(top))
 
 
-def _find_header(grid: Grid, named: int | None, is_promised: bool, is_table: bool) -> range:
+def _find_header(grid: Grid, named: int | None, has_header: bool, is_table: bool) -> range:
     if named is not None:
         return header_rows(grid, named)
     first = first_full_row(grid)
     if (
-        is_promised
+        has_header
         or looks_like_header(grid, first)
-        or (filled(grid[first]) == 1 and heads_one_column(grid, is_table))
+        or (filled(grid[first]) == 1 and has_single_column_header(grid, is_table))
     ):
         return header_rows(grid, first)
     return range(0)
@@ -79,7 +81,8 @@ def _header_notice(top: Grid, titles: int) -> str:
 
 
 def _data_rows(body: Grid, headings: list[str]) -> tuple[Grid, list[str]]:
-    if body and _RULE.fullmatch("".join(body[0])):
+    """Return the rows without a divider line, repeated headers and final totals, and notices of the totals."""
+    if body and _DIVIDER_LINE.fullmatch("".join(body[0])):
         body = body[1:]
     if filled(headings) < 2:
         return body, []
@@ -90,9 +93,14 @@ def _data_rows(body: Grid, headings: list[str]) -> tuple[Grid, list[str]]:
 
 
 def _is_total(row: list[str]) -> bool:
-    """The word comes first, and only figures follow. After an id, "Total" would be someone's text."""
+    """Return whether the row is a word such as "Total" followed only by numbers or formulas.
+
+    The word must come first: after an id, "Total" would be someone's text.
+    """
     cells = [cell.strip() for cell in row if has_value(cell)]
-    return bool(cells and _TOTAL.fullmatch(cells[0])) and all(is_figure(c) or c.startswith("=") for c in cells[1:])
+    return bool(cells and _TOTAL.fullmatch(cells[0])) and all(
+        is_numeric(c) or c.startswith("=") for c in cells[1:]
+    )
 
 
 def _table(top: Grid, body: Grid) -> Table:
@@ -113,11 +121,16 @@ def _table(top: Grid, body: Grid) -> Table:
     for row in rows if empty else ():
         for name in empty:
             del row[name]
-    return Table([name for name in names if name not in empty], list(rows), _roles(names, rows), aliases=aliases)
+    return Table(
+        [name for name in names if name not in empty],
+        list(rows),
+        _web_of_science_roles(names, rows),
+        aliases=aliases,
+    )
 
 
-def _roles(names: list[str], rows: list[dict[str, str]]) -> dict[str, str]:
-    """Those of a Web of Science export, in which the column ID holds keywords."""
+def _web_of_science_roles(names: list[str], rows: list[dict[str, str]]) -> dict[str, str]:
+    """Return the roles of the columns if this is a Web of Science export. There, the column ID holds keywords."""
     if not WEB_OF_SCIENCE.keys() <= set(names):
         return {}
     roles = {role: tag if any(row[tag] for row in rows) else "" for tag, role in WEB_OF_SCIENCE.items()}
@@ -125,7 +138,7 @@ def _roles(names: list[str], rows: list[dict[str, str]]) -> dict[str, str]:
 
 
 def _headings(top: Grid) -> tuple[list[str], list[str]]:
-    """Each column's name, and its wording in a second row. A question may span several columns."""
+    """Return each column's name, and its wording in the second header row. A question may span several columns."""
     upper, lower = [*(row for row in top if row is top[0] or not is_import_key(row)), [], []][:2]
     pairs = [(above.strip(), below.strip()) for above, below in zip_longest(upper, lower, fillvalue="")]
     headings, wordings, question = [], [], ""
@@ -138,4 +151,4 @@ def _headings(top: Grid) -> tuple[list[str], list[str]]:
 
 
 def _shown(row: list[str]) -> str:
-    return repr(", ".join(filter(str.strip, row))[:_SHOWN])
+    return repr(", ".join(filter(str.strip, row))[:_MAX_SHOWN_CHARACTERS])

@@ -1,4 +1,4 @@
-"""What columns are called, in the languages and spellings that people use."""
+"""Recognises a column's role from its heading, in many languages and spellings."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from crosstopic.languages import language_code
 
 # For each role, the likelier names come first.
-_NAMES = {
+_HEADINGS_BY_ROLE = {
     "text": """
         snippet text content body abstract description summary message comment review post tweet feedback
         fulltext excerpt sentence question answer response utterance snippets texts comments reviews
@@ -41,41 +41,44 @@ _NAMES = {
         query searchquery searchterm requete suchanfrage suchbegriff consulta запрос 查询 搜索词 検索語
     """,
 }
-# Whatever stands under these describes a person, and is neither the record's text nor its address or language.
+# Fields nested under these describe a person. They are not the record's text, URL or language.
 _PEOPLE = {"user", "users", "author", "authors", "owner", "creator", "sender", "account", "profile", "reporter"}
-# A heading that ends in one of these is about the text. Its cells may be long, but they are not the text.
-_ABOUT_THE_TEXT = """
+# A heading that ends in one of these words marks metadata, even if its cells are long.
+_METADATA_WORDS = """
     name names email mail phone agent company organisation organization affiliation affiliations journal book
     citation publisher editor editors references keywords tags city country location date time timestamp file
     path nom nombre nome autor autoren auteur auteurs autores datum fecha 姓名 作者 日期 名前 氏名 имя автор
 """
-_METADATA = _PEOPLE.union(_ABOUT_THE_TEXT.split())
+_METADATA = _PEOPLE.union(_METADATA_WORDS.split())
 _WRAPPERS = {"text", "value", "rendered", "raw", "plain", "content"}  # as in title.rendered
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}|[^\W\d_a-zA-Z]+")
 
 
 class Named(NamedTuple):
-    """What a column's heading says it is. The least is the likeliest."""
+    """The role that a heading gives its column. The most likely column for a role sorts first."""
 
-    depth: int  # of a nested field
+    depth: int  # how deeply the field is nested
     rank: int
     role: str
 
 
 def plain_name(heading: str) -> str:
+    """Return the heading in lower case, without accents, spaces or punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading.casefold())))
 
 
 _ROLES = {
-    plain_name(name): (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
+    plain_name(name): (role, rank)
+    for role, names in _HEADINGS_BY_ROLE.items()
+    for rank, name in enumerate(names.split())
 }
-PLAINEST_NAMES = 2  # a heading this near the top of its list leaves no doubt
+UNAMBIGUOUS_RANKS = 2  # the first two headings in a role's list leave no doubt
 _TRANSLATED = re.compile(r"(.*?[^_ .(\[-])[_ .(\[-]++([a-z]{2}(?:[-_][a-z]{2,4})?)[)\]]?", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
 def role_of(heading: str) -> tuple[str, int]:
-    """The role that a heading names, or "", and how far down that role's list it is."""
+    """Return the role that a heading names (or ""), and the heading's rank in that role's list."""
     plain = plain_name(heading) if len(heading) < 40 else ""
     stem = plain.removesuffix("text").removesuffix("body")  # as in reviewText and message_body
     return _ROLES.get(plain) or (_ROLES[stem] if _ROLES.get(stem, "-")[0] == "text" else ("", 0))
@@ -83,7 +86,7 @@ def role_of(heading: str) -> tuple[str, int]:
 
 @lru_cache(maxsize=1024)
 def named_as(heading: str) -> Named:
-    """Like `role_of`, but a nested field such as tweet.full_text goes by its last part."""
+    """Return the heading's depth, rank and role. A nested field such as tweet.full_text uses its last part."""
     *parents, last = [heading] if " " in heading else heading.split(".")
     role, rank = role_of(heading)
     if parents and _PEOPLE.isdisjoint(map(str.casefold, parents)):
@@ -95,14 +98,17 @@ def named_as(heading: str) -> Named:
 
 
 def is_metadata(heading: str) -> bool:
-    """Names, dates, citations and the like. A heading of more than three words is a question, whatever its end."""
+    """Return whether the heading marks metadata, such as names, dates or citations.
+
+    A heading of more than three words is treated as a question, whatever its last word is.
+    """
     *parents, last = heading.split(".")
     words = [word.casefold() for word in _WORD.findall(last)]
     return not _PEOPLE.isdisjoint(parents) or (0 < len(words) <= 3 and words[-1] in _METADATA)
 
 
 def translation_of(heading: str) -> tuple[str, str]:
-    """("snippet", "fr") for "snippet_fr"; ("", "") if the heading does not end in a language."""
+    """Return ("snippet", "fr") for "snippet_fr", or ("", "") if the heading does not end in a language code."""
     match = _TRANSLATED.fullmatch(heading.strip())
     language = language_code(match[2]) if match else ""
     return (match[1], language) if match and language else ("", "")

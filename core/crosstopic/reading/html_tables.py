@@ -1,4 +1,4 @@
-"""The tables of an HTML page, which is also what many programs save as .xls."""
+"""Reads the tables of an HTML page. Many programs also save such a page as .xls."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -14,10 +14,10 @@ from crosstopic.reading.sheets import read_sheet
 from crosstopic.reading.table import Table
 from crosstopic.settings.reading import Reading
 
-_WIDEST_SPAN = 1000  # as in browsers
-_MOST_HEADER_LEVELS = 5
+_MAX_COLSPAN = 1000  # as in browsers
+_MAX_HEADER_LEVELS = 5
 _NUMBER = re.compile(r"\s*(\d{1,9})")
-_UNSEEN = {"script", "style", "title", "caption", "template"}
+_IGNORED_TAGS = {"script", "style", "title", "caption", "template"}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SECTIONS = {"thead", "tbody", "tfoot"}
 _BLOCKS = {
@@ -28,8 +28,8 @@ _BLOCKS = {
 
 @dataclass(slots=True)
 class _Cell:
-    rows_left: int = 1  # that it spans
-    column: int = 0  # within its span; only the first has the text, except in a header
+    rows_left: int = 1  # rows that the cell still spans
+    column: int = 0  # position within a colspan; outside the header, only the first gets the text
     is_heading: bool = False
     text: str = ""
 
@@ -37,19 +37,19 @@ class _Cell:
 @dataclass
 class _Table:
     rows: list[list[_Cell]] = field(default_factory=list)
-    footer: list[list[_Cell]] = field(default_factory=list)  # shown last, wherever it is written
+    footer: list[list[_Cell]] = field(default_factory=list)  # shown last, wherever it is in the HTML
     section: str = ""
     row: list[_Cell] = field(default_factory=list)
     is_row_open: bool = False
-    spanning: dict[int, _Cell] = field(default_factory=dict)  # by column, the cells that reach into later rows
-    cell: list[_Cell] = field(default_factory=list)  # the open one, once for each column that it spans
-    pieces: list[str] = field(default_factory=list)  # of the open cell's text
+    spanning: dict[int, _Cell] = field(default_factory=dict)  # cells that span later rows, by column
+    cell: list[_Cell] = field(default_factory=list)  # the open cell, once for each column it spans
+    pieces: list[str] = field(default_factory=list)  # the open cell's text so far
     size: int = 0  # characters in its own cells
     width: int = 0
 
     def begin_cell(self, tag: str, attributes: Mapping[str, str]) -> None:
-        down = _span(attributes, "rowspan") or limits.ROWS  # 0 means all the rest
-        across = min(_span(attributes, "colspan") or 1, _WIDEST_SPAN)
+        down = _span(attributes, "rowspan") or limits.ROWS  # rowspan=0 means all remaining rows
+        across = min(_span(attributes, "colspan") or 1, _MAX_COLSPAN)
         self.cell = [_Cell(down, column, tag == "th" or self.section == "thead") for column in range(across)]
         while len(self.row) in self.spanning:
             self.row.append(self.spanning[len(self.row)])
@@ -64,7 +64,7 @@ class _Table:
         self.cell, self.pieces = [], []
 
     def end_row(self) -> None:
-        """Called when the next row or section begins, since end tags may be missing or misplaced."""
+        """Finish the open row. Also called when a row or section begins, because end tags are unreliable."""
         self.end_cell()
         if not (self.row or self.is_row_open):
             return
@@ -79,11 +79,11 @@ class _Table:
 
 
 class _Page:
-    """Receives the parser's events, which close every element that they open."""
+    """Collects tables from lxml's parser events. The parser sends an end event for every start event."""
 
     def __init__(self) -> None:
         self.tables: list[_Table] = []
-        self.outside = 0  # characters of text in no table
+        self.outside = 0  # characters of text outside tables
         self._open: list[_Table] = []
         self._hidden = 0  # how many of the open elements are hidden or inside a hidden one
         self._depth = self._spanned = 0
@@ -92,9 +92,9 @@ class _Page:
         self._depth += 1
         limits.check(self._depth, limits.OPEN_ELEMENTS, "elements that are open at once")
         table = self._open[-1] if self._open else None
-        # A hidden row or table is still data, such as a later page. Only what is hidden inside a cell is not.
+        # Hidden rows and tables are still data, such as a later page. Only hidden parts of a cell are skipped.
         is_hidden = "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", ""))
-        if self._hidden or tag in _UNSEEN or (is_hidden and table and table.cell):
+        if self._hidden or tag in _IGNORED_TAGS or (is_hidden and table and table.cell):
             self._hidden += 1
             return
         if tag in _BLOCKS:
@@ -108,11 +108,11 @@ class _Page:
         elif table and tag == "tr":
             table.end_row()
             table.is_row_open = True
-            self._count(max(table.spanning, default=0))
+            self._count_spanned_cells(max(table.spanning, default=0))
         elif table and tag in ("td", "th"):
             table.end_cell()
             table.begin_cell(tag, attributes)
-            self._count(len(table.cell) - 1)
+            self._count_spanned_cells(len(table.cell) - 1)
 
     def end(self, tag: str) -> None:
         self._depth -= 1
@@ -141,24 +141,32 @@ class _Page:
             self.outside += len(text.strip())
 
     def close(self) -> None:
-        """The parser requires this method."""
+        """Do nothing. The parser requires this method."""
 
     def _end_table(self, table: _Table) -> None:
-        """A table inside a cell is also a part of that cell's text. One of a single row may be only layout."""
+        """Store a finished table.
+
+        The text of a nested table also joins the cell around it. A table with one row may be only layout, so its
+        text also counts as text around the table.
+        """
         table.rows += table.footer
         if self._open or len(table.rows) < 2:
             self.data(" ".join(dict.fromkeys(cell.text for row in table.rows for cell in row)))
         if table.size and (len(table.rows) > 1 or not self._open):
             self.tables.append(table)
 
-    def _count(self, cells: int) -> None:
-        """A span stands for many cells in a few bytes."""
+    def _count_spanned_cells(self, cells: int) -> None:
+        """Add to the count of cells that spans fill, and check its limit. A few bytes can span many cells."""
         self._spanned += cells
         limits.check(self._spanned, limits.SPARSE_CELLS, "cells that are filled by spans")
 
 
 def read_page(page: str, reading: Reading, chosen: Collection[str], likely_sheet: str | None) -> Table:
-    """Tables that begin with the same row are one. Others are like a workbook's sheets, named 1, 2 and so on."""
+    """Return a table of the page.
+
+    Tables that begin with the same row are merged. The results are treated like a workbook's sheets, named 1, 2
+    and so on.
+    """
     parsed = _Page()
     parser = etree.HTMLParser(target=parsed, encoding="utf-8", huge_tree=True)
     etree.fromstring(page.encode(errors="replace") or b" ", parser)
@@ -182,13 +190,13 @@ def read_page(page: str, reading: Reading, chosen: Collection[str], likely_sheet
 
 
 def _grid(rows: list[list[_Cell]], has_header: bool) -> tuple[list[str], Grid]:
-    """The headings, if the first rows are marked as such, and the other rows."""
+    """Return the headings (empty unless the first rows are marked as headings) and the other rows."""
     top = list(takewhile(lambda row: all(cell.is_heading for cell in row), rows))
-    if not 0 < len(top) < min(len(rows), _MOST_HEADER_LEVELS + 1):  # a corner cell is often not marked
+    if not 0 < len(top) < min(len(rows), _MAX_HEADER_LEVELS + 1):  # a corner cell is often not marked
         top = rows[:1] if all(cell.is_heading or not cell.text for cell in rows[0]) else []
     top = top if has_header else []
     levels = [[cell.text for cell in row] for row in top if len(row) < 2 or row[-1].column < len(row) - 1]
-    # Levels are joined by dots, like those of a frame's columns. A heading above all columns is a title.
+    # Join the header's levels with dots, as for a data frame. A heading that spans all columns is a title.
     headings = [".".join(filter(None, dict.fromkeys(parts))) for parts in zip_longest(*levels, fillvalue="")]
     body = rows[len(top) :] if any(headings) else rows
     return headings if any(headings) else [], [["" if cell.column else cell.text for cell in row] for row in body]

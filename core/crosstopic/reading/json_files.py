@@ -1,4 +1,4 @@
-"""JSON and JSON Lines."""
+"""Reads JSON and JSON Lines."""
 
 import json
 import re
@@ -16,17 +16,17 @@ from crosstopic.reading.records import records_in
 from crosstopic.reading.responses import LAYOUTS, follow
 from crosstopic.reading.table import Table, cell_text, is_missing, table_of
 
-_PLAIN = {str, int, bool, list, type(None)}  # cells that can be neither missing nor nested
+_SIMPLE_TYPES = {str, int, bool, list, type(None)}  # cells of these types need no conversion or flattening
 _CARROT2_KEYS = {"documents", "language", "algorithm", "parameters"}
 _SPACE = re.compile(r"\s*")
-# Tools that cut tweets to length leave half of an emoji's pair of escapes, which cannot be written anywhere.
-_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+# Finds lone surrogates, which cannot be encoded. Tools that shorten tweets leave them when they cut an emoji.
+_SURROGATE_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 
 def parse_json(text: str) -> Any:
-    """One value, or a list of them if several follow each other, as in JSON Lines."""
+    """Return the parsed value, or a list of values if several follow each other, as in JSON Lines."""
     if "\\ud" in text or "\\uD" in text:
-        text = _ESCAPE.sub(lambda match: match[1] or "", text)
+        text = _SURROGATE_ESCAPE.sub(lambda match: match[1] or "", text)
     decoder, values, end = json.JSONDecoder(strict=False, parse_constant=lambda _: None), [], 0
     try:
         while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
@@ -47,7 +47,7 @@ def table_from_json(value: Any, header: bool | None = None, text_column: str | N
             whole = table_of([row for page in tables for row in page.rows])
             table = flattened(replace(tables[0], header=whole.header, rows=whole.rows))
             if layout is LAYOUTS["documents"] and len(pages) == 1:
-                table = _with_every_field(table, pages[0])
+                table = _with_carrot2_fields(table, pages[0])
             is_own_export = layout is LAYOUTS["documents"] and "clusters" in pages[0]
             hits = [hit for page in pages for hit in follow(page, layout.rows)]
             return table if is_own_export else table.noting(*left_out_notices(value, hits))
@@ -60,7 +60,7 @@ def table_from_json(value: Any, header: bool | None = None, text_column: str | N
 
 
 def table_from_values(values: list[Any]) -> Table:
-    """Mappings are rows. Anything else is a row's text."""
+    """Return a table with a row for each value. A mapping gives the row's columns; anything else is its text."""
     limits.check(len(values), limits.ROWS, "rows")
     names = dict.fromkeys(name for row in values if isinstance(row, Mapping) for name in row)
     if not all(isinstance(name, str) for name in names):
@@ -68,19 +68,22 @@ def table_from_values(values: list[Any]) -> Table:
     texts = sorted((str(name) for name in names if role_of(str(name))[0] == "text"), key=role_of)
     text = texts[0] if texts else "snippet"
     table = table_of([row if isinstance(row, Mapping) else {text: row} for row in values])
-    if not {type(cell) for row in table.rows for cell in row.values()} <= _PLAIN:
+    if not {type(cell) for row in table.rows for cell in row.values()} <= _SIMPLE_TYPES:
         rows = [{name: None if is_missing(cell) else cell for name, cell in row.items()} for row in table.rows]
         table = flattened(replace(table, rows=list(rows)))
     return table.read_as(header=None if names else False)
 
 
-def _with_every_field(table: Table, value: Mapping[str, Any]) -> Table:
-    """Carrot2 clusters every field of a request. Where only "documents" suggests one, that is the prose."""
+def _with_carrot2_fields(table: Table, value: Mapping[str, Any]) -> Table:
+    """Return the table with every field of a Carrot2 request marked as text, since Carrot2 clusters them all.
+
+    If "documents" is the only key, this may not be a Carrot2 request, so only the fields with prose are marked.
+    """
     if not value.keys() <= _CARROT2_KEYS:
         return table
     profiles = Profiles(table)
     fields = [heading for heading in table.header if named_as(heading).role in ("", "text", "title")]
-    texts = [name for name in fields if profiles[name].is_prose or (len(value) > 1 and profiles[name].says)]
+    texts = [name for name in fields if profiles[name].is_prose or (len(value) > 1 and profiles[name].total_words)]
     title = min((name for name in texts if named_as(name).role == "title"), key=named_as, default=None)
     if len(texts := [name for name in texts if name != title]) < 2 and len(value) == 1:
         return table

@@ -1,4 +1,7 @@
-"""Whether a column gives the texts' languages. It may as well give a country, a form's language, or "No"."""
+"""Checks whether a column gives the languages of the texts.
+
+A column that looks like one may instead hold countries, the language of a form, or "No".
+"""
 
 import heapq
 from collections import defaultdict
@@ -11,12 +14,12 @@ from crosstopic.reading.headings import named_as
 from crosstopic.reading.table import SETTINGS_COLUMN, Table, cell_text
 from crosstopic.text.detection import detect_languages
 
-_TELLING_WORDS = 5  # in fewer, detection is too often wrong to contradict anyone
-_MOST_CONTRADICTED = 0.03  # detection's own errors stay below this share
-_ENOUGH_SHORT_TEXTS = 10
-_LONGEST_CODE = len("zh-Hans")
+_MIN_WORDS_TO_CONTRADICT = 5  # on shorter texts, detection is wrong too often
+_MAX_CONTRADICTED_SHARE = 0.03  # detection's own errors stay below this share
+_MIN_TEXTS_FOR_MAJORITY = 10
+_MAX_CODE_LENGTH = len("zh-Hans")
 # Detection confuses the languages of each group, so one of them does not contradict another.
-_RELATIVES = (
+_SIMILAR_LANGUAGES = (
     {"sr", "hr", "bs", "sh", "sl"},
     {"id", "ms", "jv", "su"},
     {"no", "nn", "da", "sv"},
@@ -27,38 +30,46 @@ _RELATIVES = (
 )
 
 
-def may_be_codes(profiles: Profiles, heading: str) -> bool:
-    """For a column with no known name. One that is the same throughout would add nothing to detection."""
+def may_be_language_codes(profiles: Profiles, heading: str) -> bool:
+    """Return whether a column with an unknown heading holds only language codes, and more than one.
+
+    A column with a single code would add nothing to detection.
+    """
     cells = set(profiles.cells(heading))
-    return len(cells) > 1 and all(len(cell) <= _LONGEST_CODE and language_code(cell) for cell in cells)
+    return len(cells) > 1 and all(len(cell) <= _MAX_CODE_LENGTH and language_code(cell) for cell in cells)
 
 
-def is_borne_out(table: Table, heading: str, text_headings: Sequence[str]) -> bool:
-    """A column named for the language is believed unless the texts speak against it. Others need their support."""
+def matches_detected_languages(table: Table, heading: str, text_headings: Sequence[str]) -> bool:
+    """Return whether the column agrees well enough with the languages that are detected in the texts.
+
+    A column with a heading such as "language" is accepted unless the texts contradict it. Any other column, and a
+    locale, must agree with most of the sampled texts and with all the long ones.
+    """
     if SETTINGS_COLUMN in table.header and heading == "language":
         return True  # Crosstopic wrote it
-    verdicts = _verdicts(table, heading, text_headings)
-    telling = [agrees for text, agrees in verdicts if word_count(text) >= _TELLING_WORDS]
-    mostly_agrees = 2 * sum(agrees for _, agrees in verdicts) > len(verdicts)
+    agreements = _agreements(table, heading, text_headings)
+    long_texts_agree = [agrees for text, agrees in agreements if word_count(text) >= _MIN_WORDS_TO_CONTRADICT]
+    mostly_agrees = 2 * sum(agrees for _, agrees in agreements) > len(agreements)
     if named_as(heading).role != "language" or "locale" in heading.casefold():
-        return mostly_agrees and all(telling)
-    is_contradicted = telling.count(False) > _MOST_CONTRADICTED * len(telling)
-    return not is_contradicted and (mostly_agrees or len(verdicts) < _ENOUGH_SHORT_TEXTS)
+        return mostly_agrees and all(long_texts_agree)
+    is_contradicted = long_texts_agree.count(False) > _MAX_CONTRADICTED_SHARE * len(long_texts_agree)
+    return not is_contradicted and (mostly_agrees or len(agreements) < _MIN_TEXTS_FOR_MAJORITY)
 
 
-def _verdicts(table: Table, heading: str, text_headings: Sequence[str]) -> list[tuple[str, bool]]:
-    """For a sample of the texts, whether each is in the language that its row claims."""
+def _agreements(table: Table, heading: str, text_headings: Sequence[str]) -> list[tuple[str, bool]]:
+    """Return a sample of the texts, each with whether it is detected as the language that its row claims."""
 
-    def shuffled(row: Mapping[str, object]) -> int:  # by content, so that the order of the rows does not matter
+    def content_hash(row: Mapping[str, object]) -> int:  # so that row order does not affect the sample
         return crc32(str(row.get(text_headings[0])).encode(errors="replace"))
 
     claims = defaultdict(list)
-    for row in heapq.nsmallest(SAMPLE_ROWS, table.rows, key=shuffled):
+    for row in heapq.nsmallest(SAMPLE_ROWS, table.rows, key=content_hash):
         if claimed := language_code(cell_text(row.get(heading))):
             claims[claimed].append(" ".join(cell_text(row.get(name)) for name in text_headings))
     return [
-        (text, found == claimed or any({found, claimed} <= group for group in _RELATIVES))
-        for claimed, texts in claims.items()  # apart, so that a large language does not sway a small one's texts
+        (text, found == claimed or any({found, claimed} <= group for group in _SIMILAR_LANGUAGES))
+        # Detect each claimed language separately, so that a common one does not bias a rare one.
+        for claimed, texts in claims.items()
         for text, found in zip(texts, detect_languages(texts, [""] * len(texts)), strict=True)
         if found != UNDETERMINED
     ]

@@ -1,4 +1,4 @@
-"""How much input is accepted. Each limit is far above real use, and is checked before the work it guards."""
+"""Limits on the size of input. Each is far above real use, and is checked before the work that it protects."""
 
 from typing import NoReturn
 
@@ -11,10 +11,10 @@ ROW_MEGABYTES = 50  # of plain or delimited text
 ROWS = 2_000_000
 COLUMNS = 20_000
 CELLS = 50_000_000
-SPARSE_CELLS = 5_000_000  # of a sheet in which nearly all are empty
+SPARSE_CELLS = 5_000_000  # in a sheet that is nearly empty, or filled by HTML spans
 PARTS = 20_000_000  # lines of text, values of JSON, or tags of XML and HTML
 NESTING = 64
-OPEN_ELEMENTS = 10_000  # of HTML, whose parser searches them all at each stray end tag
+OPEN_ELEMENTS = 10_000  # in HTML; the parser searches all of them at each unmatched end tag
 
 
 def check(amount: float, limit: int, what: str) -> None:

@@ -1,4 +1,4 @@
-"""HTML in a text -> plain text."""
+"""Converts HTML in a text to plain text."""
 
 import html
 import re
@@ -14,14 +14,14 @@ _BLOCK_TAG = re.compile(
 
 
 def plain_text(markup: str) -> str:
-    """Drop HTML's own tags and decode entities. Anything else in angle brackets, such as List<T>, is text."""
+    """Return the text without HTML tags, and with entities decoded. Other brackets, as in List<T>, are kept."""
     if "<" in markup:
         markup = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", _HIDDEN.sub(" ", markup)))
     return " ".join(html.unescape(markup).split())
 
 
 def without_entities(text: str) -> str:
-    """Decode whole entities only, so that "R&D" and "?a=1&copy=2" stay as typed."""
+    """Return the text with complete entities decoded. "R&D" and "?a=1&copy=2" stay as typed."""
     return _ENTITY.sub(_character, text) if "&" in text else text
 
 

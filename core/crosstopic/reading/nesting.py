@@ -1,4 +1,4 @@
-"""Nested fields -> columns with dotted names, such as tweet.full_text."""
+"""Flattens nested fields into columns with dotted names, such as tweet.full_text."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,18 +7,19 @@ from typing import Any
 from crosstopic.reading import limits
 from crosstopic.reading.table import Table, table_of
 
-_MOST_FIELDS = 300  # an object with more keys, over all rows, is a map from ids and would give a column for each
+# An object with more keys than this, over all rows, is keyed by ids. Flattening it would give a column per id.
+_MAX_FIELDS = 300
 
 
 def flattened(table: Table) -> Table:
-    """Lists stay whole, since they are several values of one field."""
+    """Return the table with a column for each nested field. Lists stay whole, as several values of one field."""
     kept: set[str] = set(table.roles.values())
     depth = 0
-    while opened := _nested_columns(table) - kept:
+    while to_flatten := _nested_columns(table) - kept:
         limits.check_nesting(depth := depth + 1)
-        opened -= (wide := {heading for heading in opened if len(_fields(table, heading)) > _MOST_FIELDS})
+        to_flatten -= (wide := {heading for heading in to_flatten if len(_fields(table, heading)) > _MAX_FIELDS})
         kept |= wide
-        wider = table_of([_opened(row, opened) for row in table.rows])
+        wider = table_of([_flattened_row(row, to_flatten) for row in table.rows])
         table = replace(table, header=wider.header, rows=wider.rows)
     return table
 
@@ -31,7 +32,7 @@ def _fields(table: Table, heading: str) -> set[str]:
     return {name for row in table.rows if isinstance(value := row.get(heading), dict) for name in value}
 
 
-def _opened(row: Mapping[str, Any], headings: set[str]) -> dict[str, Any]:
+def _flattened_row(row: Mapping[str, Any], headings: set[str]) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for heading, value in row.items():
         if heading in headings and isinstance(value, dict):

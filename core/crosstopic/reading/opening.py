@@ -1,4 +1,4 @@
-"""Paths and open files -> names and bytes."""
+"""Gets the names and bytes of paths and open files."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ File = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 @contextmanager
 def blaming(name: str) -> Iterator[None]:
-    """Put an input's name before any complaint about it."""
+    """Put `name` before the message of any CrosstopicError that is raised inside the block."""
     try:
         yield
     except TranslationNeeded as error:

@@ -1,4 +1,4 @@
-"""Parquet files."""
+"""Reads Parquet files."""
 
 from contextlib import suppress
 from typing import Any
@@ -17,9 +17,10 @@ _BATCH_ROWS = 65_536
 
 
 def read_parquet(data: bytes) -> Table:
-    pyarrow.array(pandas.array([], "period[D]"))  # so that pandas tells Arrow of its periods and intervals
+    # Makes pandas register its period and interval types with Arrow.
+    pyarrow.array(pandas.array([], "period[D]"))
     try:
-        # Spark's and Hive's times reach the year 9999, which nanoseconds do not.
+        # Timestamps from Spark and Hive can reach the year 9999, which overflows in nanoseconds.
         file = parquet.ParquetFile(pyarrow.BufferReader(data), coerce_int96_timestamp_unit="us")
         _check_size(data, file.metadata)
         table = file.read(use_threads=False)
@@ -31,7 +32,7 @@ def read_parquet(data: bytes) -> Table:
 
 
 def declared_rows(data: bytes) -> int:
-    """0 for a damaged file, which is reported when it is read."""
+    """Return the number of rows in the file's metadata, or 0 if the file is damaged. Reading it reports that."""
     try:
         return int(parquet.read_metadata(pyarrow.BufferReader(data)).num_rows)
     except (pyarrow.ArrowException, OSError, ValueError):
@@ -42,26 +43,30 @@ def _values(column: Any) -> list[Any]:
     if getattr(column.type, "extension_name", "").startswith("pandas."):
         return [None if pandas.isna(value) else str(value) for value in column.to_pandas()]
     if pyarrow.types.is_binary(column.type) or pyarrow.types.is_large_binary(column.type):
-        with suppress(pyarrow.ArrowInvalid):  # older programs do not mark their texts as such
+        with suppress(pyarrow.ArrowInvalid):  # older programs store text as plain binary
             column = column.cast(pyarrow.large_string())
     return list(column.to_pylist())
 
 
-def _check_size(data: bytes, about: Any) -> None:
-    """A text is stored once however many rows repeat it, so the sizes that the file declares are not enough."""
-    limits.check_table(about.num_rows, about.num_columns)
-    groups = list(map(about.row_group, range(about.num_row_groups)))
-    chunks = {number: [group.column(number) for group in groups] for number in range(about.num_columns)}
+def _check_size(data: bytes, metadata: Any) -> None:
+    """Raise CrosstopicError if the file would be over a limit once it is read.
+
+    Parquet stores a repeated text only once, so the sizes in the metadata are not enough.
+    """
+    limits.check_table(metadata.num_rows, metadata.num_columns)
+    groups = list(map(metadata.row_group, range(metadata.num_row_groups)))
+    chunks = {number: [group.column(number) for group in groups] for number in range(metadata.num_columns)}
     limits.check(sum(chunk.num_values for column in chunks.values() for chunk in column), limits.CELLS, "cells")
     limits.check_unpacked(sum(group.total_byte_size for group in groups))
-    fixed_sizes = (c.length * chunk.num_values for n, c in enumerate(about.schema) for chunk in chunks[n])
+    fixed_sizes = (c.length * chunk.num_values for n, c in enumerate(metadata.schema) for chunk in chunks[n])
     limits.check_unpacked(sum(fixed_sizes))
     size = 0
-    texts = {n for n, column in enumerate(about.schema) if column.physical_type == "BYTE_ARRAY"}
-    # Arrow reads most texts as a dictionary and indices. The others are read a few rows at a time.
-    others = {n for n in texts if not _fits_dictionary(about.schema.column(n), chunks[n])}
+    texts = {n for n, column in enumerate(metadata.schema) if column.physical_type == "BYTE_ARRAY"}
+    # Most text columns can be measured as a dictionary and indices. The others are read a few rows at a time.
+    others = {n for n in texts if not _fits_dictionary(metadata.schema.column(n), chunks[n])}
     file = parquet.ParquetFile(pyarrow.BufferReader(data), read_dictionary=sorted(texts - others))
-    for number, group in enumerate(groups):  # Arrow cannot join the dictionaries of a nested column
+    # One row group at a time, because Arrow cannot join the dictionaries of a nested column.
+    for number, group in enumerate(groups):
         longest_row = sum(group.column(n).total_uncompressed_size for n in others)
         rows = min(_BATCH_ROWS, _BATCH_BYTES // (longest_row + 1) + 1)
         for batch in file.iter_batches(rows, [number], use_threads=False):
@@ -74,7 +79,7 @@ def _fits_dictionary(column: Any, chunks: list[Any]) -> bool:
 
 
 def _expanded_size(array: Any) -> int:
-    if isinstance(array, pyarrow.DictionaryArray):  # Parquet keeps only those of texts
+    if isinstance(array, pyarrow.DictionaryArray):  # only text columns are read as dictionaries
         return compute.sum(compute.binary_length(array.dictionary).take(array.indices)).as_py() or 0
     if isinstance(array, pyarrow.StructArray):
         return sum(map(_expanded_size, array.flatten()))

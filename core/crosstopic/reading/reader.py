@@ -1,4 +1,4 @@
-"""Files -> one list of documents."""
+"""Reads files and folders into one list of documents."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ from crosstopic.reading.sets import combine, from_table
 from crosstopic.reading.table import Table
 from crosstopic.settings.reading import AUTOMATIC, Reading
 
-_NAMED_FILES = 5
+_MAX_FILES_IN_NOTICE = 5
 
 
 def read(*files: File | Iterable[File], like: Reading = AUTOMATIC, **choices: Any) -> ResultSet:
@@ -46,7 +46,9 @@ def _read_file(file: File, reading: Reading, like: Reading, earlier_rows: int) -
             return _read_folder(folder, reading, like)
         data = load(file)
         if _is_matrix(name):
-            documents = read_matrix(decode(data), _beside(name, ".rclass"), _beside(name, ".clabel"))
+            documents = read_matrix(
+                decode(data), _read_companion_file(name, ".rclass"), _read_companion_file(name, ".clabel")
+            )
             return ResultSet(documents, name=Path(name).stem)
         table = read_table(name, data, reading, like)
         limits.check_table(earlier_rows + len(table.rows))
@@ -54,7 +56,7 @@ def _read_file(file: File, reading: Reading, like: Reading, earlier_rows: int) -
 
 
 def _read_folder(folder: Path, reading: Reading, like: Reading) -> ResultSet:
-    """Each of many text files is one text. Tables are read as if each had been named."""
+    """Return a folder's documents. Each of several text files is one text; tables are read as usual."""
     files, others = files_in(folder)
     if are_texts(files):
         documents = from_table(table_of_texts(folder, files, reading.encoding), reading, like)
@@ -64,13 +66,18 @@ def _read_folder(folder: Path, reading: Reading, like: Reading) -> ResultSet:
         documents = _read_tables(folder, files, reading, like)
     documents.name = folder.resolve().name
     if others:
-        names = ", ".join(path.name for path in others[:_NAMED_FILES]) + ", ..." * (len(others) > _NAMED_FILES)
+        names = ", ".join(path.name for path in others[:_MAX_FILES_IN_NOTICE]) + ", ..." * (
+            len(others) > _MAX_FILES_IN_NOTICE
+        )
         documents.notices.append(f"{len(others):,} of the folder's files were left out: {names}.")
     return documents
 
 
 def _read_tables(folder: Path, files: Sequence[Path], reading: Reading, like: Reading) -> ResultSet:
-    """Consecutive files that have the same columns are parts of one table, so its text is chosen once for all."""
+    """Return the documents of a folder's tables.
+
+    Consecutive files with the same columns are joined first, so that one text column is chosen for all of them.
+    """
     unpacked, tables, rows = contents(folder, files), [], 0
     if columnar := [data for data in unpacked.values() if data.startswith(PARQUET_SIGNATURE)]:
         from crosstopic.reading.parquet import declared_rows
@@ -85,11 +92,11 @@ def _read_tables(folder: Path, files: Sequence[Path], reading: Reading, like: Re
     for first, group in groupby(filled, lambda part: replace(part[1], rows=[], notices=())):
         paths, alike = zip(*group, strict=True)
         with blaming(paths[0].as_posix()):
-            parts.append(from_table(_joined(first, alike), reading, like))
+            parts.append(from_table(_concatenated(first, alike), reading, like))
     return combine(parts)
 
 
-def _joined(empty: Table, parts: Sequence[Table]) -> Table:
+def _concatenated(empty: Table, parts: Sequence[Table]) -> Table:
     notices = dict.fromkeys(notice for part in parts for notice in part.notices)
     return replace(empty, rows=[row for part in parts for row in part.rows], notices=tuple(notices))
 
@@ -98,6 +105,6 @@ def _is_matrix(name: str) -> bool:
     return name.lower().endswith(".mat")
 
 
-def _beside(matrix: str, suffix: str) -> str | None:
+def _read_companion_file(matrix: str, suffix: str) -> str | None:
     paths = [path for path in (Path(matrix + suffix), Path(matrix).with_suffix(suffix)) if path.is_file()]
     return decode(load(paths[0])) if paths else None

@@ -1,4 +1,4 @@
-"""Where each search service puts its results. Saved responses and live sources both read this table."""
+"""Describes where each search service puts its results. Used for both saved responses and live searches."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,14 +9,17 @@ from crosstopic.reading.table import Table, table_of
 
 @dataclass(frozen=True)
 class Layout:
-    """Paths are keys joined by dots. With no `text`, the fields are the user's own and are found by name."""
+    """Where the results and their fields are in one service's response.
+
+    A path is keys joined by dots. If `text` is empty, the fields are user-defined, and their roles are detected.
+    """
 
     rows: str
     title: str = ""
     text: str = ""
     url: str = ""
-    query: str = ""  # several paths may stand here, between spaces
-    fields: str = ""  # where in a row its fields are
+    query: str = ""  # one or more paths, separated by spaces
+    fields: str = ""  # the path from a row to its fields
     has_markup: bool = True
 
     def table(self, response: Any) -> Table:
@@ -56,9 +59,9 @@ LAYOUTS = {
 
 
 def follow(value: Any, path: str) -> Any:
-    """What lies at the end of the path, or None."""
+    """Return the value at a dotted path, or None if there is none."""
     if isinstance(value, Mapping) and path and path in value:
-        return value[path]  # a key may have dots of its own
+        return value[path]  # a key may itself contain dots
     for key in filter(None, path.split(".")):
         if isinstance(value, list) and key.isdigit() and int(key) < len(value):
             value = value[int(key)]

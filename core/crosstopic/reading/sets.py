@@ -1,4 +1,4 @@
-"""Tables -> result sets, which can be joined and split."""
+"""Turns tables into result sets, and joins and splits those."""
 
 from dataclasses import replace
 
@@ -13,10 +13,13 @@ from crosstopic.settings.reading import AUTOMATIC, NO_COLUMN, ROLES, Reading
 
 
 def from_table(table: Table, reading: Reading = AUTOMATIC, like: Reading = AUTOMATIC, name: str = "") -> ResultSet:
-    """`like` is how an earlier input was read. It settles what `reading` leaves open, as far as it fits."""
+    """Return the table's rows as documents.
+
+    `like` is how an earlier input was read. Its choices apply where `reading` makes none, if they fit this table.
+    """
     if not table.rows:
         raise CrosstopicError("There are no texts in it.")
-    reading = reading.over(_inherited(like, table, reading))
+    reading = reading.over(_inherited_choices(like, table, reading))
     columns = find_columns(table, reading)
     queries = {cell_text(row.get(columns.query)) for row in table.rows} - {""} if columns.query else set()
     documents = ResultSet(
@@ -24,13 +27,13 @@ def from_table(table: Table, reading: Reading = AUTOMATIC, like: Reading = AUTOM
         name,
         table.query or (queries.pop() if len(queries) == 1 else ""),
         notices=[*table.notices, *columns.notices],
-        reading=_as_read(table, columns, reading),
+        reading=_choices_used(table, columns, reading),
     )
     return in_language(documents, reading.input_language)
 
 
 def in_language(documents: ResultSet, language: str | None) -> ResultSet:
-    """The same rows, all declared to be in one language, if one is given. A matrix's rows have none."""
+    """Return the documents with `language` declared for all, if it is given. CLUTO rows are unchanged."""
     if not language or language == NO_COLUMN:
         return documents
     code = require_language(language)
@@ -63,7 +66,7 @@ def combine(parts: list[ResultSet]) -> ResultSet:
 
 
 def split_by_query(documents: ResultSet) -> list[ResultSet]:
-    """One set for each value of the query column, named after it; the whole if there is at most one."""
+    """Return one set for each value of the query column. With at most one value, return `[documents]`."""
     sets: dict[str, ResultSet] = {}
     for document in documents:
         cells = (value for heading, value in document.columns.items() if role_of(heading)[0] == "query")
@@ -74,8 +77,8 @@ def split_by_query(documents: ResultSet) -> list[ResultSet]:
     return list(sets.values()) if len(sets) > 1 else [documents]
 
 
-def _inherited(like: Reading, table: Table, reading: Reading) -> Reading:
-    """Nothing, unless the table has the column that the earlier texts came from."""
+def _inherited_choices(like: Reading, table: Table, reading: Reading) -> Reading:
+    """Return the choices of `like` that apply to this table: none, if it lacks the earlier text column."""
     source = next((name for name in (like.text_column, like.title_column) if name and name != NO_COLUMN), "")
     if source and not table.heading(source):
         return AUTOMATIC
@@ -86,10 +89,11 @@ def _inherited(like: Reading, table: Table, reading: Reading) -> Reading:
     return Reading(input_language=None if reading.language_column else like.input_language).with_columns(columns)
 
 
-def _as_read(table: Table, columns: Columns, reading: Reading) -> Reading:
-    """The choices that give these documents again."""
+def _choices_used(table: Table, columns: Columns, reading: Reading) -> Reading:
+    """Return the choices that would read the same documents again."""
     headings = {role: getattr(columns, role) or reading.columns.get(role) for role in ROLES}
-    headings |= dict.fromkeys(columns.further)  # no one heading stands for several
-    if table.reading.header is False and len(table.header) == 1:  # bare texts, under a made-up heading
+    headings |= dict.fromkeys(columns.further)  # a role with several columns cannot be recorded
+    # plain texts, whose heading was generated
+    if table.reading.header is False and len(table.header) == 1:
         headings = {}
     return table.reading.with_columns(headings)

@@ -1,4 +1,4 @@
-"""Which of a workbook's sheets, or of a page's tables, is read."""
+"""Chooses which sheet of a workbook, or which table of a page, is read."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -12,7 +12,7 @@ from crosstopic.reading.table import Table, loosely
 from crosstopic.settings.reading import Reading
 
 _SAMPLE_ROWS = 50
-_NAMED_SHEETS = 10  # in a message
+_MAX_SHEETS_IN_MESSAGE = 10
 
 
 def read_sheet(
@@ -24,12 +24,13 @@ def read_sheet(
     hidden: Collection[str] = (),
     headed: Collection[str] = (),
 ) -> Table:
-    """With no sheet named, read the `likely` one if it is there, or else the longest of those that hold text.
+    """Return the sheet that `reading` names, or else the best one, as a table.
 
-    The `headed` ones are known to begin with a header.
+    The order of preference is: it has a `chosen` heading, it is the `likely` one, it holds text, it is not
+    `hidden`, it is the longest. The sheets in `headed` are known to begin with a header.
     """
 
-    def promise(name: str) -> tuple[bool, bool, bool, bool, int]:
+    def preference(name: str) -> tuple[bool, bool, bool, bool, int]:
         grid = grids[name]
         headings = {loosely(cell) for row in grid[:_SAMPLE_ROWS] for cell in row}
         has_chosen = not headings.isdisjoint(map(loosely, chosen))
@@ -38,7 +39,7 @@ def read_sheet(
     candidates = [name for name in grids if is_wanted(name, reading)]
     if not candidates:
         raise CrosstopicError(f"There is no {kind} {reading.sheet!r}. The {kind}s are: {_listed(grids)}.")
-    name = max(candidates, key=promise) if len(candidates) > 1 else candidates[0]
+    name = max(candidates, key=preference) if len(candidates) > 1 else candidates[0]
     header = True if reading.header is None and name in headed else reading.header
     table = table_from_grid(grids[name], header, chosen)
     if unread := [other for other in candidates if other != name and grids[other]]:
@@ -51,11 +52,16 @@ def is_wanted(name: str, reading: Reading) -> bool:
 
 
 def _listed(names: Collection[str]) -> str:
-    return ", ".join(map(repr, list(names)[:_NAMED_SHEETS])) + ", ..." * (len(names) > _NAMED_SHEETS)
+    return ", ".join(map(repr, list(names)[:_MAX_SHEETS_IN_MESSAGE])) + ", ..." * (
+        len(names) > _MAX_SHEETS_IN_MESSAGE
+    )
 
 
 def _holds_text(grid: Grid) -> bool:
-    """It names a text, or has a column of prose in a table. A sheet of notes has one column only."""
+    """Return whether the grid has a known text heading, or has several columns, one of them prose.
+
+    A single column of prose is often a sheet of notes.
+    """
     if named_header(grid) is not None:
         return True
     columns = list(zip_longest(*grid[:_SAMPLE_ROWS], fillvalue=""))

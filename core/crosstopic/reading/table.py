@@ -1,4 +1,4 @@
-"""What every format is read into: named columns and rows."""
+"""The table that every format is read into, and helpers for its headings and cells."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,9 +8,10 @@ from typing import Any
 from crosstopic.reading import limits
 from crosstopic.settings.reading import AUTOMATIC, Reading
 
-FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # how a cell that a spreadsheet would run begins
+# the start of a cell that a spreadsheet runs as a formula
+FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 SETTINGS_COLUMN = "crosstopic_settings"
-_LISTED = 30
+_MAX_HEADINGS_IN_MESSAGE = 30
 
 
 @dataclass(frozen=True)
@@ -23,19 +24,19 @@ class Table:
     query: str = ""
     sheets: tuple[str, ...] = ()  # of a workbook; the one that was read comes first
     notices: tuple[str, ...] = ()
-    aliases: Mapping[str, str] = field(
-        default_factory=dict
-    )  # a heading's other name, such as a question's wording
+    # heading -> its other name, such as a question's wording
+    aliases: Mapping[str, str] = field(default_factory=dict)
     reading: Reading = AUTOMATIC  # the sheet, header and encoding by which it was read
 
     def read_as(self, **choices: Any) -> "Table":
         return replace(self, reading=replace(self.reading, **choices))
 
     def noting(self, *notices: str) -> "Table":
+        """Return the table with these notices before its own."""
         return replace(self, notices=(*notices, *self.notices))
 
     def heading(self, name: str) -> str:
-        """The column that a user means by this name, in any case and spacing; empty if there is not just one."""
+        """Return the heading that matches `name`, ignoring case and spacing, or "". Aliases match too."""
         if name in self.header:
             return name
         wanted = loosely(name)
@@ -47,12 +48,15 @@ class Table:
         return f"{heading} ({self.aliases[heading]})" if heading in self.aliases else heading
 
     def listed(self, headings: Sequence[str]) -> str:
-        """For a message."""
-        more = len(headings) - _LISTED
-        return ", ".join(map(self.described, headings[:_LISTED])) + (f" and {more} more" if more > 0 else "")
+        """Return the headings as a comma-separated list for a message, shortened if there are many."""
+        more = len(headings) - _MAX_HEADINGS_IN_MESSAGE
+        return ", ".join(map(self.described, headings[:_MAX_HEADINGS_IN_MESSAGE])) + (
+            f" and {more} more" if more > 0 else ""
+        )
 
 
 def loosely(name: str) -> str:
+    """Return the name in a form for comparing that ignores case and spacing."""
     return " ".join(name.casefold().split())
 
 
@@ -73,7 +77,7 @@ def table_of(rows: list[Mapping[str, Any]], **details: Any) -> Table:
 
 
 def cell_text(value: Any) -> str:
-    """A value as the text a person would see. Nulls are empty, lists are joined, and 1.0 is 1."""
+    """Return a value as the text that a person would see. Nulls are empty, lists are joined, and 1.0 is "1"."""
     if isinstance(value, str):
         return value.strip()
     if isinstance(value, bytes):
@@ -94,7 +98,7 @@ def _is_array(value: Any) -> bool:
 
 
 def is_missing(value: Any) -> bool:
-    """None, or a value that does not equal itself: NaN, NaT and pandas' NA."""
+    """Return whether the value is None or does not equal itself, like NaN, NaT and pandas' NA."""
     if value is None or isinstance(value, str) or _is_array(value):
         return value is None
     try:
@@ -104,5 +108,5 @@ def is_missing(value: Any) -> bool:
 
 
 def as_typed(cell: str) -> str:
-    """A cell of Crosstopic's own CSV, without the apostrophe that kept it from being a formula."""
+    """Return a cell of Crosstopic's own CSV without the apostrophe that was added to escape a formula."""
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell

@@ -1,4 +1,4 @@
-"""Formats that are not read. Taken for plain text, they would give rows of markup."""
+"""Recognises and refuses unsupported formats. Read as plain text, they would give rows of markup."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ _AS_TABLE = "Export it as CSV."
 _UNPACK = "Unpack it, and give the files or their folder."
 _CHAT_DATE = r"(\d\d?[./-]\d\d?[./-]\d{2,4},?|\d{4}/\d\d?/\d\d?,?|\d{4}-\d\d-\d\d,) (\S{1,2} ?)?\d\d?[:.]\d\d"
 _CHAT_TIME = rf"\u200e?({_CHAT_DATE}[^\d\n:]{{0,8}} - |\[{_CHAT_DATE}[:.]\d\d[^\d\n:]{{0,8}}\] )"  # Android, iOS
-_START = 4000  # bytes or characters in which a format shows itself
+_START_LENGTH = 4000  # bytes or characters that are checked to recognise a format
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,12 @@ _FORMATS = (
     Format("a Python pickle", "Save it as Parquet or CSV.", ".pkl .pickle"),
     Format("an archive (ZIP, tar, 7z or RAR)", _UNPACK, ".zip .tar .tgz .7z .rar", r"(?s:.{257})ustar[\x00 ]"),
 )
-# The part by which each kind of ZIP file that is no workbook is known.
-_PARTS = {"word/document.xml": ".docx", "ppt/presentation.xml": ".pptx", "META-INF/container.xml": ".epub"}
+# The file inside a ZIP archive that identifies each format, other than workbooks.
+_SUFFIX_OF_ZIP_MEMBER = {
+    "word/document.xml": ".docx",
+    "ppt/presentation.xml": ".pptx",
+    "META-INF/container.xml": ".epub",
+}
 
 
 def refuse_by_suffix(suffix: str) -> None:
@@ -72,14 +76,14 @@ def refuse_by_suffix(suffix: str) -> None:
 
 
 def refuse_by_start(content: str | bytes) -> None:
-    start = content[:_START] if isinstance(content, str) else content[:_START].decode("latin-1")
+    start = content[:_START_LENGTH] if isinstance(content, str) else content[:_START_LENGTH].decode("latin-1")
     _refuse(next((format for format in _FORMATS if format.start and re.match(format.start, start.lstrip())), None))
 
 
 def refuse_by_parts(parts: list[str]) -> None:
-    """For a ZIP file."""
+    """Raise CrosstopicError unless the names of a ZIP archive's files show that it is a workbook."""
     if not any(part == "content.xml" or part.startswith("xl/") for part in parts):
-        refuse_by_suffix(next((suffix for part, suffix in _PARTS.items() if part in parts), ".zip"))
+        refuse_by_suffix(next((suffix for part, suffix in _SUFFIX_OF_ZIP_MEMBER.items() if part in parts), ".zip"))
 
 
 def _refuse(format: Format | None) -> None:

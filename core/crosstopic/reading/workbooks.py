@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Reads Excel and OpenDocument workbooks."""
 
 import io
 import zipfile
@@ -26,7 +26,7 @@ def read_workbook(data: bytes, reading: Reading, chosen: Collection[str], likely
         grids = {name: _grid(workbook, name) if is_wanted(name, reading) else [] for name in workbook.sheet_names}
     except (CrosstopicError, KeyboardInterrupt):
         raise
-    except BaseException as error:  # on a damaged file the Rust reader may panic, which is no Exception
+    except BaseException as error:  # a damaged file can cause a Rust panic, which is not an Exception
         raise CrosstopicError(
             f"This is not a readable workbook ({error}). If it has a password, save a copy without."
         ) from error

@@ -1,4 +1,4 @@
-"""Search sources: the contract, the registry, a module for each, and `searching`, which asks any of them."""
+"""Search sources: their contract, their registry, one module for each, and `searching`, which runs a search."""
 
 from crosstopic.sources.contract import Page, Source, SourceKind
 from crosstopic.sources.registry import SOURCES, make_source, register

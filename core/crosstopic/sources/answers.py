@@ -1,4 +1,4 @@
-"""A service's answer -> documents."""
+"""Turns a search service's response into documents."""
 
 from crosstopic.data.documents import Document
 from crosstopic.reading.columns import find_columns, to_documents

@@ -1,4 +1,4 @@
-"""A list of queries -> one stored result set for each."""
+"""Searches for a list of queries, and stores one result set for each."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,7 +14,7 @@ from crosstopic.settings.reading import Reading
 from crosstopic.sources.searching import LONGEST_QUERY, search
 from crosstopic.storage.shelves import result_sets
 
-_MOST_QUERIES_NAMED = 10
+_MAX_QUERIES_NAMED = 10
 
 
 def read_queries(file: File) -> list[str]:
@@ -31,9 +31,10 @@ def read_queries(file: File) -> list[str]:
 def search_and_store(
     queries: Sequence[str], replace: bool = False, progress: Progress = silent, **how: Any
 ) -> Iterator[str]:
-    """Yields a message for each query, and then raises ServiceError if a service failed on any.
+    """Search for each query, store its results and yield a message. At the end, raise ServiceError if any failed.
 
-    Only whole answers are stored, and stored ones are skipped, so a second run searches for just the rest.
+    Only complete results are stored. Stored queries are skipped unless `replace` is set, so a second run searches
+    only for the rest.
     """
     if not (distinct := list(dict.fromkeys(filter(None, (" ".join(query.split()) for query in queries))))):
         raise CrosstopicError("Give at least one query.")
@@ -54,7 +55,7 @@ def search_and_store(
             yield f"{query!r} was not stored. {error}"
     if failed:
         raise ServiceError(
-            f"The search failed for {listed(failed, _MOST_QUERIES_NAMED)}. Run it again to store what is missing."
+            f"The search failed for {listed(failed, _MAX_QUERIES_NAMED)}. Run it again to store what is missing."
         )
 
 

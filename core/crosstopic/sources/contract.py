@@ -1,4 +1,4 @@
-"""What a search source is, and how it describes itself."""
+"""The interface of a search source, and its description in the registry."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,10 +16,10 @@ class Page:
 
 
 class Source(Protocol):
-    identity: str  # what its answers are cached under; empty if they are not worth it
+    identity: str  # part of the cache key; empty if results should not be cached
 
     def page(self, query: str, language: str, wanted: int, position: Any) -> Page:
-        """One request. `position` is None for the first page. Raises ServiceError on failure."""
+        """Return one page of results, or raise ServiceError. `position` is None for the first page."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class SourceKind:
     title: str
     make: str | Callable[[Access], Source]  # or "module:name" within this package
     takes: tuple[str, ...] = ()  # the fields of Access that it reads
-    sends_to: str = ""  # who gets the query, unless it goes to the user's own server or stays on this machine
+    sends_to: str = ""  # the outside service that receives the query, if there is one
     example_url: str = ""
 
     @property

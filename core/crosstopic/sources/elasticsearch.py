@@ -1,4 +1,4 @@
-"""An index of Elasticsearch or OpenSearch."""
+"""Searches an Elasticsearch or OpenSearch index."""
 
 from base64 import b64encode
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from crosstopic.sources.answers import documents_of
 from crosstopic.sources.contract import Page
 from crosstopic.sources.settings import Access
 
-_MOST_A_PAGE = 100
+_MAX_PAGE_SIZE = 100
 
 
 class Elasticsearch:
@@ -33,8 +33,8 @@ class Elasticsearch:
         self.identity = f"{self._url} {self._fields} {key}"
 
     def page(self, query: str, language: str, wanted: int, position: Any) -> Page:
-        start, size = position or 0, min(wanted, _MOST_A_PAGE)
-        # multi_match takes the query as words, where query_string would take it as syntax.
+        start, size = position or 0, min(wanted, _MAX_PAGE_SIZE)
+        # multi_match treats the query as plain words. query_string would parse it as query syntax.
         match = {"query": query, "lenient": True} | ({"fields": self._fields} if self._fields else {})
         body = {"query": {"multi_match": match}, "from": start, "size": size}
         answer = fetch_json(self._url, body=body, headers=self._headers, key=self._key)
@@ -48,14 +48,14 @@ class Elasticsearch:
         if partial and not hits:
             raise ServiceError(partial)
         table = LAYOUTS["elasticsearch"].table(answer)
-        # With two fields the first is the title. Further fields join the text.
+        # With two or more fields, the first is the title and the others are joined as the text.
         names = [name for name in (field.partition("^")[0] for field in self._fields) if role_of(name)[0] != "url"]
         if names and "*" not in "".join(names):
-            self._require_known([name for name in names if not any(_value(row, name) for row in table.rows)])
+            self._require_known([name for name in names if not any(_values_at(row, name) for row in table.rows)])
             title, texts = (names[0], names[1:]) if len(names) > 1 else ("", names)
             rows = [
-                {**row, "snippet": [value for name in texts for value in _value(row, name)]}
-                | ({"title": _value(row, title)} if title else {})
+                {**row, "snippet": [value for name in texts for value in _values_at(row, name)]}
+                | ({"title": _values_at(row, title)} if title else {})
                 for row in table.rows
             ]
             table = replace(
@@ -66,14 +66,14 @@ class Elasticsearch:
         return Page(documents_of(table), start + len(hits) if more else None, [partial] if partial else [])
 
     def _require_known(self, fields: list[str]) -> None:
-        """The server passes over a mistyped field in silence. These gave nothing, so ask whether they exist."""
+        """Raise ServiceError if the index lacks one of these fields. A search would silently ignore it."""
         if not fields:
             return
         try:
             answer = fetch_json(
                 f"{self._index}/_field_caps", params={"fields": "*"}, headers=self._headers, key=self._key
             )
-        except ServiceError:  # a proxy may let through nothing but searches
+        except ServiceError:  # a proxy may allow only searches
             return
         known = follow(answer, "fields")
         if isinstance(known, dict) and (unknown := [name for name in fields if name not in known]):
@@ -84,14 +84,14 @@ class Elasticsearch:
             )
 
 
-def _value(source: Any, field: str) -> list[Any]:
-    """All values at a dotted path, which may lead through lists of objects, and whose keys may have dots.
+def _values_at(source: Any, field: str) -> list[Any]:
+    """Return all values at a dotted path. The path may pass through lists, and keys may contain dots.
 
-    A multi-field, such as body.english, is stored only under its parent.
+    A multi-field, such as body.english, is stored only under its parent, so it gives the parent's value.
     """
     if isinstance(source, list):
-        return [value for item in source for value in _value(item, field)]
+        return [value for item in source for value in _values_at(item, field)]
     if not field or not isinstance(source, Mapping):
         return [] if source is None else [source]
     keys = [key for key in source if field == key or field.startswith(f"{key}.")]
-    return [value for key in keys for value in _value(source[key], field[len(key) + 1 :])]
+    return [value for key in keys for value in _values_at(source[key], field[len(key) + 1 :])]

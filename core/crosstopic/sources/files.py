@@ -1,4 +1,4 @@
-"""Searching the samples or a collection of the user's own, with no network."""
+"""Searches the samples or the user's own documents, with no network."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,8 @@ from crosstopic.text.lexicon import Kind
 from crosstopic.text.words import split_words
 from crosstopic_samples import SEARCHES
 
-_K1, _B = 1.2, 0.75
+_K1 = 1.2  # BM25: how quickly the repeats of a word stop adding to the score
+_B = 0.75  # BM25: how strongly scores are normalised by length
 
 
 class Files:
@@ -29,8 +30,9 @@ class Files:
         )
 
     def page(self, query: str, language: str, wanted: int, position: Any) -> Page:
-        """BM25 over the texts in this language. Their translations count too, so the query need not be
-        translated.
+        """Return the texts in this language that match the query, ranked by BM25.
+
+        Their translations are searched too, so the query does not need to be translated.
         """
         documents = [d for d, own in zip(self._documents, self._languages, strict=True) if own == language]
         scores = np.zeros(len(documents))
@@ -44,7 +46,7 @@ class Files:
 
 
 def _bm25(query: str, passages: list[Passage], language: str) -> np.ndarray:
-    """Zero for a passage that lacks any of the query's words."""
+    """Return each passage's BM25 score, or 0 if it lacks any of the query's words."""
     texts = len(passages)
     words = split_words([*passages, Passage("", query)], [language] * (texts + 1))
     lengths = np.bincount(words.passage, minlength=texts + 1)[:texts]
@@ -52,8 +54,13 @@ def _bm25(query: str, passages: list[Passage], language: str) -> np.ndarray:
     scores, has_all = np.zeros(texts), np.ones(texts, bool)
     for stem in set(words.stem[(words.passage == texts) & (words.kind >= Kind.NUMBER)].tolist()):
         counts = np.bincount(words.passage[words.stem == stem], minlength=texts + 1)[:texts]
-        holding = np.count_nonzero(counts)
-        scores += np.log1p((texts - holding + 0.5) / (holding + 0.5)) * counts * (_K1 + 1) / (counts + norms)
+        document_frequency = np.count_nonzero(counts)
+        scores += (
+            np.log1p((texts - document_frequency + 0.5) / (document_frequency + 0.5))
+            * counts
+            * (_K1 + 1)
+            / (counts + norms)
+        )
         has_all &= counts > 0
     if has_all.all() and not scores.any():  # a query of stop words, such as "The Who"
         return np.array([query.casefold() in passage.text.casefold() for passage in passages], float)

@@ -1,4 +1,4 @@
-"""The query in each language that is searched."""
+"""Finds the query's wording in each language that is searched."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,11 @@ from crosstopic.translation import Translator
 
 
 def typed_language(query: str, languages: list[str]) -> str:
-    """A word or two is too little to detect, so then the first of the languages in its script is taken."""
+    """Return the language in which the query was typed.
+
+    Detection is unreliable on one or two ASCII words. Then English is assumed, unless `languages` lacks it and has
+    another language in the same kind of script (Latin or not).
+    """
     [detected] = detect_languages([query], [""])
     same_script = [code for code in languages if (code in NOT_LATIN) == (detected in NOT_LATIN)]
     is_clear = detected in NOT_LATIN or not query.isascii() or len(query.split()) > 2
@@ -28,10 +32,10 @@ def translate_query(
     translator: Translator | None,
     progress: Progress,
 ) -> tuple[dict[str, str], list[str], str]:
-    """The wording by language, notices, and the failure that another try may mend, or an empty string.
+    """Return the query by language, notices, and the message of a failure that a retry may fix (or "").
 
-    The user's own wording comes first, then the translator's, then Wikipedia's language links. A language with
-    none of those is left out.
+    The user's own wording has priority. Then comes the translator's or, without a translator, Wikipedia's language
+    links. A language with none of these is left out.
     """
     typed = typed_language(query, languages)
     found, problem = {typed: query}, None

@@ -1,4 +1,4 @@
-"""The one registry of search sources. Their code is imported only when it runs."""
+"""The registry of search sources. A source's code is imported only when it is used."""
 
 from crosstopic.formatting import one_of
 from crosstopic.registry import Registry, imported

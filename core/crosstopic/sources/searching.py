@@ -1,4 +1,4 @@
-"""One search in several languages, over any source."""
+"""Runs one search in several languages, with any source."""
 
 import hashlib
 from collections.abc import Sequence
@@ -23,13 +23,13 @@ from crosstopic.storage.formats import set_from_json, set_to_json
 from crosstopic.translation import Translator, take_translator
 
 LONGEST_QUERY = 300  # MediaWiki's limit
-_MOST_PAGES = 100
-_MOST_LANGUAGES_AT_ONCE = 8
-_NOISE = {"parsed_url", "pretty_url", "template", "positions"}  # SearXNG's fields for its own pages
+_MAX_PAGES = 100
+_MAX_PARALLEL_LANGUAGES = 8
+_IGNORED_FIELDS = {"parsed_url", "pretty_url", "template", "positions"}  # SearXNG uses these only for display
 
 
 class SearchResults(ResultSet):
-    """What a search found. It is whole unless `failures` says what went wrong on the way."""
+    """The results of a search. They are complete unless `failures` lists what went wrong."""
 
     failures: Sequence[str] = ()
 
@@ -68,7 +68,7 @@ def search(
 
     progress("Searching", 0, len(codes))
     queries, notices, failure = translate_query(query, codes, given, engine, service, progress)
-    with ThreadPoolExecutor(_MOST_LANGUAGES_AT_ONCE) as pool:
+    with ThreadPoolExecutor(_MAX_PARALLEL_LANGUAGES) as pool:
         futures = {code: pool.submit(fetch, engine, queries.get(code, query), code, wanted) for code in codes}
         for done, _ in enumerate(as_completed(futures.values()), 1):
             progress("Searching", done, len(codes))
@@ -83,14 +83,15 @@ def search(
     if errors and not found:
         reasons = " ".join(dict.fromkeys(map(str, errors.values())))
         raise ServiceError(f"The search failed. {reasons}", next(iter(errors.values())).status)
-    merged = SearchResults(_merged(found, query), query, query, queries, notices)
+    merged = SearchResults(_without_duplicates(found, query), query, query, queries, notices)
     merged.failures = [*filter(None, [failure]), *(f"{language_name(code)}: {errors[code]}" for code in errors)]
     return merged
 
 
 def fetch(source: Source, query: str, language: str, wanted: int) -> tuple[ResultSet, ServiceError | None]:
-    """Page until there are enough. Pages that came before a failure are kept, but only whole answers with
-    results are cached.
+    """Return up to `wanted` results from as many pages as needed, and the error that stopped the search, if any.
+
+    Pages from before an error are kept. Results are cached only if they are complete and not empty.
     """
     key = hashlib.sha256(repr((source.identity, query, language, wanted)).encode()).hexdigest()
     if source.identity and (cached := recent_search(key)):
@@ -99,12 +100,12 @@ def fetch(source: Source, query: str, language: str, wanted: int) -> tuple[Resul
     notices: dict[str, None] = {}
     position, error = None, None
     try:
-        for _ in range(_MOST_PAGES):
+        for _ in range(_MAX_PAGES):
             page = with_retries(partial(source.page, query, language, wanted - len(found), position))
             before, position = len(found), page.following
             found |= {(document.url, document.text): document for document in page.documents}
             notices |= dict.fromkeys(page.notices)
-            # A source that cannot page gives the first page again.
+            # A source that does not support paging returns the first page again.
             if len(found) >= wanted or position is None or (page.documents and len(found) == before):
                 break
     except ServiceError as failure:
@@ -115,8 +116,8 @@ def fetch(source: Source, query: str, language: str, wanted: int) -> tuple[Resul
     return results, error
 
 
-def _merged(found: list[tuple[int, str, Document]], query: str) -> list[Document]:
-    """Of each set of duplicates, the copy with the best rank."""
+def _without_duplicates(found: list[tuple[int, str, Document]], query: str) -> list[Document]:
+    """Return the documents with columns for the query, rank and language. Of duplicates, keep the best ranked."""
     _, position = find_duplicates([document for _, _, document in found])
     best: dict[int, int] = {}
     for row in sorted(range(len(found)), key=lambda row: found[row][0]):
@@ -129,7 +130,9 @@ def _merged(found: list[tuple[int, str, Document]], query: str) -> list[Document
         rest = {
             f"input_{name}" if name in ("rank", "source_language") else name: value
             for name, value in document.columns.items()
-            if name not in own.keys() - {"rank", "source_language"} and name not in _NOISE and value not in repeats
+            if name not in own.keys() - {"rank", "source_language"}
+            and name not in _IGNORED_FIELDS
+            and value not in repeats
         }
         merged.append(replace(document, columns=own | rest))
     return merged

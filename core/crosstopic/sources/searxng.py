@@ -1,4 +1,4 @@
-"""A SearXNG (or searx) server."""
+"""Searches a SearXNG (or searx) server."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ class Searxng:
                 self.identity, params={"q": query, "format": "json", "pageno": number, "language": language}
             )
         except ServiceError as error:
-            if error.status == 429:  # its limiter refuses programs outright, so trying again is no use
+            if error.status == 429:  # its limiter refuses all programs, so a retry would not help
                 raise ServiceError(
                     f"{host} is limiting the rate of requests (429). If its limiter is on, add this machine to "
                     "pass_ip in SearXNG's limiter.toml.",
@@ -38,11 +38,11 @@ class Searxng:
         if not isinstance(follow(answer, "results"), list):
             raise ServiceError(f"{host} did not answer like SearXNG.")
         documents = documents_of(LAYOUTS["searxng"].table(answer))
-        silent = "; ".join(map(cell_text, answer.get("unresponsive_engines") or []))
-        if silent and not documents:  # often a rate limit, which must not pass for "no results"
-            raise ServiceError(f"The engines of {host} did not answer ({silent}).")
+        unresponsive = "; ".join(map(cell_text, answer.get("unresponsive_engines") or []))
+        if unresponsive and not documents:  # often a rate limit, so do not report "no results"
+            raise ServiceError(f"The engines of {host} did not answer ({unresponsive}).")
         return Page(
             documents,
             number + 1 if documents else None,
-            [f"Engines that did not answer: {silent}."] if silent else [],
+            [f"Engines that did not answer: {unresponsive}."] if unresponsive else [],
         )

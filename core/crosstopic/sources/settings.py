@@ -1,4 +1,4 @@
-"""What a search is asked for, and how its source is reached."""
+"""The settings of a search, and of the access to its source."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class SearchSettings:
 
 @dataclass(frozen=True)
 class Access:
-    """Each source reads only what its description says that it takes."""
+    """How to reach a source. Each source reads only the fields in its `SourceKind.takes`."""
 
     url: str = option("", "Search server's address", metavar="URL", help="The address of the search server.")
     index: str = option("", "Index", metavar="NAME", help="The index to search.")

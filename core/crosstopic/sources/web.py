@@ -1,6 +1,7 @@
-"""DuckDuckGo's web search, through the engine that ddgs has for it.
+"""Searches the web with DuckDuckGo, through the ddgs engine for it.
 
-Left to itself, ddgs would send the query to any of a dozen services that the user never picked.
+The engine is used directly, because by default ddgs sends the query to any of a dozen services that the user did
+not choose.
 """
 
 import os
@@ -15,7 +16,7 @@ from crosstopic.sources.answers import documents_of
 from crosstopic.sources.contract import Page
 from crosstopic.sources.settings import Access
 
-# Those that are not the language's likeliest country, then the language.
+# DuckDuckGo's region codes that do not follow the pattern "<most likely country>-<language>".
 _REGIONS = {
     "ar": "xa-ar",
     "he": "il-he",
@@ -31,7 +32,10 @@ _REGIONS = {
 
 @dataclass(frozen=True)
 class _NextPage:
-    """DuckDuckGo blocks whoever asks for a page without the last one's token, or with another browser's."""
+    """What is needed to request the next page.
+
+    DuckDuckGo blocks a request that lacks the previous page's token, or that sends it from another client.
+    """
 
     engine: Any
     form: dict[str, str]
@@ -69,7 +73,7 @@ def _ask(engine: Any, form: dict[str, str], is_first: bool, seconds: float) -> s
         html = within(seconds, "DuckDuckGo", lambda: engine.request(method, engine.search_url, **how))
     except ServiceError:
         raise
-    except Exception as error:  # its HTTP client's errors are not all wrapped
+    except Exception as error:  # ddgs does not wrap all errors of its HTTP client
         raise unreachable(engine.search_url, error, "DuckDuckGo") from None
     if not html or 'id="challenge-form"' in html:
         raise ServiceError(
@@ -79,7 +83,7 @@ def _ask(engine: Any, form: dict[str, str], is_first: bool, seconds: float) -> s
 
 
 def _next_form(page: Any, offset: int) -> dict[str, str] | None:
-    """The fields of the page's own button for further results. Some regions, such as China, have none."""
+    """Return the form fields of the page's "next" button, or None. Some regions, such as China, have no button."""
     forms = [
         {field.get("name"): field.get("value", "") for field in form.xpath(".//input[@name]")}
         for form in page.xpath("//form[.//input[@name='vqd']]")

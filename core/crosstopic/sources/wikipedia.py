@@ -1,4 +1,4 @@
-"""Wikipedia, or any MediaWiki, through its Action API."""
+"""Searches Wikipedia, or any MediaWiki, through its Action API."""
 
 import re
 from dataclasses import replace
@@ -15,8 +15,8 @@ from crosstopic.sources.contract import Page
 from crosstopic.sources.settings import Access
 
 URL = "https://{language}.wikipedia.org/w/api.php"
-_MOST_A_PAGE = 500
-_PASSING_ERRORS = ("ratelimited", "maxlag", "cirrussearch-too-busy-error", "readonly")
+_MAX_PAGE_SIZE = 500
+_TEMPORARY_ERRORS = ("ratelimited", "maxlag", "cirrussearch-too-busy-error", "readonly")
 _NO_CONTACT = (
     "Wikipedia allows about 10 requests a minute, or 200 if CROSSTOPIC_CONTACT holds your e-mail address or site."
 )
@@ -29,8 +29,8 @@ class Wikipedia:
         self.identity = url if url.endswith("api.php") else f"{url}/w/api.php"
 
     def page(self, query: str, language: str, wanted: int, position: Any) -> Page:
-        asked = {"list": "search", "srsearch": query, "srlimit": min(wanted, _MOST_A_PAGE), "srprop": "snippet"}
-        # A stock wiki would search titles only. The site's own description says how its addresses are made.
+        asked = {"list": "search", "srsearch": query, "srlimit": min(wanted, _MAX_PAGE_SIZE), "srprop": "snippet"}
+        # Without srwhat, a default MediaWiki searches only titles. siteinfo gives the pattern of its URLs.
         answer = self._ask(language, asked | {"srwhat": "text", "meta": "siteinfo"} | (position or {}))
         if not isinstance(follow(answer, "query.search"), list):
             raise ServiceError(f"{host_of(self._api(language))} did not answer like MediaWiki's search.")
@@ -43,11 +43,11 @@ class Wikipedia:
             )
             for document in documents_of(LAYOUTS["mediawiki"].table(answer))
         ]
-        offset = follow(answer, "continue.sroffset")  # all of `continue` would leave out the description
+        offset = follow(answer, "continue.sroffset")  # passing all of `continue` would drop siteinfo
         return Page(documents, None if offset is None else {"sroffset": offset})
 
     def equivalents(self, title: str, language: str) -> dict[str, str]:
-        """The titles of the same article in other languages, without qualifiers such as "(disambiguation)"."""
+        """Return the article's titles in other languages, without qualifiers such as "(disambiguation)"."""
         asked = {"prop": "langlinks", "titles": title.replace("|", " "), "redirects": 1, "lllimit": "max"}
         asked["converttitles"] = 1  # the Chinese Wikipedia has each title in only one of the two scripts
         pages = follow(with_retries(lambda: self._ask(language, asked)), "query.pages") or []
@@ -63,7 +63,7 @@ class Wikipedia:
         }
 
     def _address_pattern(self, language: str, site: Any) -> str:
-        """With $1 for the title. A wiki that does not describe itself is taken to be laid out like Wikipedia."""
+        """Return the URL of an article, with $1 for the title. Without siteinfo, assume Wikipedia's layout."""
         scheme, _, rest = self._api(language).partition("://")
         api = f"{scheme}://{rest.rpartition('@')[2]}"
         if "$1" in (path := str(follow(site, "articlepath"))):
@@ -88,7 +88,7 @@ class Wikipedia:
             raise TemporaryError(f"{error} {_NO_CONTACT}", error.status, error.retry_after) from None
         if follow(answer, "error"):  # errors arrive with status 200
             code = follow(answer, "error.code")
-            raise (TemporaryError if code in _PASSING_ERRORS else ServiceError)(
+            raise (TemporaryError if code in _TEMPORARY_ERRORS else ServiceError)(
                 f"{host_of(url)} reports {code}{complaint(answer)}."
             )
         return answer

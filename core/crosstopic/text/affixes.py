@@ -1,6 +1,7 @@
-"""Korean particles, and Hebrew and Arabic prefixes, which are written as a part of the word beside them.
+"""Finds Korean particles, and Hebrew and Arabic prefixes, which are written attached to a word.
 
-The same letters also begin and end real words, so they come off only if the texts have the rest in another form.
+Real words begin and end with the same letters. So an affix is removed only if the rest of the word also occurs in
+the texts in another form.
 """
 
 from collections import Counter
@@ -13,8 +14,9 @@ _SUFFIXES = {
 }
 _PREPOSITIONS = {"he": "ו ב ל מ ש כ וב ול ומ שב של", "ar": "و ب ل ف ك وب ول"}
 _ARTICLES = {"he": "ה", "ar": "ال"}
-_SHORTEST_PREFIXED = 3  # letters: a root has three
-_OTHER_FORMS_OF_A_SYLLABLE = 2  # one syllable begins too many Korean words for a single other form to be proof
+_MIN_LETTERS_AFTER_PREFIX = 3  # a root has three
+# one other form is not enough, as many Korean words start with the same syllable
+_MIN_OTHER_FORMS_OF_SYLLABLE = 2
 
 
 class Affixed(NamedTuple):
@@ -25,32 +27,35 @@ class Affixed(NamedTuple):
 
 
 def find_affixes(spellings: Sequence[str], language: str) -> dict[str, Affixed]:
-    """Those of a collection's distinct spellings that are a word with something attached."""
+    """Return the parts of each spelling that is a word with an affix. `spellings` are a collection's distinct
+    ones.
+    """
     if language not in _SUFFIXES and language not in _PREPOSITIONS:
         return {}
-    readings = {spelling: list(_readings(spelling, language)) for spelling in spellings}
-    forms = Counter(spellings) + Counter(reading.word for found in readings.values() for reading in found)
+    splits = {spelling: list(_possible_splits(spelling, language)) for spelling in spellings}
+    forms = Counter(spellings) + Counter(split.word for found in splits.values() for split in found)
     affixed = {}
-    for spelling, found in readings.items():
-        if proven := [reading for reading in found if _is_proven(reading, forms[reading.word] - 1, language)]:
-            affixed[spelling] = max(proven, key=lambda reading: (forms[reading.word], -len(reading.word)))
+    for spelling, found in splits.items():
+        if supported := [split for split in found if _has_evidence(split, forms[split.word] - 1, language)]:
+            affixed[spelling] = max(supported, key=lambda split: (forms[split.word], -len(split.word)))
     return affixed
 
 
-def _is_proven(reading: Affixed, other_forms: int, language: str) -> bool:
-    if language == "ar" and reading.preposition and reading.article:  # hardly a word begins so
+def _has_evidence(split: Affixed, other_forms: int, language: str) -> bool:
+    # few words begin with both by chance
+    if language == "ar" and split.preposition and split.article:
         return True
-    return other_forms >= (_OTHER_FORMS_OF_A_SYLLABLE if len(reading.word) == 1 else 1)
+    return other_forms >= (_MIN_OTHER_FORMS_OF_SYLLABLE if len(split.word) == 1 else 1)
 
 
-def _readings(spelling: str, language: str) -> Iterator[Affixed]:
+def _possible_splits(spelling: str, language: str) -> Iterator[Affixed]:
     for particle in _SUFFIXES.get(language, "").split():
         if spelling.endswith(particle) and spelling != particle:
             yield Affixed("", "", spelling.removesuffix(particle), particle)
-    if language == "ar" and spelling.startswith("لل"):  # "to the" loses a letter
+    if language == "ar" and spelling.startswith("لل"):  # "to the" is written with one letter less
         spelling = "لا" + spelling[1:]
     for preposition in ["", *_PREPOSITIONS[language].split()] if language in _PREPOSITIONS else []:
         for article in ("", _ARTICLES[language]):
             word = spelling.removeprefix(preposition + article)
-            if word != spelling and len(word) >= _SHORTEST_PREFIXED:
+            if word != spelling and len(word) >= _MIN_LETTERS_AFTER_PREFIX:
                 yield Affixed(preposition, article, word, "")

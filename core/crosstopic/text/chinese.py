@@ -1,4 +1,4 @@
-"""Simplified and traditional Chinese are the same words."""
+"""Converts between simplified and traditional Chinese, so that both spellings count as the same word."""
 
 import re
 from functools import cache
@@ -8,7 +8,10 @@ _HAN = re.compile("[\u3400-\u9fff]")
 
 
 def simplified(text: str) -> str:
-    """Character for character, so that a place in the one is the same place in the other."""
+    """Return the text in simplified characters.
+
+    If that would change its length, the text is returned unchanged, so that offsets stay valid.
+    """
     if text.isascii() or not _HAN.search(text):
         return text
     converted: str = _converter("t2s").convert(text.encode(errors="replace").decode())

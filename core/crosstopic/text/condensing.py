@@ -1,11 +1,11 @@
-"""A search result without what says nothing more of its subject."""
+"""Shortens a search result by removing what adds nothing to its subject."""
 
 import re
 
 from crosstopic.text.lexicon import negation_of
 
-_LONGEST_SNIPPET = 80  # words
-# Signs inside a word stay, as in "node.js" and "don't". So do those of names such as "C++" and ".NET", and "?".
+_MAX_WORDS_TO_DEDUPLICATE = 80
+# Does not match marks inside a word ("node.js", "don't"), marks in names ("C++", ".NET"), or "?".
 _PUNCTUATION = re.compile(
     r"""
     (?<!\w)['’] | [,.:;'’](?!\w) | \.{2,}
@@ -17,15 +17,15 @@ _PUNCTUATION = re.compile(
 
 
 def condensed(text: str, language: str) -> str:
-    """Without punctuation and repeated words. They are a third of the tokens.
+    """Return the text without punctuation and repeated words, which make up a third of the tokens.
 
-    A negation stays, since what follows it would otherwise be turned round. So does all of a long text, whose
-    end would have few words left.
+    Negations are always kept, because removing one reverses the meaning. A long text keeps its repeated words,
+    because few words would be left near its end.
     """
     words = _PUNCTUATION.sub(" ", text).split()
     kept, seen = [], set()
     for word in words:
-        if len(words) > _LONGEST_SNIPPET or word.casefold() not in seen or negation_of(word, language):
+        if len(words) > _MAX_WORDS_TO_DEDUPLICATE or word.casefold() not in seen or negation_of(word, language):
             kept.append(word)
             seen.add(word.casefold())
     return " ".join(kept) or text

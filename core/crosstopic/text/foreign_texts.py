@@ -1,4 +1,4 @@
-"""The odds that a text is in none of the languages of those around it, from the model's guess and its words."""
+"""Estimates the odds that a text is in none of its collection's languages, using the guess and the words."""
 
 import string
 from collections import Counter
@@ -7,63 +7,75 @@ from dataclasses import dataclass
 from itertools import repeat
 
 from crosstopic.languages import LETTER
-from crosstopic.text.guessing import LEAST_CHANCE, Guess
+from crosstopic.text.guessing import MIN_LANGUAGE_PROBABILITY, Guess
 from crosstopic.text.lexicon import stop_words
 
-_SHARED_WORDS = 0.15  # this share of a foreign text's words are known anyway: loans and lookalikes
-# The share of new words in a text at home. One on another subject has some, and stop words are never new.
-_FEWEST_NEW, _MOST_NEW = 0.1, 0.6
-_FOREIGN_STOP_WORD = 2.0  # a new word says this much more if it is a stop word of the guessed language
-PLAUSIBLE = 0.3  # a weaker guess says that a text is odd, but not what language it is in
-_LEAST_DOUBT = 0.2  # the model is this often wrong about a few words, however sure it is
-_LONGEST_NAME = 6  # words; more, all with capitals, are somebody's way of writing
-_SAMPLE = 2000  # texts; more add little to the vocabulary
+_KNOWN_SHARE_IF_FOREIGN = 0.15  # of a foreign text's words are in the vocabulary: loanwords and lookalikes
+# Bounds on the share of new words in a text that is not foreign.
+_MIN_NEW_SHARE = 0.1  # a text on another subject always has some
+_MAX_NEW_SHARE = 0.6  # stop words are never new
+# multiplies the odds for a new word that is a stop word of the guessed language
+_FOREIGN_STOP_WORD_WEIGHT = 2.0
+MIN_PLAUSIBLE_CERTAINTY = 0.3  # a weaker guess shows that a text is unusual, but not its language
+_MIN_ERROR_RATE = 0.2  # of the model on a few words, however certain it is
+_MAX_NAME_WORDS = 6  # a longer run of capitalised words is a writing style, not a name
+_SAMPLE_TEXTS = 2000  # more add little to the vocabulary
 _PUNCTUATION = string.punctuation + "¿¡«»„“”‘’…–—،؟।"
 
 
 @dataclass(frozen=True)
-class Home:
+class Vocabulary:
+    """The languages that are present in a collection, and the words seen in them."""
+
     languages: frozenset[str]
     words: frozenset[str]
-    new_share: float  # of the words of one more text in these languages
+    new_share: float  # the expected share of unseen words in another text in these languages
 
 
-def seems_at_home(found: Guess, languages: Collection[str]) -> bool:
-    return found.best in languages and found.certainty >= PLAUSIBLE
+def seems_in_languages(found: Guess, languages: Collection[str]) -> bool:
+    return found.best in languages and found.certainty >= MIN_PLAUSIBLE_CERTAINTY
 
 
-def home_of(guesses: Sequence[Guess], languages: Collection[str]) -> Home:
-    """The share of new words is Good and Turing's estimate: the share of those that were seen only once."""
-    probes = sorted(found.probe for found in guesses if seems_at_home(found, languages))
-    sample = " ".join(probes[:: 1 + len(probes) // _SAMPLE]).lower()
+def vocabulary_of(guesses: Sequence[Guess], languages: Collection[str]) -> Vocabulary:
+    """Return the vocabulary of the texts that seem to be in `languages`.
+
+    The share of new words is the Good-Turing estimate: the share of words that were seen only once.
+    """
+    probes = sorted(found.probe for found in guesses if seems_in_languages(found, languages))
+    sample = " ".join(probes[:: 1 + len(probes) // _SAMPLE_TEXTS]).lower()
     counts = Counter(map(str.strip, sample.split(), repeat(_PUNCTUATION)))
     common = frozenset().union(*map(stop_words, languages))
     once = sum(count == 1 and word not in common for word, count in counts.items())
-    new_share = min(max(once / max(counts.total(), 1), _FEWEST_NEW), _MOST_NEW)
-    return Home(frozenset(languages), common.union(counts), new_share)
+    new_share = min(max(once / max(counts.total(), 1), _MIN_NEW_SHARE), _MAX_NEW_SHARE)
+    return Vocabulary(frozenset(languages), common.union(counts), new_share)
 
 
-def odds_of_stranger(found: Guess, home: Home) -> float:
-    """Naive Bayes: the model's odds, times each word's likelihood ratio."""
-    at_home = sum(chance for code, chance in found.chances if code in home.languages)
-    odds = 1 / max(at_home, LEAST_CHANCE) / max(1 - found.certainty, _LEAST_DOUBT)
-    foreign_stop_words = stop_words(found.best) if found.certainty >= PLAUSIBLE else frozenset()
+def outlier_odds(found: Guess, vocabulary: Vocabulary) -> float:
+    """Return the odds that the text is foreign, by naive Bayes: the model's odds times each word's likelihood
+    ratio.
+    """
+    probability = sum(chance for code, chance in found.chances if code in vocabulary.languages)
+    odds = 1 / max(probability, MIN_LANGUAGE_PROBABILITY) / max(1 - found.certainty, _MIN_ERROR_RATE)
+    foreign_stop_words = stop_words(found.best) if found.certainty >= MIN_PLAUSIBLE_CERTAINTY else frozenset()
     for word in _ordinary_words(found.probe):
-        if word not in home.words:
+        if word not in vocabulary.words:
             odds *= (
-                (1 - _SHARED_WORDS) / home.new_share * (_FOREIGN_STOP_WORD if word in foreign_stop_words else 1)
+                (1 - _KNOWN_SHARE_IF_FOREIGN)
+                / vocabulary.new_share
+                * (_FOREIGN_STOP_WORD_WEIGHT if word in foreign_stop_words else 1)
             )
         elif word not in foreign_stop_words:
-            odds *= _SHARED_WORDS / (1 - home.new_share)
+            odds *= _KNOWN_SHARE_IF_FOREIGN / (1 - vocabulary.new_share)
     return odds
 
 
 def _ordinary_words(probe: str) -> list[str]:
-    """Without names and codes, which are new in any language."""
+    """Return the words without names and codes, which would be new words in any language."""
     first, *rest = probe.split()
-    if probe.isupper() or (probe.istitle() and len(rest) >= _LONGEST_NAME):
+    if probe.isupper() or (probe.istitle() and len(rest) >= _MAX_NAME_WORDS):
         first, *rest = probe.lower().split()
-    elif not rest or any(map(str.islower, rest)):  # a sentence, whose first capital marks no name
+    # in a sentence, the first capital does not mark a name
+    elif not rest or any(map(str.islower, rest)):
         first = first.lower()
     words = (word.strip(_PUNCTUATION) for word in (first, *rest))
     return [

@@ -1,4 +1,4 @@
-"""What a piece of text is in its language: a word with a stem, a stop word, or punctuation."""
+"""Classifies a segment of text as a word, a stop word, a number or punctuation, and finds its stem."""
 
 import re
 import threading
@@ -13,23 +13,25 @@ from crosstopic.text.negation import negates
 
 
 class Kind:
-    """Plain numbers: NumPy and the hot loop are both much slower with an IntEnum."""
+    """The kinds of segment. These are plain integers, because an IntEnum is much slower in NumPy and in loops."""
 
-    BREAK = 0  # punctuation and addresses: no phrase goes across
+    BREAK = 0  # punctuation, URLs and most English stop words: a phrase cannot cross one
     JOINER = 1  # a space or a hyphen
-    STOP = 2  # may stand inside a phrase only
-    NUMBER = 3  # may stand in a phrase, but not alone
+    STOP = 2  # allowed only in the middle of a phrase
+    NUMBER = 3  # allowed in a phrase, but not alone; also some words that mean little alone
     WORD = 4
 
 
 _JOINERS = {" ", "-", "‐", "·", "・"}
-_ADDRESS = re.compile(r"(?<!\basp)(?<!\bvb)(?<!\bado)\.(com|org|net|edu|gov|info|html?|php|cn|de|fr|uk|ru|io)\b")
+_DOMAIN_ENDING = re.compile(
+    r"(?<!\basp)(?<!\bvb)(?<!\bado)\.(com|org|net|edu|gov|info|html?|php|cn|de|fr|uk|ru|io)\b"
+)
 _ELISION = re.compile(r"(?:[cdjlmnst]|qu|un|dell|all|nell|sull|dall)'(?=\w)")
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 # Cutting words to a fixed length serves agglutinative languages, and those that have no stemmer.
 _STEM_LENGTH = {"ko": 2, "tr": 5, "th": 20, "ja": 20}
 _DEFAULT_STEM_LENGTH = 6
-_ALSO_STOP = {
+_EXTRA_STOP_WORDS = {
     "en": """
         also can could may might must shall will just get got via per etc vs us yet still even ever much
         many every another since within without upon among whether however really almost certainly either im
@@ -47,19 +49,21 @@ _PARTICLES |= {
     *("và", "của", "là", "các", "những", "cho", "với", "trong", "ở", "vào", "tại", "được", "bị", "đã", "đang"),
     *("sẽ", "này", "đó", "thì", "mà", "rất", "cũng", "có", "một", "để", "khi", "từ", "về", "tôi", "nhưng", "quá"),
 }
-_MEASURED = re.compile("[一两几这那每某该哪][个款部台件条只张本位名种辆家次场些份座项套支颗片块双批类]|[款辆些]")
-# They complete a phrase, as in "top up" and "too expensive", but say nothing alone.
+_CHINESE_MEASURE_WORD = re.compile(
+    "[一两几这那每某该哪][个款部台件条只张本位名种辆家次场些份座项套支颗片块双批类]|[款辆些]"
+)
+# These complete a phrase, as in "top up" and "too expensive", but mean little alone.
 _COMPLEMENTS = {"too", "up", "out", "off", "down"}
 _CONNECTORS = {"of", "the", "and", "for", "in", "on", "by", "from", "to", "an", "at", "with", "across", "vs"}
 _CONNECTORS |= {"do", "does", "did"}  # as in "app does not work"
 _ACRONYMS = {"US", "IT", "WHO"}
-_NOT_STOP = {
+_NOT_STOP_WORDS = {
     "fr": {"été", "état"},
     "de": {"jahr", "zeit", "mann", "welt", "ende", "teil", "tag", "uhr"},
     "es": {"día", "días"},
     "ru": {"дом", "мир", "вода", "жена", "свет", "жизнь", "земля", "город", "война", "работа", "деньги", "машина"},
 }
-# Stems that say nothing alone, though they may be part of a name.
+# Stems that mean little alone, though they may be part of a name.
 FILLERS = frozenset(
     re.findall(
         r"\w+",
@@ -70,12 +74,12 @@ FILLERS = frozenset(
         """,
     )
 )
-_stemming = threading.Lock()  # a Snowball stemmer keeps state
+_stemmer_lock = threading.Lock()  # a Snowball stemmer keeps state
 
 
 @lru_cache(maxsize=1 << 17)
 def analyse(segment: str, language: str) -> tuple[int, str]:
-    """The kind of a segment, and the stem under which all forms of its word are counted."""
+    """Return the segment's `Kind`, and the stem under which all forms of the word are counted."""
     if segment in _JOINERS:
         return Kind.JOINER, ""
     if not segment.isalpha() and not LETTER.search(segment):
@@ -85,10 +89,10 @@ def analyse(segment: str, language: str) -> tuple[int, str]:
     if segment in _ACRONYMS:
         return Kind.WORD, segment
     word = fold(segment, language)
-    if "." in word and _ADDRESS.search(word):
+    if "." in word and _DOMAIN_ENDING.search(word):
         return Kind.BREAK, ""
     language = _language_of(word, language)
-    if negates(word, language) or (language == "zh" and _MEASURED.fullmatch(word)):
+    if negates(word, language) or (language == "zh" and _CHINESE_MEASURE_WORD.fullmatch(word)):
         return Kind.STOP, word
     if language == "en" and word in _COMPLEMENTS:
         return Kind.NUMBER, word
@@ -97,8 +101,8 @@ def analyse(segment: str, language: str) -> tuple[int, str]:
         word = _ELISION.sub("", word) if language in ("fr", "it", "ca") else word.partition("'")[0] or word
     if word in stops or (language == "ja" and _HIRAGANA.fullmatch(word)):
         if language == "en" and word not in _CONNECTORS and len(word) > 1:
-            return Kind.BREAK, ""  # a phrase across "is" or "which" is a piece of a sentence, not a name
-        # A syllable that is a stop word alone may as well be a part of a longer word or of a name.
+            return Kind.BREAK, ""  # a phrase across "is" or "which" is part of a sentence, not a name
+        # A syllable that is a stop word alone may also be part of a longer word or a name.
         return (Kind.NUMBER if is_syllable(word, language) and word not in _PARTICLES else Kind.STOP), word
     if len(word) == 1 and word < "\u2e80":  # as in "vitamin C"; a single ideograph is a word
         return (Kind.NUMBER if segment.isupper() else Kind.STOP), word
@@ -106,11 +110,15 @@ def analyse(segment: str, language: str) -> tuple[int, str]:
 
 
 def is_syllable(segment: str, language: str) -> bool:
-    """Vietnamese is written in syllables, and the Chinese dictionary leaves words that it lacks in characters."""
+    """Return whether the segment may be only a part of a word.
+
+    Vietnamese is written in syllables, and unknown Chinese and Japanese words are split into single characters.
+    """
     return language == "vi" or (language in ("zh", "ja") and len(segment) == 1 and segment >= "\u3400")
 
 
 def fold(text: str, language: str = "") -> str:
+    """Return the text normalised for comparison: lower case, NFKC, and simplified characters for Chinese."""
     if text.isascii() and language != "tr":
         return text.lower()
     if language == "tr":
@@ -122,34 +130,44 @@ def fold(text: str, language: str = "") -> str:
 
 @lru_cache(maxsize=1 << 14)
 def negation_of(segment: str, language: str) -> int:
-    """What a segment negates, if anything."""
+    """Return the `Negates` flags of a segment, or 0 if it is not a negation."""
     word = fold(segment, language)
     return negates(word, _language_of(word, language))
 
 
 def _language_of(word: str, language: str) -> str:
-    """Latin words in a text of another script are names and English, and should match English texts."""
+    """Return the language to analyse the word in.
+
+    ASCII words in a text of another script are usually names or English, so they should match English texts.
+    """
     return "en" if language in NOT_LATIN and word.isascii() else language
 
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """The language's short list, and the short words of its long list, whose long words include topics."""
+    """Return the language's stop words.
+
+    They are the list in `stopwords` and, except for English, the short words of the list in `stopwordsiso`. The
+    longer words of that list include topic words, so they are used only if there is no other list.
+    """
     import stopwords
 
-    short = set() if language == "tr" else set(stopwords.safe_get_stopwords(language))  # its Turkish is garbled
+    # Its Turkish list is garbled.
+    short = set() if language == "tr" else set(stopwords.safe_get_stopwords(language))
     if language != "en":
         import stopwordsiso
 
         short |= {word for word in stopwordsiso.stopwords(language) if len(word) <= 4 or not short}
-    return frozenset((short | set(_ALSO_STOP.get(language, "").split())) - _NOT_STOP.get(language, set()))
+    return frozenset(
+        (short | set(_EXTRA_STOP_WORDS.get(language, "").split())) - _NOT_STOP_WORDS.get(language, set())
+    )
 
 
 def _stem(word: str, language: str) -> str:
     stemmer = _stemmer(language)
     if stemmer is None:
         return word[: _STEM_LENGTH.get(language, _DEFAULT_STEM_LENGTH)]
-    with _stemming:
+    with _stemmer_lock:
         return str(stemmer.stemWord(word))
 
 

@@ -1,4 +1,4 @@
-"""Cutting a text at the ends of its sentences."""
+"""Splits a text into sentences."""
 
 import textwrap
 
@@ -6,14 +6,14 @@ from icu4py.breakers import SentenceBreaker
 
 
 def sentences(text: str, most_characters: int) -> list[str]:
-    """A sentence that is too long is cut between words."""
+    """Return the text's sentences. One that is longer than `most_characters` is split between words."""
     return [
         piece for sentence in SentenceBreaker(text, "en") for piece in textwrap.wrap(sentence, most_characters)
     ]
 
 
 def pieces(text: str, most_characters: int) -> list[str]:
-    """The text whole if it fits, or else in as few runs of sentences as fit."""
+    """Return the text in pieces of at most `most_characters`, each with as many sentences as fit."""
     if len(text) <= most_characters:
         return [text]
     runs: list[str] = []

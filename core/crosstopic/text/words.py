@@ -1,4 +1,4 @@
-"""Passages in any script -> their words, as flat arrays that the later steps can count with NumPy."""
+"""Splits passages in any script into words, as flat arrays that later steps can count with NumPy."""
 
 import re
 from collections import defaultdict
@@ -19,11 +19,12 @@ from crosstopic.text.lengths import MOST_CHARACTERS
 from crosstopic.text.lexicon import Kind, analyse, is_syllable, negation_of
 from crosstopic.text.negation import Negates
 
-_CHUNK = 5000
-_REACH_OF_A_NEGATION = 3  # words, as in "not at all easy"
-# Both are white space, so cleaning removes them from the text, and both always end a segment.
-_END_OF_TITLE, _END_OF_PASSAGE = "\v", "\f"
-_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+")
+_PASSAGES_PER_CHUNK = 5000
+_MAX_NEGATION_DISTANCE = 3  # in words, as in "not at all easy"
+# Both markers are white space, so cleaning removes them from the text itself, and both always end a segment.
+_END_OF_TITLE = "\v"
+_END_OF_PASSAGE = "\f"
+_URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]+", re.ASCII)
 _SITE_SEPARATOR = re.compile(r"_(?=[^a-z\d_])")  # as in "Title_Site", but not "mod_rewrite"
 _ENTITY = re.compile(r"&(?:amp;)*#?\w{2,6};")
@@ -32,16 +33,17 @@ _MARKUP = re.compile(r"</?(?:b|i|p|em|br|a|span|div|strong|img|script)\b[^<>\v\f
 
 @dataclass(frozen=True)
 class Words:
-    """One entry per word in each of the first ten arrays, in reading order within a passage."""
+    """The words of some passages, in order within each. The first ten arrays have one entry per word."""
 
     passage: Ints
     stem: Ints  # index into `stems`
     kind: Ints
     in_title: NDArray[np.bool_]
-    joined: NDArray[np.bool_]  # nothing but a space or hyphen stands between it and the word before
-    bound: NDArray[np.bool_]  # they may be one word: a hyphen joins them, or both are lone Chinese characters
+    joined: NDArray[np.bool_]  # at most a space or hyphen separates it from the previous word
+    # It may form one word with the previous one: a hyphen joins them, or both are single Chinese characters.
+    bound: NDArray[np.bool_]
     syllable: NDArray[np.bool_]  # in its script, it may be only a part of a word
-    negation: Ints  # the word that negates it, or -1
+    negation: Ints  # index of the word that negates it, or -1
     place: Ints  # index into `segments`
     capital: NDArray[np.bool_]
     segments: Ints  # the text, punctuation included, as indices into `spellings`
@@ -51,11 +53,11 @@ class Words:
     passages: int
 
     def spell(self, first: int, length: int = 1) -> str:
-        """A run of words as the text has it, less the particles that tie it to the rest of its sentence."""
+        """Return `length` words from `first` as written, without a leading preposition or final particle."""
         run = self.segments[self.place[first] : self.place[first + length - 1] + 1]
         parts = [self.spellings[index] for index in run.tolist()]
         if length == 1:
-            return self._bare(parts[0])
+            return self._without_affixes(parts[0])
         if opening := self.affixed.get(parts[0]):
             parts[0] = opening.article + opening.word + opening.particle
         if closing := self.affixed.get(parts[-1]):
@@ -63,9 +65,9 @@ class Words:
         return "".join(parts)
 
     def usual_spelling(self, stem: int) -> str:
-        return self._bare(self.spellings[self._usual_spellings[stem]])
+        return self._without_affixes(self.spellings[self._usual_spellings[stem]])
 
-    def _bare(self, spelling: str) -> str:
+    def _without_affixes(self, spelling: str) -> str:
         return self.affixed[spelling].word if spelling in self.affixed else spelling
 
     @cached_property
@@ -73,7 +75,8 @@ class Words:
         spelt = self.segments[self.place]
         by_rarity = np.argsort(np.bincount(spelt)[spelt], kind="stable")
         usual = np.zeros(len(self.stems), np.int32)
-        usual[self.stem[by_rarity]] = spelt[by_rarity]  # the last written, the commonest, stays
+        # the last assignment wins, which is the most common spelling
+        usual[self.stem[by_rarity]] = spelt[by_rarity]
         return usual
 
 
@@ -92,8 +95,8 @@ def split_words(passages: Sequence[Passage], languages: Sequence[str]) -> Words:
         passage_ends.append(len(spellings) + 1)
         index: dict[str, int] = defaultdict(count(len(spellings) + 2).__next__)
         index |= {_END_OF_TITLE: title_ends[-1], _END_OF_PASSAGE: passage_ends[-1]}
-        for start in range(0, len(rows), _CHUNK):
-            text = _clean([passages[row] for row in rows[start : start + _CHUNK]])
+        for start in range(0, len(rows), _PASSAGES_PER_CHUNK):
+            text = _clean([passages[row] for row in rows[start : start + _PASSAGES_PER_CHUNK]])
             chunks.append(np.fromiter(map(index.__getitem__, _segments(text, language)), np.int32))
         spellings += index
         found = [analyse(spelling, language) for spelling in index]
@@ -111,7 +114,7 @@ def split_words(passages: Sequence[Passage], languages: Sequence[str]) -> Words:
     kinds = np.fromiter([kind for kind, _ in analyses], np.int8)[segments]
     place = np.flatnonzero(kinds >= Kind.STOP).astype(np.int32)
     gap = np.diff(place, prepend=-9)
-    # Titles and snippets take turns, so counting their ends tells the passage and the part.
+    # Titles and snippets alternate, so the number of end markers before a word gives its passage and part.
     is_end = np.zeros(len(spellings), np.int8)
     is_end[title_ends + passage_ends] = 1
     part = np.cumsum(is_end[segments], dtype=np.int32)[place]
@@ -154,18 +157,19 @@ def split_words(passages: Sequence[Passage], languages: Sequence[str]) -> Words:
 
 
 def _negations(directions: Ints, clause: Ints, count: Ints, is_noun: NDArray[np.bool_]) -> Ints:
-    """For each word, the index of the negation that reverses it, or -1.
+    """Return, for each word, the index of the negation that applies to it, or -1.
 
-    `count` numbers the words as the reader meets them, those that were dropped included. A negation that follows
-    reverses a verb, not its subject.
+    `count` gives each word's position in the text, counting dropped words too. A negation that follows applies to
+    a verb, not to its subject, so nouns are skipped.
     """
     negation = np.full(len(directions), -1, np.int32)
     for direction, sign in ((Negates.PREVIOUS, -1), (Negates.NEXT, 1)):
         found = np.flatnonzero(directions & direction)
-        for steps in range(_REACH_OF_A_NEGATION, 0, -1):  # so that the nearest negation stays
+        # far to near, so that the nearest negation wins
+        for steps in range(_MAX_NEGATION_DISTANCE, 0, -1):
             word = (found + sign * steps).clip(0, len(directions) - 1)
             reached = (word != found) & (clause[word] == clause[found])
-            reached &= np.abs(count[word] - count[found]) <= _REACH_OF_A_NEGATION
+            reached &= np.abs(count[word] - count[found]) <= _MAX_NEGATION_DISTANCE
             if direction == Negates.PREVIOUS:
                 reached &= ~is_noun[word]
             negation[word[reached]] = found[reached]
@@ -173,7 +177,10 @@ def _negations(directions: Ints, clause: Ints, count: Ints, is_noun: NDArray[np.
 
 
 def _segments(text: str, language: str) -> Iterable[str]:
-    """Chinese is cut where its simplified form would be, since the dictionary treats the two scripts unalike."""
+    """Return the text's segments: words, spaces and punctuation.
+
+    Chinese is split where its simplified form would be, because the dictionary splits the two scripts differently.
+    """
     if language != "zh" or (plain := simplified(text)) == text:
         return WordBreaker(text, "en")
     ends = [0, *accumulate(map(len, WordBreaker(plain, "en")))]
@@ -181,14 +188,15 @@ def _segments(text: str, language: str) -> Iterable[str]:
 
 
 def _clean(passages: list[Passage]) -> str:
+    """Return the passages as one string with end markers, and with "|" for URLs, e-mail addresses and markup."""
     text = "".join(
         f"{' '.join(title[:MOST_CHARACTERS].split())}{_END_OF_TITLE}"
         f"{' '.join(snippet[:MOST_CHARACTERS].split())}{_END_OF_PASSAGE}"
         for title, snippet in passages
     )
     for sign, noise in (
-        ("://", _ADDRESS),
-        ("www.", _ADDRESS),
+        ("://", _URL),
+        ("www.", _URL),
         ("@", _EMAIL),
         ("&", _ENTITY),
         ("<", _MARKUP),

@@ -1,4 +1,4 @@
-"""Translators behind one interface. The cache, batching and retries are in `batches`, once for all."""
+"""Translators with one interface. `batches` does the caching, batching and retries for all of them."""
 
 from crosstopic.translation.contract import Translator, TranslatorChoice, TranslatorKind
 from crosstopic.translation.registry import TRANSLATORS, make_translator, register, take_translator

@@ -1,4 +1,4 @@
-"""Translating many texts with any translator: the cache, batches, concurrency, retries and giving up."""
+"""Translates many texts with any translator, with caching, batching, threads and retries."""
 
 import threading
 from collections import Counter
@@ -13,12 +13,12 @@ from crosstopic.progress import Progress, silent
 from crosstopic.storage.caches import keep_translations, known_translations
 from crosstopic.text.sentences import pieces
 from crosstopic.translation import Translator
-from crosstopic.translation.checks import flaw, is_echo, may_stay
+from crosstopic.translation.checks import flaw, is_unchanged_text, may_stay_unchanged
 from crosstopic.translation.contract import SmallModel, refusal_of
 from crosstopic.translation.negations import changed_negation
 
-_FATAL = {401, 402, 403, 408, 429}  # no smaller or later batch of this run would fare better
-_MOST_FAILURES_IN_A_ROW = 12
+_FATAL_STATUSES = {401, 402, 403, 408, 429}  # these stop the run: a smaller or later batch would fail too
+_MAX_FAILURES_IN_A_ROW = 12
 _SECONDS_BETWEEN_REPORTS = 1
 
 
@@ -31,7 +31,7 @@ class Request(NamedTuple):
 def translate_all(
     requests: Iterable[Request], translator: Translator, progress: Progress = silent
 ) -> tuple[dict[Request, str], ServiceError | None]:
-    """The translations that could be had, and why the others could not. Each is stored as it arrives."""
+    """Return the translations that succeeded and, if any failed, the last error. Each is cached as it arrives."""
     parts = {request: pieces(request.text, translator.most_characters) for request in requests}
     wanted: dict[tuple[str, str], dict[str, None]] = {}
     done: dict[Request, str] = {}
@@ -44,7 +44,7 @@ def translate_all(
     try:
         run = _Run(translator, translator.identity if wanted else "", done)
     except ServiceError as error:
-        return _joined(parts, done), error
+        return _complete_translations(parts, done), error
     if refusal := refusal_of(translator, wanted):
         run.error = LanguageRefused(refusal)
     batches = []
@@ -52,23 +52,24 @@ def translate_all(
         if refusal_of(translator, [pair]):
             continue
         stored = known_translations(run.identity, *pair, distinct)
-        known = run.worth_keeping(stored)  # an earlier version may have stored more
+        known = run.cacheable(stored)  # an earlier version may have cached bad answers
         done |= {Request(text, *pair): translation for text, translation in known.items()}
         unknown = [text for text in distinct if text not in known]
         if isinstance(translator, SmallModel):
-            unknown.sort(key=len, reverse=True)  # a batch takes as many steps as its longest text
+            # Batch texts of similar length, because a batch takes as many steps as its longest text.
+            unknown.sort(key=len, reverse=True)
         batches += [(batch, *pair) for batch in _batched(unknown, translator)]
 
     if batches:
         run.send_all(batches, progress)
-    translations = _joined(parts, done)
+    translations = _complete_translations(parts, done)
     return translations, run.error if len(translations) < len(parts) else None
 
 
 def doubts_about(
     translations: dict[Request, str], translator: Translator, progress: Progress = silent
 ) -> dict[Request, str]:
-    """Those that the translator itself distrusts, each with the reason."""
+    """Return the reason for each translation that is doubtful. Only a `SmallModel`'s translations are checked."""
     doubts: dict[Request, str] = {}
     if isinstance(translator, SmallModel):
         worded = [request for request in translations if LETTER.search(request.text)]
@@ -82,8 +83,8 @@ def doubts_about(
     return {request: reason for request, reason in doubts.items() if reason}
 
 
-def _joined(parts: dict[Request, list[str]], done: dict[Request, str]) -> dict[Request, str]:
-    """The translations of the requests whose every part is done."""
+def _complete_translations(parts: dict[Request, list[str]], done: dict[Request, str]) -> dict[Request, str]:
+    """Return the joined translation of each request whose parts have all been translated."""
     whole = {
         request: [done.get(request._replace(text=text)) for text in texts] for request, texts in parts.items()
     }
@@ -93,10 +94,12 @@ def _joined(parts: dict[Request, list[str]], done: dict[Request, str]) -> dict[R
 class _Run:
     def __init__(self, translator: Translator, identity: str, done: dict[Request, str]) -> None:
         self.translator, self.identity, self.done = translator, identity, done
-        self.marks_echoes = isinstance(translator, SmallModel)  # as doubtful; another try would give the same
+        # A small model marks an unchanged text as doubtful instead. A retry would give the same answer.
+        self.accepts_unchanged = isinstance(translator, SmallModel)
         self.stopped = threading.Event()
         self.error: ServiceError | None = None
-        self.failures_in_a_row: Counter[tuple[str, str]] = Counter()  # a service may lack just one pair
+        # By language pair, because a service may lack just one.
+        self.failures_in_a_row: Counter[tuple[str, str]] = Counter()
 
     def send_all(self, batches: list[tuple[list[str], str, str]], progress: Progress) -> None:
         if isinstance(self.translator, SmallModel):
@@ -115,8 +118,8 @@ class _Run:
                 self.stopped.set()
 
     def send(self, texts: list[str], source: str, target: str, retry: bool = True) -> None:
-        """A batch that fails is halved, so that one bad text does not spoil the rest."""
-        if self.stopped.is_set() or self.failures_in_a_row[source, target] >= _MOST_FAILURES_IN_A_ROW:
+        """Translate one batch into `done`. If it fails, send each half, so that one bad text does not fail all."""
+        if self.stopped.is_set() or self.failures_in_a_row[source, target] >= _MAX_FAILURES_IN_A_ROW:
             return
 
         def attempt() -> list[str]:
@@ -133,7 +136,7 @@ class _Run:
         except ServiceError as error:
             self.error = error
             self.failures_in_a_row[source, target] += 1
-            if error.status in _FATAL:
+            if error.status in _FATAL_STATUSES:
                 self.stopped.set()
             elif len(texts) > 1 and error.status != 404:
                 self.send(texts[: len(texts) // 2], source, target, retry=False)
@@ -141,27 +144,32 @@ class _Run:
             return
         translations = {}
         for text, answer in zip(texts, answers, strict=True):
-            if instead := flaw(text, answer) or self._wrong_echo(text, answer, source, target):
+            if instead := flaw(text, answer) or self._wrongly_unchanged(text, answer, source, target):
                 self.error = ServiceError(f"The translator returned {instead} instead of a translation.")
             else:
                 translations[text] = answer.strip().encode(errors="ignore").decode()
         self.failures_in_a_row[source, target] = 0 if translations else self.failures_in_a_row[source, target] + 1
-        keep_translations(self.identity, source, target, self.worth_keeping(translations))
+        keep_translations(self.identity, source, target, self.cacheable(translations))
         self.done.update({Request(text, source, target): found for text, found in translations.items()})
 
-    def worth_keeping(self, translations: dict[str, str]) -> dict[str, str]:
-        """Those that may be stored, or served from the store.
+    def cacheable(self, translations: dict[str, str]) -> dict[str, str]:
+        """Return the translations that may be written to the cache or read from it.
 
-        A name that a server returns unchanged is used but not kept: a broken server gives the same answer.
+        A name that a server returns unchanged is used but not cached, because a broken server gives the same
+        answer.
         """
         return {
             text: found
             for text, found in translations.items()
-            if not flaw(text, found) and (self.marks_echoes or not is_echo(text, found))
+            if not flaw(text, found) and (self.accepts_unchanged or not is_unchanged_text(text, found))
         }
 
-    def _wrong_echo(self, text: str, answer: str, source: str, target: str) -> str:
-        is_wrong = not self.marks_echoes and is_echo(text, answer) and not may_stay(text, source, target)
+    def _wrongly_unchanged(self, text: str, answer: str, source: str, target: str) -> str:
+        is_wrong = (
+            not self.accepts_unchanged
+            and is_unchanged_text(text, answer)
+            and not may_stay_unchanged(text, source, target)
+        )
         return "the text that it was sent" if is_wrong else ""
 
 

@@ -1,4 +1,4 @@
-"""Rough translation with no set-up: a small language model writes, and the encoder chooses among its answers."""
+"""The built-in translator. A small language model writes candidates, and the encoder helps to choose one."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -22,25 +22,26 @@ from crosstopic.text.sentences import sentences
 from crosstopic.threads import cores
 from crosstopic.translation.checks import flaw
 from crosstopic.translation.contract import TranslatorChoice
-from crosstopic.translation.doubts import blemish, doubt, without_names
+from crosstopic.translation.doubts import doubt, surface_error, without_names
 from crosstopic.translation.examples import EXAMPLES, examples
 from crosstopic.translation.negations import changed_negation
 
 # The directions with a chrF of 38 or more in `python -m benchmarks translation`.
 INTO_ENGLISH = ("ar", "de", "es", "fr", "it", "ja", "nl", "pt", "ru", "zh")
 OUT_OF_ENGLISH = ("de", "es", "fr", "it", "nl", "pt")
-_RECIPE = 2  # part of the name under which translations are stored: raise it when they would change
-_SYSTEM = (
-    "You are a helpful assistant. Please ensure responses are professional, accurate, and safe."  # as trained
-)
-_RIVALS = 3
-_STRAY = 0.85  # the encoder's cosine. Rivals are slow, and seldom mend an answer that is closer.
-_LIKENESS_WEIGHT = 10  # of the encoder's cosine, beside the mean log chance of an answer's tokens
-_LONGEST_SENTENCE = 300  # characters
-_MOST_GROWTH = {False: 2, True: 4}  # in tokens, by whether the target has a script that takes many
-_GROWTH_ALLOWANCE = 10
+_CACHE_VERSION = 2  # part of the cache key: raise it when a change here alters the translations
+# The system prompt that the model was trained with.
+_SYSTEM_PROMPT = "You are a helpful assistant. Please ensure responses are professional, accurate, and safe."
+_EXTRA_CANDIDATES = 3
+# Cosine with the original. Extra candidates are slow, and rarely improve on an answer above this.
+_MIN_SIMILARITY_WITHOUT_RETRY = 0.85
+_SIMILARITY_WEIGHT = 10  # of that cosine, relative to the mean log probability of an answer's tokens
+_MAX_SENTENCE_CHARACTERS = 300
+# Answer length over text length, by whether the target script is non-Latin and so needs more tokens.
+_MAX_TOKEN_RATIO = {False: 2, True: 4}
+_EXTRA_TOKENS = 10
 _SECONDS_BETWEEN_REPORTS = 0.3
-_MOST_WORKERS = 4  # each takes up to 250 MB
+_MAX_WORKERS = 4  # each takes up to 250 MB
 
 
 class Builtin:
@@ -54,8 +55,8 @@ class Builtin:
             raise CrosstopicError(
                 f"{self._folder} is not a folder. Download the model, and give its folder as `translator_model`."
             )
-        self.workers = min(cores(), _MOST_WORKERS)
-        self.identity = model_identity(self._folder or RELEASE.model, f"{variant()} {_RECIPE}")
+        self.workers = min(cores(), _MAX_WORKERS)
+        self.identity = model_identity(self._folder or RELEASE.model, f"{variant()} {_CACHE_VERSION}")
 
     def refusal(self, source: str, target: str) -> str:
         sources, targets = (EXAMPLES, EXAMPLES) if self._folder else (INTO_ENGLISH, OUT_OF_ENGLISH)
@@ -71,7 +72,7 @@ class Builtin:
         )
 
     def load(self, progress: Progress) -> None:
-        """In a thread, so that progress is reported, and can cancel, during steps that cannot be divided."""
+        """Load the models in a thread, so that `progress` can report and cancel even during one long step."""
         latest, abandoned = ("Loading the translation model", 0, 1), threading.Event()
 
         def note(stage: str, done: int, total: int) -> None:
@@ -98,10 +99,10 @@ class Builtin:
 
         if refusal := self.refusal(source, target):
             raise CrosstopicError(refusal)
-        if "en" not in (source, target):  # the model has seen little of other pairs
+        if "en" not in (source, target):  # the model is weak on pairs without English
             return self.translate_until(stopped, self.translate_until(stopped, texts, source, "en"), "en", target)
-        # Given several sentences, the model tends to drop one.
-        split = [[sentence.strip() for sentence in sentences(text, _LONGEST_SENTENCE)] for text in texts]
+        # Translate each sentence separately. Given several, the model tends to drop one.
+        split = [[sentence.strip() for sentence in sentences(text, _MAX_SENTENCE_CHARACTERS)] for text in texts]
         wanted = list(dict.fromkeys(filter(LETTER.search, (sentence for text in split for sentence in text))))
         best = _Job(load_decoder(self._folder), source, target, check).translations(wanted)
         return [" ".join(best.get(sentence, sentence) for sentence in text) for text in split]
@@ -114,23 +115,27 @@ class Builtin:
         wordings = list(dict.fromkeys(chain(*pairs, *(names.values() for names in nameless))))
         vectors = dict(zip(wordings, embed(wordings, load_encoder(progress=progress), checking), strict=True))
 
-        def likeness(text: str, wording: str) -> float:
+        def similarity(text: str, wording: str) -> float:
             return float(np.einsum("i,i", vectors[text], vectors[wording], dtype=np.float32))
 
         return [
             doubt(
-                text, found, target, likeness(text, found), {n: likeness(text, rest) for n, rest in names.items()}
+                text,
+                found,
+                target,
+                similarity(text, found),
+                {n: similarity(text, rest) for n, rest in names.items()},
             )
             for (text, found), names in zip(pairs, nameless, strict=True)
         ]
 
 
 class _Candidate(NamedTuple):
-    """The better one compares greater."""
+    """A possible translation. The better of two compares as greater."""
 
-    sound: bool  # it has no blemish, and negates if the text does
-    merit: float
-    likeness: float
+    passes_checks: bool  # `surface_error` finds nothing, and no negation is lost or added
+    score: float
+    similarity: float
     text: str
 
 
@@ -142,50 +147,56 @@ class _Job:
     check: Callable[[], None]
 
     def translations(self, texts: list[str]) -> dict[str, str]:
-        """Most first answers are as good as any, so only a weak one gets rivals."""
+        """Return the best translation of each text. Extra candidates are generated only if the first is weak."""
         best = dict(zip(texts, self.best_of(1, texts), strict=True))
-        weak = [text for text in texts if not best[text].sound or best[text].likeness < _STRAY]
-        for text, rival in zip(weak, self.best_of(_RIVALS, weak), strict=True):
-            best[text] = max(best[text], rival)
+        weak = [
+            text
+            for text in texts
+            if not best[text].passes_checks or best[text].similarity < _MIN_SIMILARITY_WITHOUT_RETRY
+        ]
+        for text, candidate in zip(weak, self.best_of(_EXTRA_CANDIDATES, weak), strict=True):
+            best[text] = max(best[text], candidate)
         return {text: candidate.text for text, candidate in best.items()}
 
     def best_of(self, width: int, texts: list[str]) -> list[_Candidate]:
         decoder = self.decoder
         kind = "text" if self.source == UNDETERMINED else f"{language_name(self.source)} text"
         request = f"Translate the following {kind} into {language_name(self.target)}:\n\n"
-        beginning = decoder.turn("system", _SYSTEM)
+        beginning = decoder.turn("system", _SYSTEM_PROMPT)
         for text, translation in examples(self.source, self.target):
             beginning += decoder.turn("user", request + text) + decoder.turn("assistant", translation)
         beginning += decoder.opening("user") + decoder.tokens(request)
         ending = [*decoder.closing(), *decoder.opening("assistant")]
-        growth = _MOST_GROWTH[self.target in NOT_LATIN]
+        growth = _MAX_TOKEN_RATIO[self.target in NOT_LATIN]
         prompts = [
-            Prompt(tokens + ending, growth * len(tokens) + _GROWTH_ALLOWANCE)
-            for tokens in map(decoder.tokens, texts)
+            Prompt(tokens + ending, growth * len(tokens) + _EXTRA_TOKENS) for tokens in map(decoder.tokens, texts)
         ]
         found = answers(decoder, beginning, prompts, width, self.check)
-        return [self.best(text, rivals) for text, rivals in zip(texts, found, strict=True)]
+        return [self.best(text, outputs) for text, outputs in zip(texts, found, strict=True)]
 
-    def best(self, text: str, rivals: list[Answer]) -> _Candidate:
-        """The text itself if no answer is a translation at all, which `doubts` then marks.
+    def best(self, text: str, outputs: list[Answer]) -> _Candidate:
+        """Return the best of the model's answers.
 
-        A sentence has no line breaks, so an answer with one is talk about it.
+        If none is a translation, return the text itself, which `doubts` later marks. An answer with a line break
+        is rejected: the sentence has none, so the model is commenting on it.
         """
-        rivals = [
-            answer for answer in rivals if answer.ended and "\n" not in answer.text and not flaw(text, answer.text)
+        outputs = [
+            answer
+            for answer in outputs
+            if answer.ended and "\n" not in answer.text and not flaw(text, answer.text)
         ]
-        vectors = load_encoder().encode([text, *(answer.text for answer in rivals)])
+        vectors = load_encoder().encode([text, *(answer.text for answer in outputs)])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         candidates = (
             _Candidate(
                 not (
-                    blemish(text, answer.text, self.target)
+                    surface_error(text, answer.text, self.target)
                     or changed_negation(text, answer.text, self.source, self.target)
                 ),
-                answer.log_chance + _LIKENESS_WEIGHT * likeness,
-                likeness,
+                answer.log_chance + _SIMILARITY_WEIGHT * similarity,
+                similarity,
                 answer.text,
             )
-            for answer, likeness in zip(rivals, (vectors[1:] * vectors[0]).sum(axis=1), strict=True)
+            for answer, similarity in zip(outputs, (vectors[1:] * vectors[0]).sum(axis=1), strict=True)
         )
         return max(candidates, default=_Candidate(False, -np.inf, 0, text))

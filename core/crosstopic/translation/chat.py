@@ -1,4 +1,4 @@
-"""Any OpenAI-compatible chat endpoint, such as Ollama's or llama.cpp's."""
+"""Translates with any OpenAI-compatible chat endpoint, such as Ollama's or llama.cpp's."""
 
 import re
 from contextlib import suppress
@@ -21,7 +21,8 @@ _ANY_MODEL = "default"  # a server with one fixed model ignores the name
 
 class Chat:
     name = "chat"
-    most_texts = 1  # a model may drop or reorder the lines of a list, and one text could instruct it about another
+    # In a list, a model may drop or reorder lines, and one text could give it instructions about another.
+    most_texts = 1
     most_characters = 2000
     workers = 3
 
@@ -39,7 +40,7 @@ class Chat:
 
     @property
     def identity(self) -> str:
-        """Unless the user named a model, the server is asked each time, since its model may have been swapped."""
+        """Return the cache key. Unless the user named a model, ask the server each time, as it may change."""
         if self._named_model:
             return f"{self.name} {self.host} {self._named_model}"
         self._model = self._only_model()
@@ -65,7 +66,7 @@ class Chat:
         raise ServiceError(f"{self.host} gave no complete reply{complaint(answer, self._key().secret)}.")
 
     def models(self) -> list[str]:
-        """What the server lists; nothing if it has no such list."""
+        """Return the names of the server's models, or an empty list if it has no such endpoint."""
         try:
             listed = follow(with_retries(lambda: self._fetch("models")), "data")
         except ServiceError as error:
@@ -81,8 +82,8 @@ class Chat:
         return names[0] if names else _ANY_MODEL
 
     def _answering_model(self) -> str:
-        """A server that lists no models may still name one in each answer."""
-        with suppress(ServiceError):  # the real requests will say what is wrong
+        """Return the model named in the reply to a test request. This is for servers that do not list models."""
+        with suppress(ServiceError):  # the real requests will report the error
             return str(follow(self._complete("Reply with one word.", "Hello"), "model") or _ANY_MODEL)
         return _ANY_MODEL
 
@@ -96,7 +97,7 @@ class Chat:
             except ServiceError as error:
                 if error.status != 400 or "temperature" not in str(error).lower():
                     raise
-                self._takes_temperature = False  # reasoning models allow only their own
+                self._takes_temperature = False  # reasoning models reject this parameter
         return self._fetch("chat/completions", body, _SECONDS_TO_REPLY)
 
     def _fetch(self, path: str, body: Any = None, seconds: float = 15) -> Any:
@@ -108,12 +109,16 @@ class Chat:
         own = CHAT.key_for(self._url)
         if own.secret:
             return own
-        # If chat has its own settings, or is not translating, the translator's key is likely for another server.
+        # If chat has its own settings or is not translating, the translator's key is probably for another server.
         shared = TRANSLATOR.key_for(self._url, may_claim=self._translates and not (own.withheld or CHAT.url))
         return shared if shared.secret or not own.withheld else own
 
 
 def _after_thinking(reply: str, text: str) -> str:
-    """Many servers leave out the opening tag, so the closing one decides. Tags that the text has are its own."""
+    """Return the reply without the model's reasoning.
+
+    Many servers leave out the opening tag, so the cut is made at a closing tag. As many closing tags are kept as
+    `text` itself contains.
+    """
     ends = [0, *(found.end() for found in _THINKING_END.finditer(reply))]
     return reply[ends[max(0, len(ends) - 1 - len(_THINKING_END.findall(text)))] :].strip()

@@ -1,4 +1,4 @@
-"""Adding translations to the documents of a collection."""
+"""Adds translations to the documents of a collection."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,14 +11,14 @@ from crosstopic.translation import Translator
 from crosstopic.translation.contract import SmallModel, refusal_of
 
 HOW_TO_RETRY = "Run again to retry only those."
-_FEW_GAPS = 0.1  # of the texts; so many can wait in Other
-_USUAL_FURTHER = "fr"  # as in Tang's paper
+_MAX_UNTRANSLATED_SHARE = 0.1  # this share of the texts may stay untranslated, in Other
+_SUGGESTED_LANGUAGE = "fr"  # as in Tang's paper
 
 
 def lacking(
     collection: Collection, languages: list[str], rows: Sequence[int] | None = None
 ) -> list[tuple[int, str]]:
-    """Each of the rows, or each distinct text's row, with each of the languages that it cannot be had in yet."""
+    """Return the (row, language) pairs that still need a translation. `rows` defaults to the distinct texts."""
     return [
         (row, target)
         for row in (collection.distinct if rows is None else rows)
@@ -36,7 +36,10 @@ def translate_collection(
     progress: Progress,
     rows: Sequence[int] | None = None,
 ) -> Collection:
-    """Texts that are in a language already, or come with a translation into it, cause no request."""
+    """Return the collection with translations into `languages`, and with the rows that failed marked.
+
+    No request is sent for a text that is already in a language, or already has a translation into it.
+    """
     from crosstopic.translation.batches import Request, doubts_about, translate_all
 
     rows = collection.distinct if rows is None else rows
@@ -59,9 +62,9 @@ def translate_collection(
                 documents[row] = replace(documents[row], doubts={**documents[row].doubts, target: reason})
         else:
             failed.add(row)
-    # With so many gaps the clusters would follow the languages, so there is no result worth showing.
+    # With this many failures the clusters would follow the languages, so stop.
     foreign = sum(languages != [collection.languages[row]] for row in rows)
-    if error and 2 * len(failed) > foreign and len(failed) > _FEW_GAPS * len(rows):
+    if error and 2 * len(failed) > foreign and len(failed) > _MAX_UNTRANSLATED_SHARE * len(rows):
         message = f"Could not translate {len(failed)} of the texts. {error}"
         if isinstance(error, LanguageRefused):
             raise LanguageRefused(message)
@@ -74,23 +77,28 @@ def translate_collection(
 
 
 def require_written(collection: Collection, further: list[str], translator: Translator | None) -> None:
-    """Refuses at once, and not after the other languages have been translated."""
+    """Raise LanguageRefused if the translator refuses a `further` language that many texts need.
+
+    This is checked first, so that no time is spent on the other languages.
+    """
     if not isinstance(translator, SmallModel):
         return
     gaps = {code: len(lacking(collection, [code])) for code in further if translator.refusal("en", code)}
-    if refused := [code for code, rows in gaps.items() if rows > _FEW_GAPS * len(collection.distinct)]:
+    if refused := [
+        code for code, rows in gaps.items() if rows > _MAX_UNTRANSLATED_SHARE * len(collection.distinct)
+    ]:
         raise LanguageRefused(
             "This method needs every text in further languages, and the built-in translator does not write "
             f"{' or '.join(map(language_name, refused))} well enough. Set `enrich` to another, such as "
-            f"{_USUAL_FURTHER}. Or choose a better `translator`.",
-            _USUAL_FURTHER,
+            f"{_SUGGESTED_LANGUAGE}. Or choose a better `translator`.",
+            _SUGGESTED_LANGUAGE,
         )
 
 
 def translation_notices(
     collection: Collection, reader: str, translator: Translator | None, fate: str
 ) -> list[str]:
-    """`fate` says what became of the rows that could not be translated."""
+    """Return notices about failed and doubtful translations. `fate` says what happened to the failed rows."""
     notices = []
     if failed := collection.untranslated:
         refusal = refusal_of(translator, ((collection.languages[row], reader) for row in sorted(failed)))

@@ -1,4 +1,4 @@
-"""What a translator is, how it describes itself, and how a user chooses one."""
+"""The interface of a translator, its description in the registry, and the settings that choose one."""
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
@@ -13,37 +13,37 @@ from crosstopic.settings.declaration import option
 
 class Translator(Protocol):
     name: str
-    most_texts: int  # of one request
+    most_texts: int  # in one request
     most_characters: int
-    workers: int  # requests at once
+    workers: int  # parallel requests
 
     @property
     def identity(self) -> str:
-        """What its translations are cached under. Read once a run, since it may have to ask the service."""
+        """Return the cache key of its translations. Read it once for each run, because it may send a request."""
 
     def translate(self, texts: list[str], source: str, target: str) -> list[str]:
-        """One request. Raises ServiceError on failure."""
+        """Return the translations from one request, or raise ServiceError."""
 
 
 @runtime_checkable
 class SmallModel(Protocol):
-    """What a translator has besides, if it is slow, runs in this process and knows its limits."""
+    """The extra methods of a translator that runs a slow model of limited quality in this process."""
 
     def refusal(self, source: str, target: str) -> str:
-        """Why it will not translate between these languages; empty if it will."""
+        """Return why it will not translate between these languages, or "" if it will."""
 
     def load(self, progress: Progress) -> None:
-        """Called before the first request that the store cannot answer."""
+        """Load the model. This is called before the first request that the cache cannot answer."""
 
     def translate_until(self, stopped: threading.Event, texts: list[str], source: str, target: str) -> list[str]:
-        """Like `translate`, but it raises soon after `stopped` is set."""
+        """Return the same as `translate`, but raise soon after `stopped` is set."""
 
     def doubts(self, pairs: Sequence[tuple[str, str]], target: str, progress: Progress) -> list[str]:
-        """For each text and its translation: why to check the original, or else an empty string."""
+        """Return, for each (text, translation) pair, a reason to check the original, or ""."""
 
 
 def refusal_of(translator: Translator | None, pairs: Iterable[tuple[str, str]]) -> str:
-    """Why the translator will not take some of these sources and targets, naming all; empty if it takes them."""
+    """Return a message that names every refused language in these (source, target) pairs, or "" if none is."""
     if not isinstance(translator, SmallModel):
         return ""
     refused = {
@@ -57,7 +57,7 @@ def refusal_of(translator: Translator | None, pairs: Iterable[tuple[str, str]]) 
 
 @dataclass(frozen=True)
 class TranslatorChoice:
-    """The address and the model default to the environment's; see `crosstopic.network.keys`."""
+    """The user's choice of translator. Its URL and model default to those in the environment (`network.keys`)."""
 
     translator: str = option("", "Translator", help="What translates the texts, if they need it.")
     translator_url: str = option(
@@ -74,5 +74,5 @@ class TranslatorKind:
     title: str
     make: str | Callable[[TranslatorChoice], Translator]  # or "module:name" within this package
     takes: tuple[str, ...] = ()  # the fields of TranslatorChoice that it reads
-    sends_to: str = ""  # who gets the text, unless it goes to the user's own server or stays on this machine
+    sends_to: str = ""  # the outside service that receives the text, if there is one
     example_url: str = ""

@@ -1,4 +1,4 @@
-"""Signs that a fluent translation is wrong."""
+"""Detects signs that a fluent translation is wrong."""
 
 import re
 import unicodedata
@@ -10,44 +10,53 @@ import regex
 from crosstopic.languages import NOT_LATIN, language_name
 from crosstopic.text.guessing import guess
 
-_LEAST_LIKENESS = 0.87  # under a tenth of people's translations of sentences fall below it; a fifth for titles
+# Under a tenth of human translations of sentences are below this, and a fifth of those of titles.
+_MIN_SIMILARITY = 0.87
 _NUMBER = re.compile(r"\d+(?:[.,:٫٬]\d+|\s\d{3}\b)*")
-_LARGEST_SPELLED = 24  # smaller numbers rightly become words, months or hours of the afternoon
+_MAX_SPELLED_NUMBER = 24  # numbers up to this may correctly become words, months or hours p.m.
 _NOT_LATIN_LETTER = regex.compile(r"[\p{L}--[\p{Latin}\p{Common}\p{Greek}]]", regex.V1)
-_SURE_OF_LANGUAGE = 0.7
-_FEWEST_LETTERS_TO_TELL = 20  # a shorter text may be just a name
-_MOST_REPEATS = 2  # of one phrase, beyond those in the text
+_MIN_LANGUAGE_CERTAINTY = 0.7
+_MIN_CHARACTERS_TO_DETECT = 20  # a shorter text may be just a name
+_MAX_EXTRA_REPEATS = 2  # of one phrase, beyond those in the text
 _PHRASE_BYTES = 12
 _NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}[\w'’-]+(?: \p{Lu}[\w'’-]+)*")  # not at the start of a sentence
-_MOST_NAMES = 6  # of a text; each takes a run of the encoder
-_HARM_OF_A_WRONG_NAME = 0.01  # two in three swapped names do more, and one in twenty of people's translations
+_MAX_NAMES = 6  # checked in one text; each needs an embedding
+# In cosine. Two in three swapped names exceed this, and one in twenty human translations.
+_MAX_GAIN_WITHOUT_NAME = 0.01
 
 
-def doubt(text: str, translation: str, target: str, likeness: float, without: Mapping[str, float]) -> str:
-    """Why the reader should check the original; empty if nothing shows.
+def doubt(text: str, translation: str, target: str, similarity: float, without: Mapping[str, float]) -> str:
+    """Return why the reader should check the original, or "" if no problem is found.
 
-    `likeness` is the encoder's cosine, and `without` has that of each wording of `without_names`.
+    `similarity` is the cosine between the embeddings of the text and the translation. `without` has, for each name
+    from `without_names`, that cosine when the name is removed.
     """
-    if reason := blemish(text, translation, target):
+    if reason := surface_error(text, translation, target):
         return reason
-    if likeness < _LEAST_LIKENESS:
+    if similarity < _MIN_SIMILARITY:
         return "its meaning strays from the original"
-    # One wrong name hardly lowers the cosine. But the translation comes nearer to the text without it.
-    wrong = [name for name, cosine in without.items() if cosine > likeness + _HARM_OF_A_WRONG_NAME]
+    # One wrong name hardly lowers the cosine, but removing it raises the cosine.
+    wrong = [name for name, cosine in without.items() if cosine > similarity + _MAX_GAIN_WITHOUT_NAME]
     return f"“{max(wrong, key=without.__getitem__)}” may be the wrong name" if wrong else ""
 
 
 def without_names(text: str, translation: str, target: str) -> dict[str, str]:
-    """For each name that the text does not spell so, the translation without it. Measured for English only."""
+    """Return, for each name in the translation that is not in the text, the translation without that name.
+
+    The result is empty unless the target is English, the only language for which this check was measured.
+    """
     names = [found for found in _NAME.finditer(translation) if target == "en" and found[0] not in text]
-    return {name[0]: translation[: name.start() - 1] + translation[name.end() :] for name in names[:_MOST_NAMES]}
+    return {name[0]: translation[: name.start() - 1] + translation[name.end() :] for name in names[:_MAX_NAMES]}
 
 
-def blemish(text: str, translation: str, target: str) -> str:
-    """What shows without understanding either text."""
+def surface_error(text: str, translation: str, target: str) -> str:
+    """Return a problem that needs no understanding of the texts: another language, repeats or a lost number.
+
+    Return "" if there is none.
+    """
     if _in_another_language(translation, target):
         return f"not all of it is in {language_name(target)}"
-    if _repeats(translation) > _repeats(text) + _MOST_REPEATS:
+    if _repeats(translation) > _repeats(text) + _MAX_EXTRA_REPEATS:
         return "it repeats itself"
     if _numbers(text) - _numbers(translation, least=0):
         return "a number is changed or missing"
@@ -59,19 +68,22 @@ def _in_another_language(translation: str, target: str) -> bool:
         return True
     found = guess(translation)
     return (
-        len(translation) >= _FEWEST_LETTERS_TO_TELL
+        len(translation) >= _MIN_CHARACTERS_TO_DETECT
         and found.best != target
-        and found.certainty > _SURE_OF_LANGUAGE
+        and found.certainty > _MIN_LANGUAGE_CERTAINTY
     )
 
 
 def _repeats(text: str) -> int:
-    """How often the commonest phrase occurs. Bytes make a phrase about as many words in every script."""
+    """Return how often the most common phrase occurs.
+
+    A phrase is a fixed number of bytes, which is about the same number of words in every script.
+    """
     data = text.casefold().encode(errors="ignore")
     return max(Counter(data[at : at + _PHRASE_BYTES] for at in range(len(data) + 1)).values())
 
 
-def _numbers(text: str, least: int = _LARGEST_SPELLED + 1) -> set[str]:
-    """Significant digits alone, so that 1.5亿 is 150 million and 1.000,5 is 1,000.5."""
+def _numbers(text: str, least: int = _MAX_SPELLED_NUMBER + 1) -> set[str]:
+    """Return the significant digits of each number, so that 1.5亿 is 150 million and 1.000,5 is 1,000.5."""
     numbers = ("".join(str(unicodedata.digit(sign, "")) for sign in number) for number in _NUMBER.findall(text))
     return {digits.strip("0") for digits in numbers if float(digits) >= least}

@@ -1,4 +1,4 @@
-"""What the built-in translator is shown first. Without them it often talks about a title before translating it."""
+"""Few-shot examples for the built-in translator. Without them it often comments on a title before translating."""
 
 EXAMPLES = {
     "en": ("Bus timetable - City Guide", "The old bridge will be closed until 12 May because of heavy rain."),
@@ -33,5 +33,5 @@ EXAMPLES = {
 
 
 def examples(source: str, target: str) -> list[tuple[str, str]]:
-    """Texts with their translations. For an undetermined source they are French, which still shows the form."""
+    """Return example (text, translation) pairs. An undetermined source gets French, to show the format."""
     return list(zip(EXAMPLES.get(source, EXAMPLES["fr"]), EXAMPLES[target], strict=True))

@@ -1,4 +1,4 @@
-"""Google Translate's web page, through deep-translator. The text goes to Google."""
+"""Translates with Google Translate's web page, through deep-translator. The text is sent to Google."""
 
 from crosstopic.errors import ServiceError, TemporaryError
 from crosstopic.languages import language_name
@@ -12,7 +12,7 @@ _CODES = {"zh": "zh-CN", "he": "iw", "jv": "jw", "und": "auto"}
 class Google:
     name = identity = "google"
     most_texts = 1
-    most_characters = 1500  # the text travels in the address, at up to nine bytes a character
+    most_characters = 1500  # the text is sent in the URL, at up to nine bytes for each character
     workers = 4
 
     def __init__(self, choice: TranslatorChoice) -> None:

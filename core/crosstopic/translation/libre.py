@@ -1,4 +1,4 @@
-"""A LibreTranslate server."""
+"""Translates with a LibreTranslate server."""
 
 from crosstopic.errors import ServiceError
 from crosstopic.languages import UNDETERMINED
@@ -12,7 +12,7 @@ _CODES = {UNDETERMINED: "auto", "no": "nb"}
 class LibreTranslate:
     name = "libretranslate"
     most_texts = 20
-    most_characters = 2000  # the limit of the project's own public server
+    most_characters = 2000  # the limit of LibreTranslate's public server
     workers = 2
 
     def __init__(self, choice: TranslatorChoice) -> None:

@@ -1,4 +1,4 @@
-"""Neural translation on this machine, with CTranslate2. Needs the optional 'local' packages."""
+"""Translates on this machine, with CTranslate2. Needs the optional 'local' packages."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -15,8 +15,8 @@ from crosstopic.text.sentences import sentences
 from crosstopic.translation.contract import TranslatorChoice
 
 OPUS_MT = "Helsinki-NLP/opus-mt-{source}-{target}"
-_MANY = "mul"  # ISO 639's code for several languages
-_ALSO_CALLED = {"no": "nb"}
+_MULTILINGUAL = "mul"  # ISO 639's code for several languages
+_ALTERNATIVE_CODES = {"no": "nb"}
 _T5_TARGETS = ("de", "fr", "ro")
 
 
@@ -39,16 +39,18 @@ class Local:
 
     def translate(self, texts: list[str], source: str, target: str) -> list[str]:
         try:
-            return self._directly(model_for_pair(self._model, source, target), texts, source, target)
+            return self._translate_with(model_for_pair(self._model, source, target), texts, source, target)
         except _NoModel:
             if "en" not in (source, target):  # most pairs go through English
                 return self.translate(self.translate(texts, source, "en"), "en", target)
-            for_many = model_for_pair(self._model, *(code if code == "en" else _MANY for code in (source, target)))
-            with suppress(_NoModel):  # the message about the pair itself says more
-                return self._directly(for_many, texts, source, target)
+            multilingual = model_for_pair(
+                self._model, *(code if code == "en" else _MULTILINGUAL for code in (source, target))
+            )
+            with suppress(_NoModel):  # the error about the original pair is more useful
+                return self._translate_with(multilingual, texts, source, target)
             raise
 
-    def _directly(self, name: str, texts: list[str], source: str, target: str) -> list[str]:
+    def _translate_with(self, name: str, texts: list[str], source: str, target: str) -> list[str]:
         if name not in self._missing:
             try:
                 engine, tokenizer = _load(name, anonymous=self._model == OPUS_MT)
@@ -77,19 +79,23 @@ class Local:
 
 
 def model_for_pair(model: str, source: str, target: str) -> str:
-    """A text in an unknown language goes to the model for many, which Opus-MT has into English."""
-    return model.replace("{source}", _MANY if source == UNDETERMINED else source).replace("{target}", target)
+    """Return the model's name for this pair. An unknown source language uses the multilingual model."""
+    return model.replace("{source}", _MULTILINGUAL if source == UNDETERMINED else source).replace(
+        "{target}", target
+    )
 
 
 def _prefix(tokenizer: Any, source: str, target: str) -> str:
-    """How this model is told the target language, if it has several."""
+    """Return the prefix that tells a multilingual model the target language, or "" if the model needs none."""
     if type(tokenizer).__name__.startswith("T5"):
         if source != "en" or target not in _T5_TARGETS:
             raise _NoModel("T5 translates only from English into French, German or Romanian.", 404)
         return f"translate English to {language_name(target)}: "
     offered = getattr(tokenizer, "supported_language_codes", [])
-    marks = [mark for mark in offered if language_code(mark.strip("<>")) in (target, _ALSO_CALLED.get(target))]
-    if offered and not marks:  # unmarked, it would answer in any of its languages
+    marks = [
+        mark for mark in offered if language_code(mark.strip("<>")) in (target, _ALTERNATIVE_CODES.get(target))
+    ]
+    if offered and not marks:  # without a prefix, it could answer in any of its languages
         raise _NoModel(f"The model does not translate into {language_name(target)}.", 404)
     return f"{min(marks, key=lambda mark: ('Hans' not in mark, len(mark), mark))} " if marks else ""
 

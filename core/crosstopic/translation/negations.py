@@ -1,4 +1,7 @@
-"""Whether a translation has lost or gained a negation. The encoder finds "works" and "does not work" alike."""
+"""Detects a negation that a translation lost or added.
+
+Embeddings cannot show this: "works" and "does not work" have similar ones.
+"""
 
 import re
 from functools import cache
@@ -9,8 +12,8 @@ from crosstopic.languages import UNDETERMINED
 from crosstopic.text.guessing import guess
 from crosstopic.text.negation import negating_words
 
-# Words that surely negate, besides those of `negating_words`.
-_PLAIN = {
+# Words that always negate, in addition to those from `negating_words`.
+_CERTAIN_NEGATIONS = {
     "en": r"nothing|nobody|none|neither|nor|nowhere|\w+n['’]t",
     "de": r"nix|niemand\w*|nirgend\w+|weder|keins|keines",
     "nl": r"niks|niemand|nergens|noch",
@@ -23,8 +26,8 @@ _PLAIN = {
     "zh": r"不|[没沒]|[无無]法|从未|從未",
     "ja": r"ない|なかった|ません",
 }
-# Words that a translator may rightly use for a negation, or turn into one: "unable", "lacks", "hardly".
-_POSSIBLE = {
+# Words that can correctly translate a negation, or be translated as one: "unable", "lacks", "hardly".
+_POSSIBLE_NEGATIONS = {
     "en": r"un(?!der|til|i[tvoqf])\w{3,}|(?:non|dis[alhrs]|mis[stu]|imp[oe]|in(?:[ace]|s[eu]|vis|val)|irr)\w*"
     r"|\w*less(?:ly)?|lack\w*|fail\w*|refus\w*|den[yi]\w*|avoid\w*|prevent\w*|stop\w*|hardly|barely|scarcely"
     r"|rarely|seldom|only|few|little|free|except|rather than|instead|absen\w+|zero",
@@ -41,21 +44,24 @@ _POSSIBLE = {
     "zh": r"[不没沒无無未非别別勿否难難缺]",
     "ja": r"な[いかくけし]|ません|ず|ぬ|にくい|[不無未非]|だめ|ダメ|いいえ",
 }
-# Set phrases that look like negations: "however", "not bad" for "good", "few".
+# Fixed phrases that only look like negations. They mean "however", "good", "few" and so on.
 _SET_PHRASES = re.compile(r"(?i)sin embargo|no obstante|差不多|不[错錯过過仅僅但少断斷同管论論久]|[少危]ない")
 _WITHOUT_SPACES = ("zh", "ja")
 
 
 def changed_negation(text: str, translation: str, source: str, target: str) -> str:
-    """Why to doubt the translation: one side plainly negates, and the other has no trace of that. Or else empty.
+    """Return a reason for doubt if one side has a clear negation and the other has no possible one, or else "".
 
-    Sentences are compared in pairs if both have as many. A language without word lists is not checked.
+    If both have the same number of sentences, these are compared in pairs. Languages without word lists are not
+    checked.
     """
     source = guess(text).best if source == UNDETERMINED else source
-    if not {source, target} <= _PLAIN.keys():
+    if not {source, target} <= _CERTAIN_NEGATIONS.keys():
         return ""
-    ours, theirs = (list(SentenceBreaker(side, "en")) for side in (text, translation))
-    for own, translated in zip(ours, theirs, strict=True) if len(ours) == len(theirs) else [(text, translation)]:
+    originals, translations = (list(SentenceBreaker(side, "en")) for side in (text, translation))
+    for own, translated in (
+        zip(originals, translations, strict=True) if len(originals) == len(translations) else [(text, translation)]
+    ):
         if _negates(own, source) and not _pattern(target, True).search(translated):
             return "a negation may be lost"
         if _negates(translated, target) and not _pattern(source, True).search(own):
@@ -69,7 +75,7 @@ def _negates(sentence: str, language: str) -> bool:
 
 @cache
 def _pattern(language: str, with_possible: bool) -> re.Pattern[str]:
-    patterns = [_PLAIN[language], *[_POSSIBLE[language]] * with_possible]
+    patterns = [_CERTAIN_NEGATIONS[language], *[_POSSIBLE_NEGATIONS[language]] * with_possible]
     if language in _WITHOUT_SPACES:
         return re.compile("|".join(patterns))
     return re.compile(rf"\b(?:{'|'.join([*negating_words(language), *patterns])})\b", re.IGNORECASE)

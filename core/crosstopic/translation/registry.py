@@ -1,4 +1,4 @@
-"""The one registry of translators, and making the one that a user chose."""
+"""The registry of translators, and functions that create the one that a user chose."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,8 @@ from crosstopic.registry import Registry, imported
 from crosstopic.settings.declaration import declared, parsed, require_known
 from crosstopic.translation.contract import Translator, TranslatorChoice, TranslatorKind
 
-_URL, _MODEL = "translator_url", "translator_model"
+_URL = "translator_url"
+_MODEL = "translator_model"
 TRANSLATORS = Registry(
     "translator",
     TranslatorKind("builtin", "Built in (rough; downloads 712 MB once)", "builtin:Builtin", (_MODEL,)),
@@ -34,11 +35,12 @@ register = TRANSLATORS.register
 
 
 def make_translator(name: str, url: str | None = None, model: str | None = None, **details: Any) -> Translator:
-    """`url` and `model` are short for `translator_url` and `translator_model`."""
+    """Return the named translator. `url` and `model` are short for `translator_url` and `translator_model`."""
     require_known(details, declared(TranslatorChoice))
     kind = TRANSLATORS.named(name)
     choice = parsed(TranslatorChoice, {_URL: url, _MODEL: model, **details, "translator": name})
-    if choice.translator_url and _URL not in kind.takes:  # or text that was meant for it would go elsewhere
+    # Ignoring the URL could send text to a service that the user did not mean.
+    if choice.translator_url and _URL not in kind.takes:
         servers = one_of(other.name for other in TRANSLATORS.values() if _URL in other.takes)
         raise CrosstopicError(f"The translator {name} takes no address. For your own server use {servers}.")
     translator: Translator = imported(kind.make, __package__)(choice)
@@ -46,7 +48,7 @@ def make_translator(name: str, url: str | None = None, model: str | None = None,
 
 
 def take_translator(translator: Any, keywords: Mapping[str, Any]) -> tuple[Translator | None, dict[str, Any]]:
-    """The translator that a call asks for, by name or ready-made, and the call's other keywords."""
+    """Return the translator that a call asks for, by name or as an object, and the call's other keywords."""
     own = declared(TranslatorChoice)
     details = {name: value for name, value in keywords.items() if name in own and value}
     rest = {name: value for name, value in keywords.items() if name not in own}
