@@ -7,6 +7,7 @@ from typing import Any
 from crosstopic.reading.cells import word_count
 from crosstopic.reading.headings import is_metadata, role_of
 from crosstopic.reading.records import Path
+from crosstopic.reading.table import first_few
 
 _MIN_WORDS = 3  # for a string to count as a text, unless its key says that it is one
 _MAX_PATHS_IN_NOTICE = 3
@@ -28,10 +29,10 @@ def left_out_notices(value: Any, rows: Sequence[Any]) -> list[str]:
         is_text = word_count(text) >= (1 if is_named or are_bare_texts else _MIN_WORDS)
         if (is_listed or is_like_a_row) and is_text and not is_metadata(".".join(path)):
             places[".".join(path)] += 1
-    named = ", ".join(repr(place) for place, _ in places.most_common(_MAX_PATHS_IN_NOTICE))
+    named = first_few([repr(place) for place, _ in places.most_common()], _MAX_PATHS_IN_NOTICE)
     notice = (
-        f"Texts outside the rows were left out: {places.total():,} under {named}"
-        f"{', ...' * (len(places) > _MAX_PATHS_IN_NOTICE)}. To read them, save their list as a file of its own."
+        f"Texts outside the rows were left out: {places.total():,} under {named}. "
+        "To read them, save their list as a file of its own."
     )
     return [notice] if places else []
 

@@ -14,7 +14,7 @@ from crosstopic.reading.files import PARQUET_SIGNATURE, decode, inner_path, read
 from crosstopic.reading.folders import are_texts, contents, files_in, table_of_texts, with_partitions
 from crosstopic.reading.opening import File, blaming, each_file, load, name_of
 from crosstopic.reading.sets import combine, from_table
-from crosstopic.reading.table import Table
+from crosstopic.reading.table import Table, first_few
 from crosstopic.settings.reading import AUTOMATIC, Reading
 
 _MAX_FILES_IN_NOTICE = 5
@@ -66,9 +66,7 @@ def _read_folder(folder: Path, reading: Reading, like: Reading) -> ResultSet:
         documents = _read_tables(folder, files, reading, like)
     documents.name = folder.resolve().name
     if others:
-        names = ", ".join(path.name for path in others[:_MAX_FILES_IN_NOTICE]) + ", ..." * (
-            len(others) > _MAX_FILES_IN_NOTICE
-        )
+        names = first_few([path.name for path in others], _MAX_FILES_IN_NOTICE)
         documents.notices.append(f"{len(others):,} of the folder's files were left out: {names}.")
     return documents
 

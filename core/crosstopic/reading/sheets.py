@@ -8,7 +8,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.reading.cells import profile_of
 from crosstopic.reading.grids import table_from_grid
 from crosstopic.reading.headers import Grid, named_header
-from crosstopic.reading.table import Table, loosely
+from crosstopic.reading.table import Table, first_few, loosely
 from crosstopic.settings.reading import Reading
 
 _SAMPLE_ROWS = 50
@@ -52,9 +52,7 @@ def is_wanted(name: str, reading: Reading) -> bool:
 
 
 def _listed(names: Collection[str]) -> str:
-    return ", ".join(map(repr, list(names)[:_MAX_SHEETS_IN_MESSAGE])) + ", ..." * (
-        len(names) > _MAX_SHEETS_IN_MESSAGE
-    )
+    return first_few(list(map(repr, names)), _MAX_SHEETS_IN_MESSAGE)
 
 
 def _holds_text(grid: Grid) -> bool:

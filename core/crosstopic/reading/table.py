@@ -55,6 +55,11 @@ class Table:
         )
 
 
+def first_few(names: Sequence[str], limit: int) -> str:
+    """Return up to `limit` names as a comma-separated list, which ends in "..." if there are more."""
+    return ", ".join(names[:limit]) + ", ..." * (len(names) > limit)
+
+
 def loosely(name: str) -> str:
     """Return the name in a form for comparing that ignores case and spacing."""
     return " ".join(name.casefold().split())

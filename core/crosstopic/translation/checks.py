@@ -36,7 +36,7 @@ def flaw(text: str, translation: object) -> str:
     for name, sign in _SIGNS.items():
         if sign.search(translation) and not sign.search(text):
             return name
-    if (status := _STATUS.search(translation)) and (status[1] or status[2]) not in _digits(text):
+    if (status := _STATUS.search(translation)) and (status[1] or status[2]) not in digits_in(text):
         return "an error message"
     if len(translation) > _MAX_LENGTH_RATIO * len(text) + _EXTRA_CHARACTERS:
         return "a far longer text"
@@ -88,7 +88,8 @@ def _allowed_compression_ratio(text: str) -> float:
     return max(_MAX_COMPRESSION_RATIO, 2 * bytes_a_character * _compression_ratio(text))
 
 
-def _digits(text: str) -> str:
+def digits_in(text: str) -> str:
+    """Return the text's digits, from any script, as ASCII."""
     return "".join(str(unicodedata.digit(character, "")) for character in text)
 
 

@@ -1,7 +1,6 @@
 """Detects signs that a fluent translation is wrong."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
@@ -9,6 +8,7 @@ import regex
 
 from crosstopic.languages import NOT_LATIN, language_name
 from crosstopic.text.guessing import guess
+from crosstopic.translation.checks import digits_in
 
 # Under a tenth of human translations of sentences are below this, and a fifth of those of titles.
 _MIN_SIMILARITY = 0.87
@@ -85,5 +85,5 @@ def _repeats(text: str) -> int:
 
 def _numbers(text: str, least: int = _MAX_SPELLED_NUMBER + 1) -> set[str]:
     """Return the significant digits of each number, so that 1.5亿 is 150 million and 1.000,5 is 1,000.5."""
-    numbers = ("".join(str(unicodedata.digit(sign, "")) for sign in number) for number in _NUMBER.findall(text))
+    numbers = map(digits_in, _NUMBER.findall(text))
     return {digits.strip("0") for digits in numbers if float(digits) >= least}
