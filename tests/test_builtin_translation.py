@@ -117,7 +117,7 @@ def test_a_doubtful_translation_is_marked_counted_stored_and_exported(builtin):
     ],
 )
 def test_signs_of_a_wrong_translation(text, translation, target, reason):
-    found = doubt(text, translation, target, likeness=1, without={})
+    found = doubt(text, translation, target, similarity=1, without={})
     assert reason in found if reason else not found
 
 
