@@ -64,13 +64,13 @@ class TopicClusterer(ClusterMixin, BaseEstimator):
         self.input_language = input_language
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Find the topics. `y` is never read."""
+        """Find the topics, and return the estimator. `y` is ignored."""
         self.result_ = cluster(_texts(X), **self.get_params(deep=False))
         self.labels_ = np.array(self.result_.assignments, np.int64)
         return self
 
     def predict(self, X: Any, vectors: Any = None) -> Ints:
-        """Each text's topic among the fitted ones, or -1. Topics made from your own vectors need `vectors`."""
+        """Return each text's topic id, or -1. Topics that were made from your own vectors need `vectors`."""
         check_is_fitted(self)
         return old_topics_of(self.result_, _texts(X), self.translator, vectors)
 
@@ -81,7 +81,10 @@ class TopicClusterer(ClusterMixin, BaseEstimator):
 
 
 def _texts(X: Any) -> Any:
-    """scikit-learn's steps hand on one feature as a column, where `cluster` takes it flat."""
+    """Return X as `cluster` takes it.
+
+    A scikit-learn pipeline passes one feature as a column, which is flattened.
+    """
     if sparse.issparse(X) or (isinstance(X, np.ndarray) and np.issubdtype(X.dtype, np.number)):
         raise CrosstopicError(
             "TopicClusterer takes the texts themselves, not numbers. Leave the vectoriser out of the pipeline."

@@ -1,4 +1,4 @@
-"""A new period's texts: in the topics of an existing result where they fit, and in new topics where not."""
+"""Assigning a new period's texts to the topics of an existing result, or to new topics where none fits."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -37,20 +37,20 @@ def assign(
     vectors: Any = None,
     **choices: Any,
 ) -> Result:
-    """A result for the new documents alone, with the old one's ids, labels and sub-topics, and their own keywords.
+    """Return a result for the new documents, with the old result's ids, labels and sub-topics, and new keywords.
 
-    Texts that fit no old topic form new topics with new ids, or else go to Other. Topics that get no new text
-    are left out, but remembered, so what this returns can be the `result` of the next period.
+    Texts that fit no old topic form new topics with new ids, or else go to Other. Topics that get no new text are
+    left out but remembered, so the returned result can be the `result` of the next period.
 
     A result that was made from your own vectors needs the new texts' `vectors` too. The other keywords are those
-    of `read`; by default a frame is read, and split, as the old one was.
+    of `read`. By default a frame is read, and split, as the old one was.
     """
     progress = checked_progress(progress)
     service, choices = take_translator(translator, choices)
     known, new = known_from(_checked(result)), _collected(result, documents, choices, progress)
     placed = place(known, new, vectors, service, progress)
     highest = max(result.highest_id, OTHER, *(path[-1].id for path in result.walk()))
-    further, categories = _further_topics(known, placed, progress)
+    further, categories = _new_topics_and_categories(known, placed, progress)
     leaf, top = (np.where(further >= 0, highest + 1 + further, ids) for ids in (placed.leaf, placed.top))
     fresh = [
         Cluster(highest + 1 + number, categories.get(number, ""), [], [], named_by="user")
@@ -62,7 +62,7 @@ def assign(
     bare = Result(
         _with_translations(new, placed),
         replace(placed.settings, options=options, split=new.is_split),
-        _refilled([*known.clusters, *fresh], placed.by_row(leaf)),
+        _with_new_members([*known.clusters, *fresh], placed.by_row(leaf)),
         notices=(*new.notices, *repeat_notices(new), *placed.notices, *clutter_notices(new, left_out)),
         clutter=left_out,
         recurring=clutter.recurring(first_row),
@@ -71,19 +71,19 @@ def assign(
     )
     progress("Naming the clusters", 0, 1)
     described = _described(bare, known)
-    sureness = confidence(
-        placed.space, _numbered(top), np.where(placed.is_old | (further >= 0), _numbered(top), OTHER)
+    confidences = confidence(
+        placed.space, _renumbered(top), np.where(placed.is_old | (further >= 0), _renumbered(top), OTHER)
     )
     assigned = replace(
         described,
-        known_confidence=np.append(sureness, 0)[placed.text_of_row].tolist(),
+        known_confidence=np.append(confidences, 0)[placed.text_of_row].tolist(),
         baseline=known.baseline(described),
     )
     return with_earlier_rows(assigned, result)
 
 
 def old_topics_of(result: Result, documents: Any, translator: Any = None, vectors: Any = None) -> Ints:
-    """Each row's topic among the result's, or -1. No new topics are looked for, so each text is judged alone."""
+    """Return each new row's topic id in the result, or -1. No new topics are formed."""
     new = _collected(result, documents, {}, silent)
     placed = place(known_from(result), new, vectors, take_translator(translator, {})[0], silent)
     return placed.by_row(placed.top)
@@ -101,23 +101,26 @@ def _collected(result: Result, documents: Any, choices: Mapping[str, Any], progr
     return bench.as_asked(replace(result.settings, split=split), progress).collection
 
 
-def _further_topics(known: Known, placed: Placement, progress: Progress) -> tuple[Ints, dict[int, str]]:
-    """By text, the number of its new topic or -1; and the names of those that are categories, empty until now."""
+def _new_topics_and_categories(known: Known, placed: Placement, progress: Progress) -> tuple[Ints, dict[int, str]]:
+    """Return each text's new topic number (or -1), and the names of the new topics that are categories.
+
+    A category of the user's becomes a new topic when it gets its first texts.
+    """
     settings = placed.settings
     further = new_topics(placed, progress)
     names, labels = list(map(name_of, settings.categories)), {topic.label for topic in known.clusters}
     if not (waiting := [number for number, name in enumerate(names) if name not in labels]):
         return further, {}
-    found = _numbered(np.where(further >= 0, placed.top.max() + 1 + further, placed.top))
+    found = _renumbered(np.where(further >= 0, placed.top.max() + 1 + further, placed.top))
     category = categorise(placed.bench.encoded(settings, progress), settings.categories, found, progress)
     is_free = ~placed.is_old & ((further >= 0) | placed.far)
     first = further.max() + 1
     joined = np.where(is_free & np.isin(category, waiting), first + category, further)
     numbers = np.unique(joined[joined >= 0]).tolist()
-    return _numbered(joined), {n: names[old - first] for n, old in enumerate(numbers) if old >= first}
+    return _renumbered(joined), {n: names[old - first] for n, old in enumerate(numbers) if old >= first}
 
 
-def _numbered(ids: Ints) -> Ints:
+def _renumbered(ids: Ints) -> Ints:
     return np.where(ids < 0, OTHER, np.searchsorted(np.unique(ids[ids >= 0]), ids))
 
 
@@ -130,10 +133,10 @@ def _with_translations(new: Collection, placed: Placement) -> Collection:
     )
 
 
-def _refilled(clusters: list[Cluster], leaf_of_row: Ints) -> list[Cluster]:
+def _with_new_members(clusters: list[Cluster], leaf_of_row: Ints) -> list[Cluster]:
     filled = []
     for cluster in clusters:
-        children = _refilled(cluster.children, leaf_of_row)
+        children = _with_new_members(cluster.children, leaf_of_row)
         rows = [row for child in children for row in child.members]
         if rows := rows or np.flatnonzero(leaf_of_row == cluster.id).tolist():
             filled.append(replace(cluster, members=rows, children=children))
@@ -141,7 +144,10 @@ def _refilled(clusters: list[Cluster], leaf_of_row: Ints) -> list[Cluster]:
 
 
 def _described(bare: Result, known: Known) -> Result:
-    """With this period's keywords, and names for the new topics. A name that stays is checked again."""
+    """Return the result with this period's keywords and with names for the new topics.
+
+    The fit of each old name is checked again.
+    """
     draft = Draft(bare)
     draft.names = {id: replace(old, members=[]) if old and old.label else None for id, old in draft.names.items()}
     described = draft.finish(reserved=[topic.label for topic in known.clusters])
@@ -150,7 +156,10 @@ def _described(bare: Result, known: Known) -> Result:
 
 
 def _with_keywords(topic: Cluster, earlier: Mapping[int, list[str]], result: Result) -> Cluster:
-    """A few texts may share no word. Then the earlier keywords that they use stand in."""
+    """Return the topic with keywords.
+
+    If its few texts gave none, it gets the earlier keywords that they contain.
+    """
     if topic.keywords:
         return topic
     said = " ".join(result.documents[row].text for row in topic.members).casefold()

@@ -1,4 +1,4 @@
-"""What one period hands to the next: its topics' sizes, and texts by which to know a topic that has gone quiet."""
+"""What one period passes to the next: its topics' rows, and example texts of topics that now have few or none."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,12 +8,12 @@ from crosstopic.data.clusters import OTHER, OTHER_LABEL, Cluster
 from crosstopic.data.documents import Document
 from crosstopic.result import Result
 
-_ENOUGH = 20  # texts, to know a topic by
+_MAX_EXAMPLES = 20  # a topic with fewer new texts keeps up to this many earlier ones, so that it can be recognised
 
 
 @dataclass(frozen=True)
 class Known:
-    """A result's rows and topics, and after them the examples that it keeps of earlier periods."""
+    """A result's documents and topics, extended with the example texts that it keeps from earlier periods."""
 
     result: Result
     documents: list[Document]
@@ -30,13 +30,17 @@ class Known:
         return Baseline(old.size, [*topics, other], new.assignments)
 
     def _examples(self, topic: Cluster, size: int) -> list[str]:
-        """In the reader's language if possible, for the methods on terms. Own vectors cannot be made again."""
+        """Return earlier texts to keep for a topic that has only `size` new ones.
+
+        They are in the reader's language if possible, for the methods that compare words. None are kept if the
+        user gave the vectors, since those cannot be computed again from a text.
+        """
         settings = self.result.settings
-        if size >= _ENOUGH or "vectors" in settings.options or self.result.collection.is_matrix:
+        if size >= _MAX_EXAMPLES or "vectors" in settings.options or self.result.collection.is_matrix:
             return []
         documents = map(self.documents.__getitem__, topic.members)
         texts = list(dict.fromkeys(d.translations.get(settings.language, d).text for d in documents))
-        return texts[:: -(-len(texts) // _ENOUGH)]
+        return texts[:: -(-len(texts) // _MAX_EXAMPLES)]
 
 
 def known_from(result: Result) -> Known:
@@ -45,11 +49,12 @@ def known_from(result: Result) -> Known:
     clusters = {topic.id: topic for topic in result.clusters}
     filled = set(result.baseline.placed if result.baseline else ())
     for earlier in result.baseline.topics if result.baseline else ():
-        if earlier.examples and (earlier.id in clusters or earlier.id not in filled):  # else an edit has ended it
+        # otherwise an edit removed it
+        if earlier.examples and (earlier.id in clusters or earlier.id not in filled):
             topic = clusters.get(earlier.id) or Cluster(
                 earlier.id, earlier.label, [], [], named_by=earlier.named_by
             )
-            clusters[earlier.id] = _with(topic, range(len(documents), len(documents) + len(earlier.examples)))
+            clusters[earlier.id] = _with_rows(topic, range(len(documents), len(documents) + len(earlier.examples)))
             documents += [Document(snippet=text) for text in earlier.examples]
     return Known(result, documents, list(clusters.values()))
 
@@ -61,7 +66,7 @@ def leaves_of(cluster: Cluster) -> Iterator[Cluster]:
         yield from leaves_of(child)
 
 
-def _with(topic: Cluster, rows: range) -> Cluster:
-    """Of its sub-topics, the largest gets the rows."""
-    children = [_with(child, rows) for child in topic.children[:1]] + topic.children[1:]
+def _with_rows(topic: Cluster, rows: range) -> Cluster:
+    """Return the topic with the rows added to it and to its largest sub-topic."""
+    children = [_with_rows(child, rows) for child in topic.children[:1]] + topic.children[1:]
     return replace(topic, members=[*topic.members, *rows], children=children)

@@ -1,4 +1,4 @@
-"""Correcting a result. Each function returns a new Result and leaves the old one, so keeping that is undo."""
+"""Correcting a result. Each function returns a new Result and leaves the old one unchanged, which allows undo."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -17,7 +17,11 @@ from crosstopic.result import Result
 def rename(
     result: Result, id: int, label: str, named_by: str = "user", summary: str = "", fit: float | None = None
 ) -> Result:
-    """The old name joins the runners-up, unless the user gave it. A new name has no fit until it is checked."""
+    """Return the result with a new label for one cluster.
+
+    The old label becomes an alternative, unless the user gave it or it is a "Mixed" label. `fit` is the new
+    label's fit, if that has been checked.
+    """
     path_to(result, id)
     label = " ".join(str(label).split())
     if not 0 < len(label) <= LONGEST_LABEL:
@@ -41,7 +45,10 @@ def rename(
 
 
 def merge(result: Result, ids: Sequence[int]) -> Result:
-    """Join clusters of one level. The first one's id stays, and so does a name that the user gave."""
+    """Return the result with clusters of one level merged.
+
+    The first one's id stays, and so does a name that the user gave.
+    """
     paths = [path_to(result, id) for id in dict.fromkeys(ids if isinstance(ids, Iterable) else [ids])]
     if len(paths) < 2 or len({tuple(cluster.id for cluster in path[:-1]) for path in paths}) > 1:
         raise CrosstopicError("Choose two or more clusters of one level to merge.")
@@ -50,7 +57,7 @@ def merge(result: Result, ids: Sequence[int]) -> Result:
     named = [cluster for cluster in clusters if cluster.named_by == "user"]
     has_subtopics = any(cluster.children for cluster in clusters)
     for cluster in clusters:
-        # Sub-topics are the user's work too, so they stay, and a cluster without any becomes one.
+        # Existing sub-topics are kept. Beside them, a cluster without sub-topics becomes a sub-topic itself.
         owner = draft.add(kept.id) if has_subtopics and not cluster.children else kept.id
         draft.hand_over(cluster.id, owner)
         if owner != kept.id and cluster in named[1:]:
@@ -60,9 +67,10 @@ def merge(result: Result, ids: Sequence[int]) -> Result:
 
 
 def split(result: Result, id: int, k: int | None = None) -> Result:
-    """Replace a cluster by its parts: its sub-topics if it has any and `k` is not given.
+    """Return the result with a cluster replaced by its parts.
 
-    A name that the user gave goes to the largest part, unless the user has named that too.
+    The parts are its sub-topics, if it has any and `k` is not given. A name that the user gave goes to the largest
+    part, unless the user has named that too.
     """
     cluster = path_to(result, id)[-1]
     draft = Draft(result)
@@ -79,17 +87,17 @@ def split(result: Result, id: int, k: int | None = None) -> Result:
 
 
 def open_subtopics(result: Result, id: int, k: int | None = None) -> Result:
-    """Give a cluster, or a sub-topic, sub-topics of its own."""
+    """Return the result with a cluster, or a sub-topic, divided into sub-topics of its own."""
     draft = Draft(result)
     _divide(draft, path_to(result, id)[-1], k, id)
     return draft.finish()
 
 
 def move(result: Result, rows: Iterable[int], to: int) -> Result:
-    """Move rows, with their duplicates, to a cluster or to Other (-1)."""
+    """Return the result with these rows and their duplicates moved to a cluster, or to Other (-1)."""
     target = result.find(to)
     draft = Draft(result)
-    places = _places(draft, rows, to != OTHER)
+    places = _text_indices(draft, rows, to != OTHER)
     texts = np.setdiff1d(np.array(places, np.int64), [-1, *draft.texts_of(target)])
     if leaves := [path[-1].id for path in result.walk() if target in path[:-1] and not path[-1].children]:
         numbered = np.select([draft.leaf == leaf for leaf in leaves], list(range(len(leaves))), -1)
@@ -100,22 +108,22 @@ def move(result: Result, rows: Iterable[int], to: int) -> Result:
 
 
 def gather(result: Result, rows: Iterable[int]) -> Result:
-    """Make a new topic of these rows and their duplicates."""
+    """Return the result with a new topic that holds these rows and their duplicates."""
     draft = Draft(result)
-    if not (places := _places(draft, rows, True)):
+    if not (places := _text_indices(draft, rows, True)):
         raise CrosstopicError("Choose the texts of the new topic.")
     draft.leaf[places] = draft.add(None)
     return draft.finish()
 
 
 def allow_word(result: Result, word: str) -> Result:
-    """Take back `exclude_word`. The word can be a keyword again; labels stay as they are."""
+    """Return the result with `exclude_word` undone. The word can be a keyword again; labels stay as they are."""
     words = tuple(other for other in result.settings.excluded_words if other != word)
     return Draft(replace(result, settings=replace(result.settings, excluded_words=words))).finish()
 
 
 def exclude_word(result: Result, word: str) -> Result:
-    """Keep a word, in all its forms, out of keywords and of the labels that the user has not set."""
+    """Return the result with a word, in all its forms, removed from keywords and from automatic labels."""
     word = cell_text(word)
     settings = replace(result.settings, excluded_words=(*result.settings.excluded_words, word))
     draft = Draft(replace(result, settings=settings))
@@ -128,7 +136,7 @@ def exclude_word(result: Result, word: str) -> Result:
     return draft.finish()
 
 
-def _places(draft: Draft, rows: Iterable[int], need_text: bool) -> list[int]:
+def _text_indices(draft: Draft, rows: Iterable[int], need_text: bool) -> list[int]:
     places = [
         draft.features.corpus.position[whole_number("A row", row, 0, len(draft.result.documents) - 1)]
         for row in (rows if isinstance(rows, Iterable) else [rows])

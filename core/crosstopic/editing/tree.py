@@ -1,4 +1,4 @@
-"""The working form of an edit: a tree of ids and each text's leaf, from which clusters are described again."""
+"""A result while it is edited: a tree of topic ids, and the leaf of each text."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -20,14 +20,17 @@ def path_to(result: Result, id: int) -> tuple[Cluster, ...]:
 
 
 class Draft:
-    """Every text has exactly one leaf, so no edit can lose a row or put it in two places."""
+    """An editable copy of a result's topics.
+
+    Every text has exactly one leaf, so no edit can lose a row or put it in two places.
+    """
 
     def __init__(self, result: Result) -> None:
         self.result = result
         self.features = result.features()
         self.leaf = np.full(len(self.features.corpus), OTHER)
         self.parents: dict[int, int | None] = {}
-        self.names: dict[int, Cluster | None] = {}  # whose label each id keeps; None to find a new one
+        self.names: dict[int, Cluster | None] = {}  # by id: the cluster whose label it keeps, or None
         for *above, cluster in result.walk():
             if cluster.id != OTHER:
                 self.parents[cluster.id] = above[-1].id if above else None
@@ -44,14 +47,17 @@ class Draft:
         return id
 
     def hand_over(self, id: int, owner: int | None) -> None:
-        """Give a cluster's sub-topics, or else its texts, to another."""
+        """Move a cluster's sub-topics and its own texts to `owner`. None is the top level."""
         if cluster := self.names[id]:
             self.parents |= {child.id: owner for child in cluster.children}
         if owner is not None:
             self.leaf[self.leaf == id] = owner
 
     def finish(self, reserved: Iterable[str] = ()) -> Result:
-        """No new name will be one of the `reserved`."""
+        """Return the edited result, with new keywords, and with names where needed.
+
+        No new name is in `reserved`.
+        """
         alive = {above for leaf in np.unique(self.leaf).tolist() for above in self._ancestry(leaf)}
         taken = [cluster.label for id, cluster in self.names.items() if cluster and id in alive]
         clusters = self._level(None, [*taken, *reserved], [])
@@ -71,7 +77,8 @@ class Draft:
     def _level(self, parent: int | None, taken: list[str], above: list[str]) -> list[Cluster]:
         if parent not in self.parents.values():
             return []
-        branch = np.full(max(self.parents) + 2, OTHER if parent is None else OUTSIDE)  # by leaf; Other is last
+        # For each leaf, its ancestor on this level. The last entry is for Other (-1).
+        branch = np.full(max(self.parents) + 2, OTHER if parent is None else OUTSIDE)
         for leaf in self.parents:
             branch[leaf] = next((id for id in self._ancestry(leaf) if self.parents[id] == parent), branch[-1])
         ids = branch[self.leaf]

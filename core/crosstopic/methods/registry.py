@@ -12,10 +12,14 @@ from crosstopic.registry import Registry
 from crosstopic.settings.declaration import names_in
 
 PAPERS_K = 5
-_MOST_FOR_ALL_PAIRS = 15_000  # two tables of all distances then take under 2 GB
-_COMMUNITIES, _SURVEY = "communities.method:communities", "communities.method:survey"
-_OWN, _DING, _TANG = "Finds the number of topics itself", "Ding's paper", "Tang's paper"
-_CLUTO, _PLAIN = "CLUTO, as compared by Ding", "Baselines"
+_MAX_AGGLOMERATIVE_TEXTS = 15_000  # two tables of all pairwise distances then take under 2 GB
+_COMMUNITIES = "communities.method:communities"
+_SURVEY = "communities.method:survey"
+_OWN = "Finds the number of topics itself"
+_DING = "Ding's paper"
+_TANG = "Tang's paper"
+_CLUTO = "CLUTO, as compared by Ding"
+_PLAIN = "Baselines"
 DING = ("cltm", "rb", "rbr", "direct", "agglo", "bagglo", "graph")
 
 METHODS = Registry(
@@ -86,7 +90,7 @@ METHODS = Registry(
         "agglo",
         "CLUTO: agglomerative (UPGMA)",
         "cluto.agglomerative:agglo",
-        most_texts=_MOST_FOR_ALL_PAIRS,
+        most_texts=_MAX_AGGLOMERATIVE_TEXTS,
         title="Agglomerative",
         family=_CLUTO,
     ),
@@ -95,7 +99,7 @@ METHODS = Registry(
         "CLUTO: agglomerative, biased by a bisection",
         "cluto.agglomerative:bagglo",
         TrialOptions,
-        most_texts=_MOST_FOR_ALL_PAIRS,
+        most_texts=_MAX_AGGLOMERATIVE_TEXTS,
         title="Biased agglomerative",
         family=_CLUTO,
     ),
@@ -125,11 +129,12 @@ METHODS = Registry(
         family=_PLAIN,
     ),
 )
-register, get_method = METHODS.register, METHODS.named
+register = METHODS.register
+get_method = METHODS.named
 
 
 def get_methods(names: str | Sequence[str]) -> list[Method]:
-    """From a list or from "cltm,rb", without repeats."""
+    """Return the methods named in a list, or in a string such as "cltm,rb", without repeats."""
     if not (parts := names_in(names)):
         raise CrosstopicError(f"Name at least one method: {', '.join(METHODS)}.")
     return list(map(get_method, parts))

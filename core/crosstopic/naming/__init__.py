@@ -1,1 +1,1 @@
-"""From a partition to clusters that a person can read."""
+"""Choosing names and keywords for the clusters of a partition."""

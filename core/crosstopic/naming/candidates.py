@@ -5,17 +5,18 @@ from math import exp
 
 from crosstopic.naming.checking import TRUE_ENOUGH, Verdict
 
-_LEAST_MERIT = -1.0  # some name is near to any texts at all, and below this most are there by chance
-# What is left of a name's worth:
-_FOREIGN = 0.25  # if the reader may not understand it
-_RESTATES_OPINION = 0.5  # "Awesome" is one of a hundred ways to give general praise
+_MIN_MERIT = -1.0  # even random texts are near to some name; below this score, most matches are by chance
+# Factors that lower a name's preference:
+_FOREIGN_FACTOR = 0.25  # the reader may not understand its language
+_OPINION_FACTOR = 0.5  # it is only one wording of an opinion, as "Awesome" is of praise
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """Its merit is about the log-odds that a reader would accept it.
+    """A possible name for a topic, with its scores.
 
-    The weights behind that come from a logistic regression on model-labelled names of 260 topics.
+    `fit` estimates the share of the topic's texts that the name describes. `merit` is about the log-odds that a
+    reader would accept it; its weights come from a logistic regression on model-labelled names of 260 topics.
     """
 
     label: str
@@ -24,10 +25,10 @@ class Candidate:
     merit: float
     is_readable: bool
     verdict: Verdict | None = None  # None without an encoder
-    worth: float = 1.0  # more, if it says more than a general theme does
-    bare: str = ""  # the label as it was proposed, if something has been added
-    is_own: bool = False  # one of the user's themes
-    # Of a phrase:
+    worth: float = 1.0  # a weight for how informative it is; a general theme has 1
+    bare: str = ""  # the original label, if the query or examples were added to it
+    is_own: bool = False  # it is one of the user's themes
+    # Only for a phrase from the texts:
     language: str = ""
     stems: frozenset[int] = frozenset()
     reach: float = 0.0
@@ -37,15 +38,15 @@ class Candidate:
 
     @property
     def is_true(self) -> bool:
-        return self.fit >= TRUE_ENOUGH and (not self.verdict or self.merit >= _LEAST_MERIT)
+        return self.fit >= TRUE_ENOUGH and (not self.verdict or self.merit >= _MIN_MERIT)
 
     @property
     def preference(self) -> float:
-        """Among true names the higher is the better: the chance that it is accepted, times what it says."""
+        """The score that ranks names which fit: the probability of acceptance, times how informative it is."""
         worth = (
             self.worth
-            * (1 if self.is_readable else _FOREIGN)
-            * (_RESTATES_OPINION if self.restates_opinion else 1)
+            * (1 if self.is_readable else _FOREIGN_FACTOR)
+            * (_OPINION_FACTOR if self.restates_opinion else 1)
         )
         return worth / (1 + exp(-self.merit))
 

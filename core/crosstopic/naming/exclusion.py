@@ -21,7 +21,11 @@ class Exclusion:
 
 
 def exclusion_of(settings: Settings, vocabulary: Vocabulary) -> Exclusion:
-    """Each of `excluded_words` is kept out alone. The words of an ignored phrase are kept out together."""
+    """Return the filter for the settings.
+
+    It rejects each of `excluded_words` on its own, and the words of an ignored phrase only when they occur
+    together.
+    """
     languages = sorted({*vocabulary.corpus.versions.languages, settings.language, "en"})
     unwanted = {frozenset([stem]) for stem in vocabulary.stems(settings.excluded_words, languages)}
     unwanted |= {vocabulary.stems([phrase], [language]) for phrase in settings.ignore for language in languages}

@@ -1,14 +1,17 @@
-"""What to call a topic that no name is true of."""
+""" "Mixed" labels, for a topic that no single name fits."""
 
 import numpy as np
 
 from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.theme_index import ThemeIndex
 
-_PARTS = 3
-_WORTH_LISTING = 0.15  # of the texts: a part is true of so many, and of so many that the others are not
-_MANY_TEXTS, _MERIT_AMONG_MANY, _MERIT_AMONG_FEW = 20, -2.5, -1.0  # of a theme that is listed
-_MERIT_OF_A_PHRASE = -4.0
+_MAX_PARTS = 3
+_MIN_LISTED_SHARE = 0.15  # of the texts: a listed name must fit this share, beyond those that earlier names fit
+# The merit that a theme needs to be listed depends on the topic's number of texts.
+_MANY_TEXTS = 20
+_MIN_MERIT_MANY_TEXTS = -2.5
+_MIN_MERIT_FEW_TEXTS = -1.0
+_MIN_PHRASE_MERIT = -4.0
 _MIXED = {
     "en": ("Mixed", "Mixed subjects"),
     "de": ("Gemischt", "Gemischte Themen"),
@@ -28,11 +31,11 @@ _MIXED = {
 
 
 def mixed_labels(candidates: list[Candidate], index: ThemeIndex | None, reader: str) -> list[str]:
-    """ "Mixed: " and some of what the topic holds; then labels to fall back on, should that be taken."""
+    """Return labels such as "Mixed: A, B", the best first. The later ones serve if another topic has the first."""
     heading, alone = _MIXED.get(reader, _MIXED["en"])
-    listed = [c for c in candidates if c.fit >= _WORTH_LISTING]
+    listed = [c for c in candidates if c.fit >= _MIN_LISTED_SHARE]
     listed.sort(key=lambda candidate: not candidate.stems)  # the texts' own words first
-    sure = _parts([c for c in listed if (c.is_readable or not index) and _is_sure(c)], index)
+    sure = _parts([c for c in listed if (c.is_readable or not index) and _has_enough_merit(c)], index)
 
     def label(parts: list[Candidate]) -> str:
         names = ", ".join(part.bare or part.label for part in parts)
@@ -41,17 +44,23 @@ def mixed_labels(candidates: list[Candidate], index: ThemeIndex | None, reader: 
     return [label(sure), label(_parts([c for c in listed if c.stems], index)), alone]
 
 
-def _is_sure(part: Candidate) -> bool:
-    """A phrase at least stands in the texts, while a few texts are near to some theme by chance."""
+def _has_enough_merit(part: Candidate) -> bool:
+    """Return whether the name has enough merit to be listed.
+
+    A theme needs more than a phrase, because a phrase occurs in the texts, while a few texts can be near to a
+    theme by chance.
+    """
     if part.stems or not part.verdict:
-        return part.merit >= _MERIT_OF_A_PHRASE
-    return part.merit >= (_MERIT_AMONG_MANY if len(part.verdict.true_of) >= _MANY_TEXTS else _MERIT_AMONG_FEW)
+        return part.merit >= _MIN_PHRASE_MERIT
+    return part.merit >= (
+        _MIN_MERIT_MANY_TEXTS if len(part.verdict.true_of) >= _MANY_TEXTS else _MIN_MERIT_FEW_TEXTS
+    )
 
 
 def _parts(candidates: list[Candidate], index: ThemeIndex | None) -> list[Candidate]:
     parts: list[Candidate] = []
     for candidate in [candidate for candidate in candidates if candidate.is_readable] or candidates:
-        if len(parts) < _PARTS and _adds_to(parts, candidate, index):
+        if len(parts) < _MAX_PARTS and _adds_to(parts, candidate, index):
             parts.append(candidate)
     return parts
 
@@ -65,4 +74,4 @@ def _adds_to(parts: list[Candidate], candidate: Candidate, index: ThemeIndex | N
     covered = [part.verdict.true_of for part in parts if part.verdict]
     if not covered or not candidate.verdict:
         return True
-    return bool((candidate.verdict.true_of - np.max(covered, axis=0)).clip(0).mean() >= _WORTH_LISTING)
+    return bool((candidate.verdict.true_of - np.max(covered, axis=0)).clip(0).mean() >= _MIN_LISTED_SHARE)

@@ -1,4 +1,4 @@
-"""The names of every kind that each topic could have, with the check's verdict on them."""
+"""Collecting each topic's candidate names (phrases, themes and pairs of themes), with their scores."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -10,15 +10,16 @@ from crosstopic.naming.phrase_names import checked, phrase_names, without_narrow
 from crosstopic.naming.theme_names import pair_names, theme_names
 from crosstopic.naming.topic_phrases import TopicPhrases
 
-_LEAD_OVER_SIBLINGS = 2.0  # a theme sets a sub-topic apart if it has so many times the votes that it has in those
+# a theme can name a sub-topic only with this many times its mean votes in the other sub-topics
+_MIN_VOTE_RATIO = 2.0
 
 
 def propose(
     phrases: TopicPhrases, check: Check | None, exclusion: Exclusion, reader: str, above: Collection[str]
 ) -> list[list[Candidate]]:
-    """For each topic: the true names, the best first, and then the others.
+    """Return each topic's candidates: first those that fit, then the others, each group with the best first.
 
-    `above` are the labels of the topics that these are sub-topics of.
+    `above` are the labels of the parent topics, if these are sub-topics.
     """
     found = [list(phrase_names(phrases, topic, reader)) for topic in range(len(phrases.groups))]
     if check:
@@ -26,9 +27,9 @@ def propose(
         for number, topic in enumerate(check.topics):
             worded = [checked(c, topic, vectors[c.label]) if c.is_true else c for c in found[number]]
             themes = [theme for theme in theme_names(topic, worded, reader) if exclusion.allows(theme.label)]
-            if above:  # among kinds of praise, their wording may be all that differs
+            if above:  # sub-topics of praise may differ only in their wording
                 worded = [replace(phrase, restates_opinion=False) for phrase in worded]
-                themes = [theme for theme in themes if _sets_apart(theme, number, check)]
+                themes = [theme for theme in themes if _is_distinctive(theme, number, check)]
             found[number] = [*worded, *themes, *pair_names(topic, themes)]
     return [
         sorted((c for c in some if c.label not in above), key=lambda c: (not c.is_true, -c.preference))
@@ -36,7 +37,7 @@ def propose(
     ]
 
 
-def _sets_apart(name: Candidate, number: int, check: Check) -> bool:
+def _is_distinctive(name: Candidate, number: int, check: Check) -> bool:
     votes = [float(topic.votes[name.theme]) for topic in check.topics]
     own = votes.pop(number)
-    return own * len(votes) >= _LEAD_OVER_SIBLINGS * sum(votes)
+    return own * len(votes) >= _MIN_VOTE_RATIO * sum(votes)

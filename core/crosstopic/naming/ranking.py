@@ -1,4 +1,4 @@
-"""How well each phrase describes each group of passages, judged by counting words."""
+"""Scoring phrases as names and as keywords for each group of passages, from word counts."""
 
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
@@ -12,41 +12,43 @@ from crosstopic.features.phrases import LONGEST, Phrases
 from crosstopic.text.lexicon import FILLERS, Kind
 from crosstopic.text.words import Words
 
-OUTSIDE = -2  # the group of passages that take no part, not even as contrast
+OUTSIDE = -2  # the group number of passages that are ignored completely, even as a contrast
 
-_MOST_SPELLINGS = 9  # occurrences consulted for a phrase's usual spelling
-_BY_LENGTH = np.array([0, 1, 1.3, 1.3, 1, 0.9])  # people write names of two or three words
-_IN_TITLES = 0.5  # the gain of a phrase that stands only in titles, which are names already
-_WITH_QUERY = 1.8  # "Matador Records" says more than "Records"
-_LEAD, _IN_PASSING = 50, 0.25  # a long text's subject comes up in its first words; a later phrase counts for less
+_MAX_SPELLINGS = 9  # occurrences that are read to find a phrase's usual spelling
+_LENGTH_FACTORS = np.array([0, 1, 1.3, 1.3, 1, 0.9])  # people write names of two or three words
+_TITLE_BONUS = 0.5  # for a phrase that occurs only in titles, which are names already
+_QUERY_FACTOR = 1.8  # "Matador Records" says more than "Records"
+# A long text names its subject in its first words, so a later phrase has less weight.
+_OPENING_WORDS = 50
+_LATE_PHRASE_WEIGHT = 0.25
 NEARLY_ALWAYS = 0.8
-_UNSEEN = 0.5  # occurrences elsewhere, so that one of one is less precise than ten of ten
-_ONE_SYLLABLE = 0.4  # of a keyword's score, since it is more often a piece of a word than a word
-_PART_OF_LONGER = 0.25  # what is left of a keyword's score if it never stands alone
+_PSEUDOCOUNT = 0.5  # added to a phrase's total count, so that 1 of 1 is less precise than 10 of 10
+_ONE_SYLLABLE_FACTOR = 0.4  # a keyword of one syllable is more often part of a word than a word
+_NESTED_PHRASE_FACTOR = 0.25  # for a phrase that occurs only inside longer phrases
 
 
 class Phrase(NamedTuple):
     score: float
-    reach: float  # the share of its group's rows that have its average word
+    reach: float  # the share of its group's rows that contain it or, if higher, the mean share for its words
     stems: frozenset[int]  # of its content words, without the query's
     precision: float  # the share of its occurrences that are in its topic
-    rows: float  # of its group that have it
+    rows: float  # the number of rows in its group that contain it
     whole: float  # low if it hardly occurs except inside a longer phrase
     has_query: bool
     has_stop_word: bool
     is_capitalised: bool  # even inside a sentence
-    proper_word: str  # the first that the whole corpus writes with a capital, if any
+    proper_word: str  # its first word that the corpus nearly always capitalises, if any
     entry: int
 
 
 @dataclass(frozen=True)
 class Groups:
-    """By passage."""
+    """Which group each passage is in. A group is the passages of one topic in one language."""
 
-    of: Ints  # its group; -1 if it is only there for contrast, or OUTSIDE
-    rows: Ints  # how many it stands for
-    topic: Ints  # by group. A topic has a group for each of its languages.
-    fewest_rows: Ints  # by group: a phrase in fewer comes from stray texts
+    of: Ints  # by passage: its group, or -1 if it is only a contrast, or OUTSIDE
+    rows: Ints  # by passage: the number of rows that it stands for
+    topic: Ints  # by group: its topic
+    fewest_rows: Ints  # by group: the minimum number of rows that must contain a phrase
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Entries:
 
     group: Ints
     phrase: Ints
-    starts: Ints  # where its occurrences begin in `occurrences`, and at last where they end
+    starts: Ints  # where each entry's occurrences begin in `occurrences`; the last value is the end
     occurrences: Ints  # indices into the arrays of `Phrases`
 
     def total(self, by_occurrence: NDArray[np.generic]) -> Floats:
@@ -67,29 +69,29 @@ class Entries:
 
 @dataclass(frozen=True)
 class Wording:
-    """By entry: the words of its first occurrence."""
+    """For each entry, the position and properties of the words of its first occurrence."""
 
     first: Ints
     end: Ints
     has_query: NDArray[np.bool_]
     has_stop_word: NDArray[np.bool_]
     is_capitalised: NDArray[np.bool_]
-    proper: Ints  # the next word from `first` on that the whole corpus writes with a capital
+    proper: Ints  # the first word from `first` on that the corpus nearly always capitalises
 
 
 @dataclass(frozen=True)
 class Ranking:
     phrases: Phrases
     entries: Entries
-    reach: Floats  # these by entry
+    reach: Floats  # this and the next five have one value for each entry
     precision: Floats
     rows: Floats
     whole: Floats
     as_name: Floats
     as_keyword: Floats
     wording: Wording
-    telling_stems: Ints  # by word; -1 for a stop word or a part of the query
-    allows: Callable[[Iterable[str]], bool]  # a phrase with these stems
+    content_stems: Ints  # by word; -1 for a stop word or a part of the query
+    allows: Callable[[Iterable[str]], bool]  # whether a phrase with these stems may be used
 
     def best(self, group: int, scores: Floats) -> Iterator[Phrase]:
         start, end = self.entries.group.searchsorted([group, group + 1])
@@ -101,7 +103,7 @@ class Ranking:
                 yield Phrase(
                     score=scores.item(entry),
                     reach=self.reach.item(entry),
-                    stems=frozenset(self.telling_stems[span].tolist()) - {-1},
+                    stems=frozenset(self.content_stems[span].tolist()) - {-1},
                     precision=self.precision.item(entry),
                     rows=self.rows.item(entry),
                     whole=self.whole.item(entry),
@@ -113,9 +115,9 @@ class Ranking:
                 )
 
     def spell(self, phrase: Phrase) -> str:
-        """The phrase as its group's texts most often spell it; if they do not agree, most briefly."""
+        """Return the phrase's most common spelling in its group. In a tie, the one with the fewest spaces wins."""
         start, end = self.entries.starts[phrase.entry : phrase.entry + 2].tolist()
-        some = self.entries.occurrences[start:end][:_MOST_SPELLINGS]
+        some = self.entries.occurrences[start:end][:_MAX_SPELLINGS]
         found = list(
             map(self.phrases.words.spell, self.phrases.first[some].tolist(), self.phrases.length[some].tolist())
         )
@@ -132,36 +134,42 @@ class Ranking:
 def rank_phrases(
     phrases: Phrases, groups: Groups, query: Set[str], allows: Callable[[Iterable[str]], bool]
 ) -> Ranking:
-    """A good keyword covers much of its group and little else. A good name does too, and is made of good words."""
+    """Return the scores of each phrase in each group.
+
+    A good keyword is in many of its group's rows (coverage) and in few others (precision). A good name is too, and
+    its single words also have high coverage and precision.
+    """
     words, entries = phrases.words, _entries(phrases, groups)
     rows = entries.total(groups.rows[words.passage[phrases.first[entries.occurrences]]])
     coverage, precision = _coverage(phrases, groups, entries), _precision(phrases, groups, entries, rows)
-    whole = _PART_OF_LONGER + (1 - _PART_OF_LONGER) * phrases.whole[entries.phrase]
+    whole = _NESTED_PHRASE_FACTOR + (1 - _NESTED_PHRASE_FACTOR) * phrases.whole[entries.phrase]
     example = entries.occurrences[entries.starts[:-1]]
     first, length = phrases.first[example], phrases.length[example]
 
-    def over_its_words(by_word: NDArray[np.generic]) -> Floats:
+    def sum_over_words(by_word: NDArray[np.generic]) -> Floats:
         running = np.concatenate([[0], np.cumsum(by_word)])
         return running[first + length] - running[first]
 
     is_query = _has_stem(words, query)
-    telling = (words.kind >= Kind.NUMBER) & ~is_query & ~_has_stem(words, FILLERS)
-    counted, has_query = telling & (words.kind == Kind.WORD), over_its_words(is_query) > 0
-    says_something = (over_its_words(counted) > 0) | (has_query & (over_its_words(telling) > 0))  # "Apollo 13"
-    allowed = says_something & (rows >= groups.fewest_rows[entries.group])
+    is_content = (words.kind >= Kind.NUMBER) & ~is_query & ~_has_stem(words, FILLERS)
+    counted, has_query = is_content & (words.kind == Kind.WORD), sum_over_words(is_query) > 0
+    is_informative = (sum_over_words(counted) > 0) | (has_query & (sum_over_words(is_content) > 0))  # "Apollo 13"
+    allowed = is_informative & (rows >= groups.fewest_rows[entries.group])
     allowed &= ~_is_often_negated(phrases, entries, rows) & ~_is_fragment(phrases, entries, is_query)
 
     word_coverage, word_precision = _word_shares(phrases, groups, entries, counted, coverage, precision)
-    strength_of_words = over_its_words(word_coverage * word_precision).clip(coverage * precision)
+    strength_of_words = sum_over_words(word_coverage * word_precision).clip(coverage * precision)
     in_titles = entries.mean(words.in_title[phrases.first[entries.occurrences]])
     form = (
-        _BY_LENGTH[length.clip(max=LONGEST)] * (1 + _IN_TITLES * in_titles) * np.where(has_query, _WITH_QUERY, 1)
+        _LENGTH_FACTORS[length.clip(max=LONGEST)]
+        * (1 + _TITLE_BONUS * in_titles)
+        * np.where(has_query, _QUERY_FACTOR, 1)
     )
     is_one_syllable = (length == 1) & words.syllable[first]
-    by_its_words = over_its_words(word_coverage) / over_its_words(counted).clip(1)
-    # "Drupal 6" is not true of all that is about Drupal.
-    has_number = over_its_words(np.array([stem[:1].isdigit() for stem in words.stems], bool)[words.stem]) > 0
-    is_proper = telling & _is_proper(words)[words.stem]
+    by_its_words = sum_over_words(word_coverage) / sum_over_words(counted).clip(1)
+    # "Drupal 6" does not describe every text about Drupal.
+    has_number = sum_over_words(np.array([stem[:1].isdigit() for stem in words.stems], bool)[words.stem]) > 0
+    is_proper = is_content & _is_proper(words)[words.stem]
     proper = np.append(np.flatnonzero(is_proper), len(is_proper))
     return Ranking(
         phrases,
@@ -171,35 +179,40 @@ def rank_phrases(
         rows=rows,
         whole=whole,
         as_name=allowed * np.sqrt(coverage * whole) * precision * strength_of_words * form,
-        as_keyword=allowed * coverage * whole * precision * np.where(is_one_syllable, _ONE_SYLLABLE, 1),
+        as_keyword=allowed * coverage * whole * precision * np.where(is_one_syllable, _ONE_SYLLABLE_FACTOR, 1),
         wording=Wording(
             first,
             first + length,
             has_query,
-            has_stop_word=over_its_words(words.kind == Kind.STOP) > 0,
-            is_capitalised=_is_capitalised(phrases, entries) | (over_its_words(telling & ~is_proper) == 0),
+            has_stop_word=sum_over_words(words.kind == Kind.STOP) > 0,
+            is_capitalised=_is_capitalised(phrases, entries) | (sum_over_words(is_content & ~is_proper) == 0),
             proper=proper[proper.searchsorted(first)],
         ),
-        telling_stems=np.where(telling, words.stem, -1),
+        content_stems=np.where(is_content, words.stem, -1),
         allows=allows,
     )
 
 
 def _coverage(phrases: Phrases, groups: Groups, entries: Entries) -> Floats:
-    """The share of its group's rows that have the phrase."""
+    """Return, for each entry, the share of its group's rows that contain the phrase.
+
+    Late occurrences count less.
+    """
     words, first = phrases.words, phrases.first[entries.occurrences]
-    weight = groups.rows[words.passage[first]] * np.where(_place_in_passage(words)[first] < _LEAD, 1, _IN_PASSING)
+    weight = groups.rows[words.passage[first]] * np.where(
+        _place_in_passage(words)[first] < _OPENING_WORDS, 1, _LATE_PHRASE_WEIGHT
+    )
     sizes = np.bincount(groups.of.clip(0), groups.rows * (groups.of >= 0))
     return entries.total(weight) / sizes[entries.group]
 
 
 def _precision(phrases: Phrases, groups: Groups, entries: Entries, rows: Floats) -> Floats:
-    """The share of the rows with the phrase that are in its topic, in any of that topic's languages."""
+    """Return, for each entry, the share of the rows with the phrase that are in its topic, in any language."""
     passage = phrases.words.passage[phrases.first]
     taking_part = groups.rows[passage] * (groups.of[passage] != OUTSIDE)
     everywhere = np.bincount(phrases.phrase, taking_part, len(phrases.whole))
     in_topic = np.unique(_key(phrases, groups.topic[entries.group], entries.phrase), return_inverse=True)[1]
-    return np.bincount(in_topic, rows)[in_topic] / (everywhere[entries.phrase] + _UNSEEN)
+    return np.bincount(in_topic, rows)[in_topic] / (everywhere[entries.phrase] + _PSEUDOCOUNT)
 
 
 def _has_stem(words: Words, stems: Set[str]) -> NDArray[np.bool_]:
@@ -226,7 +239,7 @@ def _key(phrases: Phrases, group: Ints, phrase: Ints) -> Ints:
 
 
 def _looked_up(phrases: Phrases, entries: Entries, group: Ints, phrase: Ints, values: Floats) -> Floats:
-    """The values of these phrases' entries in these groups; 0 where there is no such entry."""
+    """Return the values of these phrases' entries in these groups, and 0 where there is no such entry."""
     keys, wanted = _key(phrases, entries.group, entries.phrase), _key(phrases, group, phrase)
     at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
     return values[..., at] * (keys[at] == wanted)
@@ -240,7 +253,7 @@ def _word_shares(
     coverage: Floats,
     precision: Floats,
 ) -> tuple[Floats, Floats]:
-    """By word of the texts: its coverage of its group and its precision, as a phrase of its own."""
+    """Return the coverage and the precision of each word of the texts, as a one-word phrase in its group."""
     words = phrases.words
     group = groups.of[words.passage]
     at = np.flatnonzero(counted & (group >= 0))
@@ -251,13 +264,19 @@ def _word_shares(
 
 
 def _is_often_negated(phrases: Phrases, entries: Entries, rows: Floats) -> NDArray[np.bool_]:
-    """Its group negates it at least half as often as it states it, so on its own it would mislead."""
+    """Return, for each entry, whether its group negates the phrase at least half as often as it states it.
+
+    Without the negation, such a phrase would mislead.
+    """
     negated = _looked_up(phrases, entries, entries.group, entries.phrase + phrases.plain, rows)
     return (entries.phrase < phrases.plain) & (2 * negated >= rows)
 
 
 def _is_capitalised(phrases: Phrases, entries: Entries) -> NDArray[np.bool_]:
-    """Judged by its last word, and not where a title or a sentence's start would explain the capital."""
+    """Return, for each entry, whether its last word is nearly always capitalised.
+
+    Titles and the starts of sentences are not counted.
+    """
     words = phrases.words
     last = phrases.first[entries.occurrences] + phrases.length[entries.occurrences] - 1
     inside = (words.joined & ~words.in_title)[last]
@@ -270,7 +289,7 @@ def _is_proper(words: Words) -> NDArray[np.bool_]:
 
 
 def _is_fragment(phrases: Phrases, entries: Entries, is_query: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Most of its occurrences begin or end in the middle of a word, or of the query."""
+    """Return, for each entry, whether most occurrences begin or end inside a word or inside the query."""
     words = phrases.words
     first, length = phrases.first[entries.occurrences], phrases.length[entries.occurrences]
     bound = np.append(words.bound | (words.joined & is_query & np.roll(is_query, 1)), False)

@@ -1,4 +1,7 @@
-"""Whether a text or a name is good news or bad. By cosine alone, "works" and "does not work" are near twins."""
+"""Sentiment: whether a text or a name is positive or negative.
+
+Cosine similarity cannot tell, because "works" and "does not work" have nearly the same embedding.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,9 +12,9 @@ import numpy as np
 from crosstopic.data.arrays import Floats
 from crosstopic.text.negation import denies_trouble
 
-_RIDGE = 0.2  # times the examples' mean squared distance from their centre
+_RIDGE = 0.2  # times the examples' mean squared distance from their centroid
 _MILD_PRAISE = 0.35
-_ONE_REMARK = 80  # characters; a longer text may go on to complain
+_MAX_REMARK_LENGTH = 80  # characters; a longer text may go on to complain
 _GOOD_BAD_NEUTRAL = (1, -1, 0)
 
 
@@ -21,22 +24,26 @@ class StanceReader:
     offset: float
 
     def __call__(self, texts: Sequence[str], vectors: Floats) -> Floats:
-        """About 0.5 for praise, -0.5 for a complaint, and 0 for what is neither."""
+        """Return each text's sentiment: about 0.5 for praise, -0.5 for a complaint, and 0 if neutral."""
         stances = vectors @ self.direction + self.offset
-        # To the encoder, "no crashes" is much like "crashes".
-        relieved = [len(text) <= _ONE_REMARK and denies_trouble(text) for text in texts]
-        return np.where(relieved, np.maximum(stances, _MILD_PRAISE), stances)
+        # To the encoder, "no crashes" is much like "crashes", so a short text that denies a problem counts as
+        # praise.
+        denies_problem = [len(text) <= _MAX_REMARK_LENGTH and denies_trouble(text) for text in texts]
+        return np.where(denies_problem, np.maximum(stances, _MILD_PRAISE), stances)
 
 
 def stance_examples() -> dict[str, int]:
-    """Wordings that differ in stance alone."""
+    """Return the training texts, with their sentiment (1, -1 or 0).
+
+    They come in threes that differ only in that.
+    """
     lines = files(__package__).joinpath("stances.tsv").read_text(encoding="utf-8").splitlines()
     rows = [line.split("\t") for line in lines if not line.startswith("#")]
     return {text: stance for row in rows for text, stance in zip(row, _GOOD_BAD_NEUTRAL, strict=True)}
 
 
 def learn_stances(stances: Mapping[str, int], encoded: Mapping[str, Floats]) -> StanceReader:
-    """Ridge regression."""
+    """Return a linear model of sentiment, fitted to the texts' embeddings by ridge regression."""
     examples, targets = np.array([encoded[text] for text in stances], np.float64), np.array([*stances.values()])
     centre = examples.mean(axis=0)
     scatter = (examples - centre).T @ (examples - centre)

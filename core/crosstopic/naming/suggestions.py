@@ -15,13 +15,17 @@ from crosstopic.progress import Progress
 from crosstopic.settings.clustering import Settings
 from crosstopic.text.words import split_words
 
-_COMPLAINT = -0.3  # a name with a lower stance, such as "Login failures", has a negation in effect
+_COMPLAINT_THRESHOLD = -0.3  # a name with a lower sentiment, such as "Login failures", counts as negated
 
 
 def suggestion_check(
     assignments: Ints, features: Features, settings: Settings, progress: Progress
 ) -> Callable[[int, str], float | None]:
-    """(a topic's number, a name) -> its fit. None if nothing can tell, and 0 if it has an excluded word."""
+    """Return a function that gives the fit of a name to a topic number.
+
+    The fit is None if it cannot be measured. It is 0 if the name has an excluded word, or states what the texts
+    mostly negate.
+    """
     check = make_check(features, assignments, settings.themes, progress)
     exclusion, vocabulary = exclusion_of(settings, features.vocabulary), features.vocabulary
     words, topic_of_words = vocabulary.words, assignments[features.corpus.versions.text][vocabulary.words.passage]
@@ -41,7 +45,7 @@ def suggestion_check(
 
 
 def _is_mostly_negated(found: NDArray[np.bool_], features: Features) -> bool:
-    """Whether the texts negate one of these words more than once, and more often than they state it."""
+    """Return whether the texts negate one of these words more than once, and more often than they state it."""
     words = features.vocabulary.words
     negated = np.bincount(words.stem[found], words.negation[found] >= 0)
     return bool(((negated > 1) & (2 * negated > np.bincount(words.stem[found]))).any())
@@ -50,11 +54,16 @@ def _is_mostly_negated(found: NDArray[np.bool_], features: Features) -> bool:
 def _affirms(name: str, settings: Settings, check: Check | None) -> bool:
     if (split_words([Passage("", name)], [settings.language]).negation >= 0).any():
         return False
-    return check is None or bool(check.index.stance([name], check.encoded([name])[name][None])[0] > _COMPLAINT)
+    return check is None or bool(
+        check.index.stance([name], check.encoded([name])[name][None])[0] > _COMPLAINT_THRESHOLD
+    )
 
 
 def _is_proper_name(name: str, found: NDArray[np.bool_], features: Features) -> bool:
-    """The texts have all its words, and write them with capitals. Such a name is true only where it stands."""
+    """Return whether the texts contain all the name's words, and nearly always capitalise them.
+
+    A proper name fits only the texts that mention it.
+    """
     words, versions = features.vocabulary.words, features.corpus.versions
     shows_capitals = np.array([language != "de" for language in versions.languages])[words.passage]
     inside = found & words.joined & ~words.in_title & shows_capitals

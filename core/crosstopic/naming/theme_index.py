@@ -1,4 +1,4 @@
-"""General themes that can name a topic in the reader's language, as an encoder sees them."""
+"""The embeddings and the hierarchy of the general themes, which can name a topic in the reader's language."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -15,32 +15,32 @@ from crosstopic.progress import Progress
 from crosstopic.settings.themes import Theme, parse_themes
 
 _STAGE = "Reading the themes"
-_EXAMPLE = 0.6  # a text that equals an example is as near to its theme as a text ever comes to a cue
+_EXAMPLE_FACTOR = 0.6  # scales the cosine with an example to the range that cosines with a theme's cue have
 _EVERY_NTH_NAME = 12  # gives some dozens of names, enough for a steady mean
 
 
 @dataclass(frozen=True, eq=False)
 class ThemeIndex:
-    """Themes are known by their place in `themes`."""
+    """The themes with their vectors. A theme's number is its index in `themes`."""
 
     themes: list[Theme]
-    own: set[int]  # the user's
+    own: set[int]  # the numbers of the user's themes
     ancestors: list[list[int]]  # the parent first
     vectors: Floats  # (themes, width), centred, of unit length
-    examples: Floats  # likewise, of the few themes that have any
+    examples: Floats  # the same for the examples, which few themes have
     owners: list[int]  # by example: its theme
-    usual_name: Floats  # what the encoder makes of any short name
+    usual_name: Floats  # the mean embedding of short names, which is subtracted to centre a name
     stance: StanceReader
 
     def cosines(self, vectors: Floats) -> Floats:
-        """(themes, vectors). What is very near to one of a theme's examples is near to the theme."""
+        """Return cosines of shape (themes, vectors). A close match with one of a theme's examples counts too."""
         found = self.vectors @ vectors.T
-        np.maximum.at(found, self.owners, _EXAMPLE * (self.examples @ vectors.T))
+        np.maximum.at(found, self.owners, _EXAMPLE_FACTOR * (self.examples @ vectors.T))
         return found
 
     @cached_property
     def families(self) -> list[list[int]]:
-        """By theme: itself and all below it."""
+        """For each theme: itself and all its descendants."""
         families = [[theme] for theme in range(len(self.themes))]
         for theme, line in enumerate(self.ancestors):
             for ancestor in line:
@@ -48,7 +48,7 @@ class ThemeIndex:
         return families
 
     def with_those_below(self, by_theme: Floats) -> Floats:
-        """Each theme's value, added to those of all above it."""
+        """Return, for each theme, the sum of its own value and those of its descendants."""
         return np.add.reduceat(by_theme[self._members], self._starts)
 
     @cached_property
@@ -60,13 +60,13 @@ class ThemeIndex:
         return np.cumsum([0, *map(len, self.families[:-1])])
 
     def siblings(self, theme: int) -> list[int]:
-        """All with the same parent, itself included."""
+        """Return the themes with the same parent, this one included."""
         if not (line := self.ancestors[theme]):
             return [theme]
         return [other for other in self.families[line[0]] if self.ancestors[other] == line]
 
     def relatives(self, theme: int) -> list[int]:
-        """Itself, and all above and below it."""
+        """Return the theme with its ancestors and descendants."""
         return [*self.ancestors[theme], *self.families[theme]]
 
 
@@ -76,7 +76,7 @@ def built_in_themes() -> list[Theme]:
 
 
 def built_in_texts() -> dict[str, int]:
-    """All that is encoded for the index, with the stance of each."""
+    """Return every built-in text that the index embeds, with its sentiment."""
     themes = built_in_themes()
     named = [*themes[::_EVERY_NTH_NAME], *(theme for theme in themes if theme.stance)]
     described = {text: theme.stance for theme in themes for text in theme.descriptions}
@@ -84,19 +84,19 @@ def built_in_texts() -> dict[str, int]:
 
 
 def index_themes(encoder: Encoder, own: tuple[Theme, ...], progress: Progress) -> ThemeIndex:
-    """Made once in a process."""
-    if not (made := _place_for(encoder.name, own)):
+    """Return the index of the built-in themes and the user's `own`. It is cached in the process."""
+    if not (made := _cache_slot(encoder.name, own)):
         made.append(_index(encoder, own, lambda _, done, total: progress(_STAGE, done, total)))
     return made[0]
 
 
 @lru_cache(maxsize=4)
-def _place_for(encoder: str, own: tuple[Theme, ...]) -> list[ThemeIndex]:
+def _cache_slot(encoder: str, own: tuple[Theme, ...]) -> list[ThemeIndex]:
     return []
 
 
 def _index(encoder: Encoder, own: tuple[Theme, ...], progress: Progress) -> ThemeIndex:
-    """One of the user's own themes replaces a built-in one of the same name."""
+    """Return a new index. One of the user's own themes replaces a built-in one of the same name."""
     built_in = built_in_themes()
     themes = list({theme.name.casefold(): theme for theme in (*built_in, *own)}.values())
     stances = built_in_texts()
@@ -138,7 +138,10 @@ def _ancestors(themes: list[Theme]) -> list[list[int]]:
 
 
 def _with_descendants(vectors: Floats, ancestors: list[list[int]]) -> Floats:
-    """A parent is half its own cue and half the themes below it, so it wins where texts divide among those."""
+    """Return each theme's vector averaged with the mean of its descendants' vectors.
+
+    A parent then wins where a topic's texts are spread over several of its children.
+    """
     below, counts = np.zeros_like(vectors), np.zeros(len(vectors), np.float32)
     for theme, line in enumerate(ancestors):
         below[line] += vectors[theme]

@@ -14,11 +14,11 @@ from crosstopic.models.encoding import Encoder, embed
 from crosstopic.progress import Progress
 
 _FILE = Path(__file__).with_name("theme_vectors.npz")
-_LEVELS = 127  # on either side of a column's mean, so that a number takes one byte
+_LEVELS = 127  # quantisation steps on each side of a column's mean, so that a number takes one byte
 
 
 def vectors_of(texts: Sequence[str], encoder: Encoder, progress: Progress) -> dict[str, Floats]:
-    """Only what the package lacks is encoded."""
+    """Return each text's embedding. Only texts that have none stored in the package are encoded."""
     found = packaged_vectors(texts, encoder)
     missing = [text for text in texts if text not in found]
     return found | dict(zip(missing, embed(missing, encoder, progress).astype(np.float32), strict=True))
@@ -41,7 +41,7 @@ def write_vectors(texts: Sequence[str], encoder: Encoder) -> None:
 
 
 def _model(encoder: Encoder) -> str:
-    """Its name without the ending that tells conversions apart, which differ far less than themes do."""
+    """Return the encoder's name without the suffix of its conversion. Conversions give nearly the same vectors."""
     return encoder.name.rpartition("-")[0]
 
 

@@ -1,4 +1,4 @@
-"""The topics behind a partition, as a reader sees them."""
+"""The top words and text scores of a topic model or factorisation, for display."""
 
 import numpy as np
 
@@ -10,7 +10,11 @@ _TOPIC_WORDS = 12
 
 
 def topic_model(partition: Partition, assignments: Ints, shown: Ints) -> TopicModel | None:
-    """Topics that are clusters take their clusters' numbers. `shown` are the texts that get a row of scores."""
+    """Return the partition's `TopicModel`, or None if its method has no topic scores.
+
+    If the topics are the clusters, they are put in the clusters' order. `shown` are the texts whose scores are
+    kept.
+    """
     if partition.document_scores is None:
         return None
     order = list(range(partition.document_scores.shape[1]))

@@ -14,38 +14,38 @@ from crosstopic.naming.exclusion import Exclusion
 from crosstopic.naming.ranking import Groups, Phrase, Ranking, rank_phrases
 
 KEYWORDS = 8
-_MOST_BESIDE = 200  # texts; more do not change a share
-_CONSIDERED = 40  # phrases of a topic in one language
-_READERS_SHARE = 0.1  # of a topic's rows; with fewer, the reader's language does not speak for it
-_MANY_ROWS = 30  # in a topic of so many a phrase needs three rows, and else two, if there are two
+_MAX_FOREIGN_TEXTS = 200  # a sample of this size is enough to estimate a share
+_MAX_PHRASES = 40  # phrases of a topic in one language
+_MIN_READER_SHARE = 0.1  # the reader's language is shown first if it has this share of a topic's rows
+_MANY_ROWS = 30  # a phrase must be in 3 rows from this topic size on, and otherwise in 2 (or in the only one)
 
 
 @dataclass(frozen=True)
 class TopicPhrases:
     ranking: Ranking
-    groups: list[dict[str, int]]  # by topic: its group in each of its languages, the one to show first
+    groups: list[dict[str, int]]  # by topic: its group number in each language, in the order of display
     vocabulary: Vocabulary
     topic_of: Ints  # by passage
 
     def texts_beside(self, topic: int, language: str) -> list[str]:
-        """Some of the topic's texts in other languages, where these and the language are in Latin letters."""
+        """Return a sample of the topic's texts in other languages. Only Latin-script languages are compared."""
         versions = self.vocabulary.corpus.versions
         others = {*self.groups[topic]} - {language, *NOT_LATIN}
         if not others or language in NOT_LATIN:
             return []
         passages = (n for n in np.flatnonzero(self.topic_of == topic) if versions.languages[n] in others)
-        return [versions.passages[n].text for n in islice(passages, _MOST_BESIDE)]
+        return [versions.passages[n].text for n in islice(passages, _MAX_FOREIGN_TEXTS)]
 
     def for_names(self, topic: int, language: str) -> Iterable[Phrase]:
         group = self.groups[topic].get(language)
-        return [] if group is None else islice(self.ranking.best(group, self.ranking.as_name), _CONSIDERED)
+        return [] if group is None else islice(self.ranking.best(group, self.ranking.as_name), _MAX_PHRASES)
 
     def for_keywords(self, topic: int, language: str) -> list[Phrase]:
-        """The best phrases that do not repeat each other."""
+        """Return the best keywords that do not repeat each other's words."""
         chosen: list[Phrase] = []
         covered: set[int] = set()
         for phrase in islice(
-            self.ranking.best(self.groups[topic][language], self.ranking.as_keyword), _CONSIDERED
+            self.ranking.best(self.groups[topic][language], self.ranking.as_keyword), _MAX_PHRASES
         ):
             overlaps = any(2 * len(phrase.stems & other.stems) > len(phrase.stems) for other in chosen)
             if not overlaps and not phrase.stems <= covered:
@@ -56,7 +56,7 @@ class TopicPhrases:
         return chosen
 
     def keywords(self, topic: int) -> dict[str, Weighted]:
-        """By language. One that has none is left out, unless all are such."""
+        """Return the weighted keywords by language. A language without any is left out, unless none has any."""
         found = {
             language: [(self.ranking.spell(p), round(p.score, 4)) for p in self.for_keywords(topic, language)]
             for language in self.groups[topic]
@@ -81,7 +81,7 @@ def topic_phrases(assignments: Ints, vocabulary: Vocabulary, exclusion: Exclusio
     )
     groups = []
     for topic, sizes in enumerate(group_rows.reshape(count, -1)):
-        leads = (languages == corpus.reader) & (sizes >= _READERS_SHARE * topic_rows[topic])
+        leads = (languages == corpus.reader) & (sizes >= _MIN_READER_SHARE * topic_rows[topic])
         order = [n for n in np.lexsort((-sizes, ~leads)).tolist() if sizes[n]]
         groups.append({str(languages[n]): topic * len(languages) + n for n in order})
     return TopicPhrases(ranking, groups, vocabulary, topic_of)

@@ -1,4 +1,4 @@
-"""Names for a reader whose language the themes lack."""
+"""Translating theme names, where the built-in themes have none in the reader's language."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +13,10 @@ from crosstopic.translation import Translator
 def with_translated_themes(
     clusters: list[Cluster], settings: Settings, translator: Translator | None, progress: Progress
 ) -> list[Cluster]:
-    """A name stays in English if its translation is missing, doubtful, or the name of another topic."""
+    """Return the clusters with their theme names translated.
+
+    A name stays in English if its translation is missing, doubtful, or already the name of another topic.
+    """
     if not translator or built_in_themes()[0].name_in(settings.language):
         return clusters
     from crosstopic.translation.batches import Request, doubts_about, translate_all

@@ -48,7 +48,7 @@ __all__ = [
     "study_report",
 ]
 
-# So that the command line can read `design` without loading anything heavy.
+# Lazy imports, so that the command line can import `design` without loading large libraries.
 __getattr__, __dir__ = on_first_use(
     __name__,
     __all__,

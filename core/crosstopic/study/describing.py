@@ -12,11 +12,11 @@ from crosstopic.study.load import Load, load_of, span
 from crosstopic.study.plan import SCALES, Query, Study, Text
 from crosstopic.study.records import evaluators_of, load_study, removals
 
-_MOST_LANGUAGES = 4
+_MAX_LANGUAGES_LISTED = 4
 
 
 def settings_of(name: str) -> dict[str, str]:
-    """Everything that made a stored study, in words."""
+    """Return a stored study's settings, as labels and values for display."""
     study, evaluators = load_study(name), evaluators_of(name)
     created, more = datetime.fromisoformat(study.created), study.settings
     removed = [f"evaluator {n} with {counted(lost, 'rating')}" for n, lost in removals(name).items()]
@@ -52,7 +52,10 @@ def settings_of(name: str) -> dict[str, str]:
 
 
 def compared_in(study: Study) -> str:
-    """The languages in which the methods clustered: one line if that is alike throughout, else one for each."""
+    """Return the languages whose words the methods compared.
+
+    This is one line if they are the same for all queries and methods, and otherwise one line for each case.
+    """
     lines: list[str] = []
     kinds: set[str] = set()
     for query in study.queries:
@@ -102,4 +105,4 @@ def _languages(texts: Sequence[Text]) -> str:
 
 
 def _named(codes: Sequence[str]) -> str:
-    return listed(list(map(language_name, codes)), _MOST_LANGUAGES, "more language")
+    return listed(list(map(language_name, codes)), _MAX_LANGUAGES_LISTED, "more language")

@@ -1,4 +1,4 @@
-"""What a study is asked for, beside the settings of its clusterings."""
+"""The options of a study, apart from the settings of its clusterings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ from crosstopic.settings.declaration import names_in, option
 
 MOST_EVALUATORS = 500
 DEFAULT_METHODS = ("semantic", *DING)
-# The settings of a clustering that come from the sets or the design, or would hide what the methods do.
+# Clustering settings that a study does not take: its sets or design fix them, or they would hide how methods
+# differ.
 NOT_SHARED = ("query", "method", "k", "split", "categories")
 
 

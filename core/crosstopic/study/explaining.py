@@ -13,13 +13,13 @@ MEANINGS = {
     "internal_similarity": "how well the texts of a group belong together",
     "external_distinctness": "how clearly the groups differ from each other",
 }
-_MOST_WITH_TITLES = 2  # a longer list reads better by the short names
+_MAX_TITLES_LISTED = 2  # a longer list reads better by the short names
 _SMALLEST_P = 0.001
-_AGREEMENT = ((0.8, "good"), (0.667, "fair"), (float("-inf"), "poor"))  # Krippendorff's marks
+_AGREEMENT = ((0.8, "good"), (0.667, "fair"), (float("-inf"), "poor"))  # Krippendorff's thresholds
 
 
 def title_of(method: str) -> str:
-    """Empty for a method that is known by name only."""
+    """Return the method's title, or "" if the method is not registered."""
     return "Shuffled groups" if method == CONTROL else METHODS[method].title if method in METHODS else ""
 
 
@@ -32,7 +32,10 @@ def p_value(p: float) -> str:
 
 
 def score(value: float) -> str:
-    """To one decimal, with halves rounded away from zero. Python's own formatting gives 8.2 for 8.25."""
+    """Return the score to one decimal, with halves rounded away from zero.
+
+    Python's own formatting gives 8.2 for 8.25.
+    """
     return str(Decimal(f"{value:.9f}").quantize(Decimal("0.1"), ROUND_HALF_UP))
 
 
@@ -71,7 +74,10 @@ def _why_no_test(report: Mapping[str, Any]) -> str:
 
 
 def finished(report: Mapping[str, Any]) -> str:
-    """Empty for a file of judgements, which does not say what was asked of anyone."""
+    """Return a sentence on how many evaluators have finished.
+
+    It is empty for a file of judgements, which does not record anyone's tasks.
+    """
     if not (completion := report.get("completion")):
         return ""
     done = sum(row["rated"] == row["tasks"] for row in completion)
@@ -79,8 +85,8 @@ def finished(report: Mapping[str, Any]) -> str:
 
 
 def caveats(report: Mapping[str, Any]) -> list[str]:
-    """What a reader must know beside the verdict."""
-    lines = [_careless(row) for row in report["careless"]]
+    """Return the warnings to show beside the verdict."""
+    lines = [_careless_warning(row) for row in report["careless"]]
     if untested := report["untested"]:
         lines.append(f"Not tested, having under half as many ratings as the reference: {listed(untested)}.")
     if report["tests"] and any(row["rated"] < row["tasks"] for row in report.get("completion", ())):
@@ -100,7 +106,7 @@ def about_the_test(report: Mapping[str, Any]) -> str:
 
 
 def checks(report: Mapping[str, Any]) -> list[str]:
-    """How far the scores can be trusted."""
+    """Return sentences on how reliable the scores are: the control, the agreement and the correlations."""
     scale, lines = report["scale"], []
     means = _means(report).values()
     if means and report["control"] and (control := report["control"][scale]["mean"]) is not None:
@@ -127,7 +133,7 @@ def checks(report: Mapping[str, Any]) -> list[str]:
 
 
 def _means(report: Mapping[str, Any]) -> dict[str, float]:
-    """On the scale of the test, of the methods that have been rated on it."""
+    """Return the mean of each method that has ratings on the scale of the test."""
     means = {name: scales[report["scale"]]["mean"] for name, scales in report["methods"].items()}
     return {name: mean for name, mean in means.items() if mean is not None}
 
@@ -138,10 +144,10 @@ def _grade(alpha: float) -> str:
 
 def _named(methods: Sequence[str]) -> str:
     with_titles = [f"“{title}” ({name})" if (title := title_of(name)) else name for name in methods]
-    return listed(with_titles if len(methods) <= _MOST_WITH_TITLES else methods)
+    return listed(with_titles if len(methods) <= _MAX_TITLES_LISTED else methods)
 
 
-def _careless(row: Mapping[str, Any]) -> str:
+def _careless_warning(row: Mapping[str, Any]) -> str:
     if row["methods"] is not None and row["control"] >= row["methods"]:
         what = f"no lower than the real ones ({score(row['control'])} against {score(row['methods'])})"
     else:

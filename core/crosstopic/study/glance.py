@@ -6,19 +6,19 @@ from crosstopic.data.documents import Passage
 from crosstopic.formatting import shortened
 
 _WIDTH = 80  # in Latin letters: two lines on a phone
-_LEAST_SNIPPET = 20  # a shorter beginning says nothing
+_MIN_SNIPPET_WIDTH = 20  # with less room than this, the snippet is left out
 
 
 def at_a_glance(passage: Passage) -> Passage:
-    """The title, and as much of the snippet as there is room for."""
-    title = _narrowed(passage.title, _WIDTH)
-    if _WIDTH - cell_len(title) < _LEAST_SNIPPET:
+    """Return the shortened title, and as much of the snippet as there is room for."""
+    title = _cut_to_width(passage.title, _WIDTH)
+    if _WIDTH - cell_len(title) < _MIN_SNIPPET_WIDTH:
         return Passage(title, "")
-    return Passage(title, _narrowed(passage.text, _WIDTH).removeprefix(title).strip())
+    return Passage(title, _cut_to_width(passage.text, _WIDTH).removeprefix(title).strip())
 
 
-def _narrowed(text: str, width: int) -> str:
-    """A Chinese character is as wide as two letters."""
+def _cut_to_width(text: str, width: int) -> str:
+    """Return the text shortened to a display width. A Chinese character is as wide as two letters."""
     start = " ".join(text.split())[: 2 * width]
     opening = start[:width]
     return shortened(start, width * len(opening) // max(1, len(opening), cell_len(opening)))

@@ -19,7 +19,10 @@ def instruction_languages() -> list[str]:
 
 @cache
 def instructions(language: str) -> Mapping[str, Any]:
-    """Every wording, with the `language` that it is in. `fallback` says so if that is not the one asked for."""
+    """Return all the texts of the evaluators' pages in a language, or in English if it has no file.
+
+    The key `language` is the language used. `fallback` is a notice if that is not the one asked for.
+    """
     code = language if language in instruction_languages() else _FALLBACK
     fallback = f"There are no instructions in {language_name(language)}, so they are in English."
     words = tomllib.loads((_FOLDER / f"{code}.toml").read_text("utf-8"))
@@ -27,7 +30,7 @@ def instructions(language: str) -> Mapping[str, Any]:
 
 
 def introduction(language: str) -> str:
-    """All that is read before the first grouping."""
+    """Return all the text that an evaluator reads before the first grouping."""
     words = instructions(language)
     parts = [words[name] for name in ("title", "intro", "resume", "example_title", "example_note", "fallback")]
     parts += [text for group in words["example"] for text in group]

@@ -28,7 +28,10 @@ class Judgement(NamedTuple):
 
 
 def judgements_of(name: str) -> list[Judgement]:
-    """A partition that several methods gave was rated once, and counts for each of them."""
+    """Return a stored study's judgements.
+
+    A partition that several methods gave was rated once, and yields a judgement for each of them.
+    """
     study, judgements = load_study(name), []
     for evaluator in evaluators_of(name):
         for position, rating in evaluator.ratings.items():
@@ -55,7 +58,7 @@ def export_judgements(judgements: Iterable[Judgement]) -> bytes:
 
 
 def read_judgements(file: File) -> list[Judgement]:
-    """Any readable table with the first five columns of the export. An empty score is a missing one."""
+    """Return the judgements in a table that has the first five columns of the export. An empty score is None."""
     with blaming(name := name_of(file)):
         table = read_table(name, load(file), Reading(header=True))
         heading = {re.sub(r"[\s-]+", "_", name.strip().lower()): name for name in table.header}

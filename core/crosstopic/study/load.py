@@ -1,4 +1,4 @@
-"""How much a study asks of an evaluator, from the words that its pages show before any tap."""
+"""An evaluator's workload: the groupings, the words shown before any tap, and the minutes that they take."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -15,8 +15,8 @@ from crosstopic.study.instructions import introduction
 from crosstopic.study.plan import Study, Task, assign_queries, assign_tasks, queries_for_each
 
 WORDS_A_MINUTE = 240
-SECONDS_TO_SCORE = 15  # for each grouping: an allowance, not a measurement
-_WORDS_IN_A_NAME = 3  # of a group that has yet to be made
+SECONDS_TO_SCORE = 15  # for each grouping; assumed, not measured
+_WORDS_IN_A_NAME = 3  # assumed for a group that has no name yet
 _TEXTS_TO_ESTIMATE_FROM = 200
 
 
@@ -35,12 +35,15 @@ def load_of(study: Study, tasks: Iterable[Task], from_the_start: bool = True) ->
 
 
 def planned_loads(study: Study) -> list[Load]:
-    """Of each evaluator of a study that has been prepared."""
+    """Return the workload of each evaluator of a prepared study."""
     return [load_of(study, tasks) for tasks in assign_tasks(study, study.evaluators)]
 
 
 def estimated_loads(sets: Sequence[ResultSet], design: StudyDesign, language: str) -> list[Load]:
-    """The same before anything is clustered. Methods that turn out to agree make it less."""
+    """Return each evaluator's estimated workload, before anything is clustered.
+
+    The real one is lower where methods give the same partition.
+    """
     groupings = len(design.methods) + 1  # with the control
     words = [_expected_words(documents, design, language) for documents in sets]
     opening = count_words(introduction(language))
@@ -51,19 +54,22 @@ def estimated_loads(sets: Sequence[ResultSet], design: StudyDesign, language: st
 
 
 def span(numbers: Iterable[int]) -> str:
-    """As in "18" or "16 to 18"."""
+    """Return the range of the numbers, as in "18" or "16 to 18"."""
     ordered = sorted(numbers)
     return " to ".join(f"{number:,}" for number in dict.fromkeys((ordered[0], ordered[-1])))
 
 
 @lru_cache(maxsize=4096)
 def count_words(text: str) -> int:
-    """In any script, with or without spaces."""
+    """Return the number of words, in any script, with or without spaces."""
     return sum(segment[0].isalnum() for segment in WordBreaker(text.encode(errors="replace").decode(), "en"))
 
 
 def _words_of(study: Study, task: Task) -> int:
-    """An original beneath its translation is not counted: it is there for checking, not for reading."""
+    """Return the number of words shown for one grouping.
+
+    Originals beneath their translations are not counted, since evaluators need not read them.
+    """
     query = study.queries[task.query]
     return sum(
         count_words(group.label) + sum(_short_words(query.texts[n].readable) for n in group.members[: study.shown])

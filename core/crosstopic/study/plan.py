@@ -1,4 +1,4 @@
-"""What a study freezes, and who rates what in which order."""
+"""A study's stored content, and which evaluator rates what in which order."""
 
 import random
 from collections import Counter
@@ -12,7 +12,8 @@ from crosstopic.study.design import StudyDesign
 
 CONTROL = "(control)"
 SCALES = {"internal_similarity": "Internal Similarity", "external_distinctness": "External Distinctness"}
-LOWEST, HIGHEST = 1, 10
+LOWEST = 1
+HIGHEST = 10
 
 
 class Text(NamedTuple):
@@ -38,11 +39,11 @@ class Text(NamedTuple):
 
 class Group(NamedTuple):
     label: str
-    members: list[int]  # into the query's texts, in the random order in which they are shown
+    members: list[int]  # indices into the query's texts, in the random order in which they are shown
 
 
 class Clustering(NamedTuple):
-    methods: list[str]  # all that gave this partition
+    methods: list[str]  # all the methods that gave this partition
     groups: list[Group]
     isim: float
     esim: float
@@ -58,7 +59,7 @@ class Query(NamedTuple):
 
     @property
     def placed(self) -> list[Text]:
-        """The texts that evaluators can meet. One whose translation failed is in no group."""
+        """The texts that are in a group. A text whose translation failed is in none."""
         return [self.texts[n] for group in self.clusterings[0].groups for n in group.members]
 
 
@@ -81,17 +82,17 @@ class Study:
     # The defaults are for studies that were stored without these fields.
     shown: int = 5  # texts of each group, before a tap
     evaluators: int = 0  # as planned; more may be added
-    settings: dict[str, Any] = field(default_factory=dict)  # whatever else made the clusterings
+    settings: dict[str, Any] = field(default_factory=dict)  # the other settings of the clusterings
     created: str = ""  # empty until it is stored
 
 
 def default_reference(methods: Sequence[str]) -> str:
-    """Ding's own method, if it takes part."""
+    """Return Ding's method (`cltm`) if it is among the methods, and otherwise the first."""
     return "cltm" if "cltm" in methods else methods[0]
 
 
 def default_queries_each(queries: int, evaluators: int) -> int:
-    """Two if that gives each query three evaluators, or else three."""
+    """Return 2 if that gives each query three evaluators, and otherwise 3; but no more than there are queries."""
     return min(queries, 2 if 2 * evaluators >= 3 * queries else 3)
 
 
@@ -102,7 +103,11 @@ def queries_for_each(design: StudyDesign, queries: int) -> int:
 
 
 def assign_queries(queries: int, evaluators: int, each: int) -> list[list[int]]:
-    """Each evaluator takes the least rated queries, preferring those that have been paired least."""
+    """Return each evaluator's query numbers.
+
+    Each evaluator gets the queries with the fewest evaluators so far. In a tie, the query that has least often
+    been given together with their other queries wins.
+    """
     load: Counter[int] = Counter()
     together: Counter[tuple[int, int]] = Counter()
     opened: Counter[int] = Counter()
@@ -125,16 +130,20 @@ def assign_queries(queries: int, evaluators: int, each: int) -> list[list[int]]:
 
 
 def williams_row(size: int, row: int) -> list[int]:
-    """A row of a Williams design: over its rows, each item takes each place, and follows each other, equally
-    often.
+    """Return one row of a Williams design.
+
+    Over all its rows, each item is equally often in each position, and equally often follows each other item.
     """
     order = [((step + 1) // 2 * (1 if step % 2 else -1) + row) % size for step in range(size)]
     return order[::-1] if size % 2 and row // size % 2 else order
 
 
 def assign_tasks(study: Study, evaluators: int) -> list[list[Task]]:
-    """The first evaluators' tasks do not depend on how many follow, so more can be added later."""
-    # Items are shuffled once for all queries, and rows run on across them, which balances the study as a whole.
+    """Return each evaluator's tasks, in order.
+
+    They do not depend on how many evaluators follow, so more can be added later.
+    """
+    # One shuffle for all queries, and one running row number, balance the order over the whole study.
     names = [*study.methods, CONTROL]
     random.Random(study.seed).shuffle(names)
     row, assigned = 0, []

@@ -29,7 +29,8 @@ from crosstopic.study.plan import (
 )
 from crosstopic.study.servers import server_for_links
 
-LONGEST_COMMENT, LONGEST_NOTE = 2000, 200
+LONGEST_COMMENT = 2000
+LONGEST_NOTE = 200
 RATING_PATH = "/rate"
 
 
@@ -47,11 +48,11 @@ class Evaluator:
     number: int
     tasks: list[Task]
     ratings: dict[int, Rating]  # by position in `tasks`, from 1
-    note: str = ""  # the researcher's own: no evaluator's page, export or report holds it
-    unfinished: dict[int, Rating] = field(default_factory=dict)  # these lack a score, and count in no result
+    note: str = ""  # private to the researcher: not in evaluators' pages, exported scores or reports
+    unfinished: dict[int, Rating] = field(default_factory=dict)  # these lack a score, and are not analysed
 
     def entered(self, position: int) -> Rating:
-        """What the evaluator has entered for a grouping so far, which may be nothing."""
+        """Return what the evaluator has entered for a grouping so far, which may be an empty rating."""
         return self.ratings.get(position) or self.unfinished.get(position) or Rating(None, None, "", "")
 
     @property
@@ -81,13 +82,13 @@ def require_unused(name: str) -> None:
 
 
 def save_study(study: Study) -> Study:
-    """Store a prepared study, and make its evaluators' links."""
+    """Store a prepared study, make its evaluators' links, and return the stored study."""
     study = replace(study, name=checked_name(study.name), created=now())
     with store() as db:
         row = study.name, study.created, pack(vars(study))
         if not db.execute("INSERT OR IGNORE INTO studies VALUES (?, ?, ?)", row).rowcount:
             require_unused(study.name)
-        _enrol(db, study, study.evaluators)
+        _insert_evaluators(db, study, study.evaluators)
     return study
 
 
@@ -100,14 +101,14 @@ def load_study(name: str) -> Study:
 
 
 def contents_of(name: str) -> str:
-    """What deleting the study would lose, in words."""
+    """Return the study's numbers of links and ratings in words, to show before it is deleted."""
     evaluators = evaluators_of(name)
     ratings = sum(len(evaluator.ratings) for evaluator in evaluators)
     return f"{counted(len(evaluators), 'link')} and {counted(ratings, 'rating')}"
 
 
 def delete_study(name: str) -> None:
-    """With all its links and scores."""
+    """Delete the study with all its links and scores."""
     study = load_study(name)
     with store() as db:
         db.execute("DELETE FROM studies WHERE name = ?", (study.name,))
@@ -118,24 +119,24 @@ def add_evaluators(name: str, count: int) -> list[Evaluator]:
     whole_number("The number of further evaluators", count, 1, MOST_EVALUATORS - len(evaluators_of(name)))
     with store() as db:
         db.execute("BEGIN IMMEDIATE")
-        _enrol(db, study, count)
+        _insert_evaluators(db, study, count)
     return evaluators_of(name)[-count:]
 
 
 def revoke(name: str, number: int) -> Evaluator:
-    """Make an evaluator's link useless. Their scores stay, under a new link that nobody has yet."""
-    return _changed(evaluator_of(name, number), "token", _new_token())
+    """Return the evaluator with a new link. The old link stops working, and their scores stay."""
+    return _update_evaluator(evaluator_of(name, number), "token", _new_token())
 
 
 def set_note(name: str, number: int, note: str) -> Evaluator:
-    """Such as who has the link."""
+    """Store the researcher's private note on an evaluator, such as their name, and return the evaluator."""
     if len(note := one_line(note)) > LONGEST_NOTE:
         raise CrosstopicError(f"A note can have at most {LONGEST_NOTE} characters.")
-    return _changed(evaluator_of(name, number), "note", note)
+    return _update_evaluator(evaluator_of(name, number), "note", note)
 
 
 def remove_evaluator(name: str, number: int) -> None:
-    """With their link, note and scores. That it happened stays on record, and the number is not used again."""
+    """Delete an evaluator's link, note and scores. The removal is recorded, and the number is not used again."""
     evaluator = evaluator_of(name, number)
     who = "study = ? AND number = ? AND deleted_ratings IS NULL"
     with store() as db:
@@ -150,7 +151,7 @@ def remove_evaluator(name: str, number: int) -> None:
 
 
 def removals(name: str) -> dict[int, int]:
-    """By the number of each removed evaluator: how many ratings went with them."""
+    """Return the number of deleted ratings for each removed evaluator's number."""
     with store() as db:
         found = "SELECT number, deleted_ratings FROM evaluators WHERE study = ? AND deleted_ratings IS NOT NULL"
         return dict(db.execute(f"{found} ORDER BY number", (checked_name(name),)))
@@ -169,7 +170,10 @@ def evaluator_of(name: str, number: int) -> Evaluator:
 
 
 def invitations(name: str, server: str | None = None) -> list[dict[str, Any]]:
-    """Each evaluator's link, at `server` or else at a dashboard that runs on this store."""
+    """Return each evaluator's link, minutes, progress and note.
+
+    Links lead to `server`, or by default to a dashboard that runs on this store.
+    """
     study, server = load_study(name), server or server_for_links()
     return [
         {
@@ -190,9 +194,10 @@ def evaluator_with(token: str) -> Evaluator | None:
 def rate(
     evaluator: Evaluator, position: int, internal: int | None, external: int | None, comment: str = ""
 ) -> None:
-    """The scores are on disk when this returns. Rating a position again replaces them.
+    """Store an evaluator's scores for one grouping, replacing any earlier ones.
 
-    A rating that lacks a score is kept as unfinished, for the evaluator's own pages only.
+    They are on disk when this returns. A rating that lacks a score is kept as unfinished, and is shown only on the
+    evaluator's own pages.
     """
     whole_number("The position", position, 1, len(evaluator.tasks))
     scores = [
@@ -212,15 +217,15 @@ def _new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
-def _changed(evaluator: Evaluator, column: str, value: Any) -> Evaluator:
+def _update_evaluator(evaluator: Evaluator, column: str, value: Any) -> Evaluator:
     with store() as db:
         key = evaluator.study, evaluator.number
         db.execute(f"UPDATE evaluators SET {column} = ? WHERE study = ? AND number = ?", (value, *key))
     return replace(evaluator, **{column: value})
 
 
-def _enrol(db: sqlite3.Connection, study: Study, count: int) -> None:
-    """A newcomer takes over the tasks of someone who was removed, which keeps the design balanced."""
+def _insert_evaluators(db: sqlite3.Connection, study: Study, count: int) -> None:
+    """Add `count` evaluators. They first take over the tasks of removed ones, which keeps the design balanced."""
     rows = db.execute("SELECT tasks, deleted_ratings FROM evaluators WHERE study = ?", (study.name,)).fetchall()
     held, free = Counter(tasks for tasks, deleted in rows if deleted is None), []
     for tasks in map(json.dumps, assign_tasks(study, len(rows) + count)):

@@ -16,19 +16,21 @@ from crosstopic.study.plan import CONTROL, HIGHEST, LOWEST, SCALES
 from crosstopic.study.records import load_study
 from crosstopic.study.results import analyse_study
 
-_PLOT_HEIGHT, _NAME_HEIGHT = 380, 24  # pixels
-_FEWEST_FOR_AN_INTERVAL = 3
+# pixels
+_PLOT_HEIGHT = 380
+_NAME_HEIGHT = 24
+_MIN_RATINGS_FOR_INTERVAL = 3
 
 
 class Row(NamedTuple):
     name: str
     colour: str
-    scales: Mapping[str, Mapping[str, Any]]  # each one's mean, interval and count
+    scales: Mapping[str, Mapping[str, Any]]  # for each scale: the mean, interval and count
     test: Mapping[str, Any] | None
 
 
 def study_report(study: str | Mapping[str, Any]) -> bytes:
-    """One HTML file that works offline, for a stored study's name or for what `analyse` returned.
+    """Return one HTML file that works offline, for a stored study's name or for what `analyse` returned.
 
     It holds no link, no note and no rated text.
     """
@@ -44,16 +46,16 @@ def results_html(template: str, report: Mapping[str, Any], **more: Any) -> str:
     plotted = [row for row in rows if all(scale["mean"] is not None for scale in row.scales.values())]
     plotted.sort(key=lambda row: -row.scales["internal_similarity"]["mean"])
     height = max(_PLOT_HEIGHT, _NAME_HEIGHT * len(plotted))
-    wanted = [height * (1 - _along(row.scales["internal_similarity"]["mean"]) / 100) for row in plotted]
+    wanted = [height * (1 - _percent_of_scale(row.scales["internal_similarity"]["mean"]) / 100) for row in plotted]
     return render(
         template,
         __package__,
         report=report,
         rows=rows,
-        marks=list(zip(plotted, _spread(wanted, height), strict=True)),
+        marks=list(zip(plotted, _label_positions(wanted, height), strict=True)),
         height=height,
-        tables={by: _crossed(report[f"by_{by}"], by) for by in ("query", "evaluator")},
-        along=_along,
+        tables={by: _pivot(report[f"by_{by}"], by) for by in ("query", "evaluator")},
+        along=_percent_of_scale,
         steps=range(LOWEST, HIGHEST + 1),
         scales=SCALES,
         control=CONTROL,
@@ -64,34 +66,46 @@ def results_html(template: str, report: Mapping[str, Any], **more: Any) -> str:
 
 
 def _rows(report: Mapping[str, Any]) -> list[Row]:
-    """The best first, and the control last. A method keeps its colour whatever its rank."""
+    """Return the table's rows, the best first and the control last.
+
+    A method's colour does not depend on its rank.
+    """
     rows = [
-        Row(name, colour_of(number), _shown(scales), report["tests"].get(name))
+        Row(name, colour_of(number), _without_weak_intervals(scales), report["tests"].get(name))
         for number, (name, scales) in enumerate(report["methods"].items())
     ]
     rows.sort(key=lambda row: -(row.scales[report["scale"]]["mean"] or 0))
-    return [*rows, Row(CONTROL, GREY, _shown(report["control"]), None)] if report["control"] else rows
+    return (
+        [*rows, Row(CONTROL, GREY, _without_weak_intervals(report["control"]), None)]
+        if report["control"]
+        else rows
+    )
 
 
-def _shown(scales: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
-    """The interval of two ratings is either nothing or wider than the scale."""
+def _without_weak_intervals(scales: Mapping[str, Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
+    """Return the scales without the intervals of too few ratings.
+
+    With two ratings, an interval is either zero or wider than the scale.
+    """
     bare = {"low": None, "high": None}
-    return {name: of if of["count"] >= _FEWEST_FOR_AN_INTERVAL else {**of, **bare} for name, of in scales.items()}
+    return {
+        name: of if of["count"] >= _MIN_RATINGS_FOR_INTERVAL else {**of, **bare} for name, of in scales.items()
+    }
 
 
-def _along(score: float) -> float:
-    """Per cent of the way along the scale. An interval may reach beyond it."""
+def _percent_of_scale(score: float) -> float:
+    """Return a score's position on the scale in per cent. It is clipped, since an interval may pass the ends."""
     return round(100 * (min(max(score, LOWEST), HIGHEST) - LOWEST) / (HIGHEST - LOWEST), 2)
 
 
-def _spread(wanted: Sequence[float], height: float) -> list[float]:
-    """Places for names down a column, in order, as near to those wanted as they can be without touching."""
+def _label_positions(wanted: Sequence[float], height: float) -> list[float]:
+    """Return vertical positions for the labels: in order, without overlap, and as near as possible to `wanted`."""
     above = _NAME_HEIGHT * np.arange(len(wanted))
     slack = isotonic_regression(wanted - above).x.clip(0, height - above.max(initial=0))
     return list((slack + above).round(1).tolist())
 
 
-def _crossed(cells: Sequence[Mapping[str, Any]], by: str) -> dict[str, dict[str, Mapping[str, Any]]]:
+def _pivot(cells: Sequence[Mapping[str, Any]], by: str) -> dict[str, dict[str, Mapping[str, Any]]]:
     table: dict[str, dict[str, Mapping[str, Any]]] = defaultdict(dict)
     for cell in cells:
         table[cell[by]][cell["method"]] = cell

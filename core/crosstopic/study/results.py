@@ -18,11 +18,14 @@ from crosstopic.study.statistics import LEVEL, interval, ordinal_alpha, pooled_t
 Key = TypeVar("Key", bound=Hashable)
 Finished = dict[tuple[str, str], list[float | None]]
 _HIGH_SCORE = 7
-_FEWEST_FOR_CORRELATION = 5
+_MIN_POINTS_FOR_CORRELATION = 5
 
 
 def analyse_study(name: str) -> dict[str, Any]:
-    """`analyse` with the study's own reference and scale, plus completion and the link to ISim and ESim."""
+    """Return the report of `analyse` for a stored study, with the study's own reference and scale.
+
+    It also has each evaluator's progress, and the scores' correlations with ISim and ESim.
+    """
     study, judgements = load_study(name), judgements_of(name)
     completion = [
         {"evaluator": e.name, "rated": len(e.ratings), "tasks": len(e.tasks)} for e in evaluators_of(name)
@@ -37,7 +40,10 @@ def analyse(
     scale: str = "internal_similarity",
     methods: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """The control takes no part in the methods' means, the agreement or the test."""
+    """Return a report with the means, the agreement, and each method's test against the reference.
+
+    The control is left out of the methods' means, the agreement and the test.
+    """
     real = [judgement for judgement in judgements if judgement.method != CONTROL]
     by_method = _grouped(real, lambda j: j.method)
     planned, methods = methods, methods or sorted(by_method)
@@ -54,7 +60,7 @@ def analyse(
             name: {s: _estimate(by_method[name], s) for s in SCALES} for name in methods if name in by_method
         },
         "control": {s: _estimate(control, s) for s in SCALES} if control else None,
-        "alpha": {s: ordinal_alpha([_each_evaluators(unit, s) for unit in units]) for s in SCALES},
+        "alpha": {s: ordinal_alpha([_mean_per_evaluator(unit, s) for unit in units]) for s in SCALES},
         "reference": reference,
         "scale": scale,
         "tests": _tests(finished, tested, reference),
@@ -86,14 +92,14 @@ def _mean(judgements: Iterable[Judgement], *scales: str) -> float | None:
     return fmean(scores) if (scores := _scores(judgements, *scales)) else None
 
 
-def _each_evaluators(judgements: Iterable[Judgement], scale: str) -> list[float]:
-    """One score for each evaluator, so that a repeated row does not pass for agreement."""
+def _mean_per_evaluator(judgements: Iterable[Judgement], scale: str) -> list[float]:
+    """Return each evaluator's mean score, so that a repeated row does not count as agreement."""
     means = (_mean(own, scale) for own in _grouped(judgements, lambda j: j.evaluator).values())
     return [mean for mean in means if mean is not None]
 
 
 def _ratings_given(judgements: Sequence[Judgement]) -> int:
-    """With the control's. A grouping that several methods gave was rated once."""
+    """Return the number of ratings, the control's included. A grouping that several methods gave counts once."""
     return len({j._replace(method="") if j.position else j for j in judgements})
 
 
@@ -113,7 +119,7 @@ def _table(judgements: Sequence[Judgement], by: str) -> list[dict[str, Any]]:
 
 
 def _finished(judgements: list[Judgement], methods: list[str], scale: str) -> Finished:
-    """Each method's score, for each evaluator and query where all the methods have one."""
+    """Return each method's score, for each evaluator and query where all the methods have one."""
     rows = {
         key: [_mean((j for j in block if j.method == name), scale) for name in methods]
         for key, block in _grouped(judgements, lambda j: (j.evaluator, j.query)).items()
@@ -133,7 +139,7 @@ def _tests(finished: Finished, methods: list[str], reference: str) -> dict[str, 
 
 
 def _comments(judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
-    """A comment on a partition that several methods gave is listed once, with all of them."""
+    """Return the comments. One on a partition that several methods gave is listed once, with all those methods."""
     commented = (judgement for judgement in judgements if judgement.comment)
     return [
         {"evaluator": one.evaluator, "query": one.query, "methods": [j.method for j in same]}
@@ -144,7 +150,7 @@ def _comments(judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
 
 
 def _careless(judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
-    """Evaluators who rated shuffled clusters highly, or no lower than the real ones."""
+    """Return the evaluators who rated shuffled clusters highly, or no lower than the real ones."""
     flagged = []
     for evaluator, own in _grouped(judgements, lambda j: j.evaluator).items():
         control = _mean((j for j in own if j.method == CONTROL), *SCALES)
@@ -155,8 +161,9 @@ def _careless(judgements: Sequence[Judgement]) -> list[dict[str, Any]]:
 
 
 def _correlations(study: Study, judgements: list[Judgement]) -> dict[str, float | None]:
-    """Spearman's, over the distinct clusterings. Each query has a space of its own, so values are centred by
-    query.
+    """Return Spearman's correlations of the scores with ISim and ESim, over the distinct clusterings.
+
+    Each query has its own vector space, so the values are centred within each query.
     """
     units = _grouped(judgements, lambda j: (j.query, j.method))
     points = []
@@ -171,14 +178,16 @@ def _correlations(study: Study, judgements: list[Judgement]) -> dict[str, float 
             points += list(values - values.mean(axis=0))
 
     def spearman(automatic: int) -> float | None:
-        pair = np.array(points)[:, [automatic, automatic + 2]] if len(points) >= _FEWEST_FOR_CORRELATION else None
+        pair = (
+            np.array(points)[:, [automatic, automatic + 2]] if len(points) >= _MIN_POINTS_FOR_CORRELATION else None
+        )
         return float(stats.spearmanr(pair).statistic) if pair is not None and pair.std(axis=0).all() else None
 
     return {"internal_similarity_with_isim": spearman(0), "external_distinctness_with_esim": spearman(1)}
 
 
 def method_rows(report: dict[str, Any]) -> list[dict[str, Any]]:
-    """The report's main table."""
+    """Return the rows of the report's main table, one for each method."""
     rows = []
     for name, scales in report["methods"].items():
         test = report["tests"].get(name, {})

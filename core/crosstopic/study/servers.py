@@ -16,7 +16,10 @@ _DEFAULT = "http://127.0.0.1:8501"
 
 @contextmanager
 def announced(address: str) -> Iterator[None]:
-    """Make this process's dashboard known. The sign of life is a lock, which ends even if it is killed."""
+    """Register this process's dashboard while the block runs.
+
+    A file lock shows that it is running, because the system releases the lock even if the process is killed.
+    """
     from filelock import FileLock
 
     if not running_server():
@@ -33,7 +36,10 @@ def announced(address: str) -> Iterator[None]:
 
 
 def running_server() -> str | None:
-    """This process's own dashboard; else one that other machines can reach; else the one that started first."""
+    """Return the address of a running dashboard, or None.
+
+    This process's own comes first, then one that other machines can reach, and then the one that started first.
+    """
     running = []
     for note in sorted(_folder().glob("*.address")):
         with suppress(FileNotFoundError):  # it has just stopped
@@ -47,12 +53,15 @@ def running_server() -> str | None:
 
 
 def server_for_links() -> str:
-    """With none running, the address at which a dashboard last started alone, as the next is likely to."""
+    """Return the address for evaluators' links.
+
+    If no dashboard is running, this is where one last started while no other ran, or else the default.
+    """
     return running_server() or preference(_PREFERENCE) or _DEFAULT
 
 
 def is_local(address: str) -> bool:
-    """Whether only this machine can open it."""
+    """Return whether the address is a loopback one, which only this machine can open."""
     return urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
 
 

@@ -40,7 +40,7 @@ from crosstopic.study.plan import (
 from crosstopic.study.records import require_unused, save_study
 from crosstopic.translation import Translator, take_translator
 
-_MOST_TEXTS = 5000  # of one result set: the agglomerative methods compare all their pairs
+_MAX_TEXTS = 5000  # of one result set: the agglomerative methods compare all their pairs
 _KEYWORDS_AS_A_NAME = 3
 
 
@@ -55,9 +55,10 @@ def create_study(
     progress: Progress | None = None,
     **keywords: Any,
 ) -> Study:
-    """Store a study over the result sets. `reference` and `scale` fix its test before anyone rates.
+    """Cluster the result sets with every method, store them as a study, and return it.
 
-    The keywords are the rest of `StudyDesign`, and the settings of `cluster` that all methods share.
+    The keywords are the rest of `StudyDesign`, and the settings of `cluster` that all methods share. `reference`
+    and `scale` fix the statistical test before anyone rates.
     """
     require_unused(checked_name(name))
     design = {"methods": methods, "k": k, "evaluators": evaluators}
@@ -72,7 +73,7 @@ def prepare_study(
     progress: Progress | None = None,
     **keywords: Any,
 ) -> Study:
-    """What `create_study` would store, to look at first. `save_study` then stores it."""
+    """Return the study that `create_study` would store, for a preview. `save_study` then stores it."""
     name, progress = checked_name(name), checked_progress(progress)
     service, keywords = take_translator(translator, keywords)
     design, settings = checked_design(len(sets), keywords)
@@ -84,7 +85,7 @@ def prepare_study(
         if any(query.name == title for query in queries):
             title = f"{title} ({number})"
         with blaming(title):
-            queries.append(_freeze(title, documents, chosen, settings, service, progress))
+            queries.append(_prepare_query(title, documents, chosen, settings, service, progress))
     record = {
         "keep_clutter": settings.keep_clutter,
         "ignore": list(settings.ignore),
@@ -110,7 +111,10 @@ def prepare_study(
 
 
 def checked_design(queries: int, keywords: Mapping[str, Any]) -> tuple[StudyDesign, Settings]:
-    """With every default filled in. Nothing is clustered, so a form can ask at each change."""
+    """Return the validated design and settings, with every default filled in.
+
+    Nothing is clustered, so a form can call this at each change.
+    """
     require_known(keywords, declared(StudyDesign) | declared(Settings, without=NOT_SHARED))
     design = parsed(StudyDesign, keywords)
     if len(design.methods) < 2 or not queries:
@@ -125,8 +129,8 @@ def checked_design(queries: int, keywords: Mapping[str, Any]) -> tuple[StudyDesi
 def check_size(texts: int, k: int = 0) -> None:
     if texts < k:
         raise CrosstopicError(f"It has {counted(texts, 'text')}, too few for {k} groups. Lower `k`.")
-    if texts > _MOST_TEXTS:
-        raise CrosstopicError(f"A study takes at most {_MOST_TEXTS:,} texts a set, and this has {texts:,}.")
+    if texts > _MAX_TEXTS:
+        raise CrosstopicError(f"A study takes at most {_MAX_TEXTS:,} texts a set, and this has {texts:,}.")
 
 
 def checked_test(methods: Sequence[str], reference: str | None, scale: str) -> tuple[str, str]:
@@ -139,14 +143,14 @@ def checked_test(methods: Sequence[str], reference: str | None, scale: str) -> t
 
 
 def _neutrally_named(cluster: Cluster) -> Cluster:
-    """To call a group "Mixed" would hand evaluators the judgement that they are asked for."""
+    """Return the cluster without "Mixed" in its label, since evaluators must judge that for themselves."""
     if cluster.named_by != "mixed":
         return cluster
     label = cluster.label.partition(": ")[2] or ", ".join(cluster.keywords[:_KEYWORDS_AS_A_NAME]) or cluster.label
     return replace(cluster, label=label, named_by="")
 
 
-def _freeze(
+def _prepare_query(
     name: str,
     documents: ResultSet,
     methods: list[Method],
@@ -159,13 +163,13 @@ def _freeze(
     readable = bench.translated([settings.language], translator, progress)  # evaluators read these
     results = [result for result, _ in run_methods(bench, methods, settings, translator, progress)]
     space, _ = common_space(results)
-    # Every method's groups are named from the same, richest features.
+    # All methods' groups are named from the same features, with embeddings if any method uses them.
     richest = max(methods, key=lambda method: method.needs == "meaning")
     features = readable.features(replace(settings, method=richest.name), progress)
     collection, corpus, random = readable.collection, features.corpus, np.random.default_rng(settings.seed)
     partitions: dict[tuple[int, ...], list[str]] = {}
     for result in results:
-        # An Other group, or the order of the clusters, would give a method away.
+        # An Other group, or the order of the clusters, would reveal the method.
         whole = place_everything(result.text_assignments(), result.features().space)
         whole = largest_first(np.where(corpus.waiting, OTHER, whole), corpus)
         partitions.setdefault(tuple(whole.tolist()), []).append(result.settings.method)
@@ -198,5 +202,5 @@ def _freeze(
 
 
 def _compared_in(result: Result) -> list[str]:
-    """The evaluators' language, if the texts can be had in it, also decides whose words a method compares."""
+    """Return the languages whose words the method compared, the most common first."""
     return [code for code, _ in Counter(result.features().corpus.versions.term_languages).most_common()]

@@ -10,7 +10,8 @@ from scipy import stats
 from crosstopic.data.arrays import Floats
 
 LEVEL = 0.05
-FEWEST_EVALUATORS, FEWEST_QUERIES = 3, 2
+FEWEST_EVALUATORS = 3
+FEWEST_QUERIES = 2
 
 
 class Contrast(NamedTuple):
@@ -21,9 +22,10 @@ class Contrast(NamedTuple):
 
 
 def ordinal_alpha(units: Iterable[Sequence[float]]) -> float | None:
-    """Krippendorff's alpha. None if all scores are equal, or under two units were rated twice: one gives 0.
+    """Return ordinal Krippendorff's alpha.
 
-    His ordinal distance between two values is the squared difference of their mid-ranks among all scores.
+    It is None if all scores are equal, or if fewer than two units were rated twice (one unit always gives 0). The
+    ordinal distance between two values is the squared difference of their mid-ranks among all scores.
     """
     pairable = [unit for unit in units if len(unit) > 1]
     if len(pairable) < 2:
@@ -37,20 +39,21 @@ def ordinal_alpha(units: Iterable[Sequence[float]]) -> float | None:
 def pooled_test(
     scores: Floats, evaluators: Sequence[object], queries: Sequence[object], reference: int
 ) -> dict[int, Contrast]:
-    """Test each column of `scores`, whose rows are one evaluator on one query, against the reference column.
+    """Return the test of each column of `scores` against the reference column. A row is one evaluator on one
+    query.
 
-    Both evaluators and queries are samples. So an additive two-way ANOVA is fitted to the evaluator x method
-    means and another to the query x method means, and the larger standard error is used with its degrees of
-    freedom. With too few of either, the result is empty.
+    Both evaluators and queries are samples. So an additive two-way ANOVA is fitted to the evaluator x method means
+    and another to the query x method means, and the larger standard error is used with its degrees of freedom.
+    With too few of either, the result is empty.
     """
     tables = [group_means(scores, keys) for keys in (evaluators, queries)]
     if len(tables[0]) < FEWEST_EVALUATORS or len(tables[1]) < FEWEST_QUERIES or scores.shape[1] < 2:
         return {}
-    error, freedom = max(map(_error_of_difference, tables))
+    error, degrees_of_freedom = max(map(_error_of_difference, tables))
     differences = scores.mean(axis=0) - scores[:, reference].mean()
     others = [column for column in range(scores.shape[1]) if column != reference]
-    chances = holm(2 * stats.t.sf(np.abs(differences[others]) / max(error, 1e-9), freedom))
-    margin = stats.t.ppf(1 - LEVEL / 2, freedom) * error
+    p_values = holm(2 * stats.t.sf(np.abs(differences[others]) / max(error, 1e-9), degrees_of_freedom))
+    margin = stats.t.ppf(1 - LEVEL / 2, degrees_of_freedom) * error
     return {
         column: Contrast(
             float(differences[column]),
@@ -58,26 +61,29 @@ def pooled_test(
             float(differences[column] + margin),
             float(p),
         )
-        for column, p in zip(others, chances, strict=True)
+        for column, p in zip(others, p_values, strict=True)
     }
 
 
 def interval(
     scores: Floats, evaluators: Sequence[object], queries: Sequence[object]
 ) -> tuple[float, float] | None:
-    """A 95% interval for one method's mean, from the larger of the errors over evaluators and over queries."""
+    """Return a 95% confidence interval for one method's mean, or None with too few ratings.
+
+    It uses the larger of the standard errors over evaluators and over queries.
+    """
     tables = [table for keys in (evaluators, queries) if len(table := group_means(scores, keys)) > 1]
     if not tables:
         return None
-    error, freedom = max((float(stats.sem(table)), len(table) - 1) for table in tables)
-    margin = stats.t.ppf(1 - LEVEL / 2, freedom) * error
+    error, degrees_of_freedom = max((float(stats.sem(table)), len(table) - 1) for table in tables)
+    margin = stats.t.ppf(1 - LEVEL / 2, degrees_of_freedom) * error
     return float(scores.mean() - margin), float(scores.mean() + margin)
 
 
-def holm(chances: Floats) -> Floats:
-    order = np.argsort(chances)
-    adjusted = np.empty(len(chances))
-    adjusted[order] = np.maximum.accumulate(chances[order] * np.arange(len(chances), 0, -1)).clip(max=1)
+def holm(p_values: Floats) -> Floats:
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(p_values))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(p_values), 0, -1)).clip(max=1)
     return adjusted
 
 
@@ -90,5 +96,5 @@ def group_means(scores: Floats, keys: Sequence[object]) -> Floats:
 
 def _error_of_difference(means: Floats) -> tuple[float, int]:
     residuals = means - means.mean(axis=0) - means.mean(axis=1, keepdims=True) + means.mean()
-    freedom = (means.shape[0] - 1) * (means.shape[1] - 1)
-    return float(np.sqrt(2 * (residuals**2).sum() / freedom / len(means))), freedom
+    degrees_of_freedom = (means.shape[0] - 1) * (means.shape[1] - 1)
+    return float(np.sqrt(2 * (residuals**2).sum() / degrees_of_freedom / len(means))), degrees_of_freedom

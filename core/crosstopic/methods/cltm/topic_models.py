@@ -12,9 +12,10 @@ from crosstopic.methods.cltm.options import CltmOptions, LdaOptions
 from crosstopic.methods.cluto.vectors import term_vectors
 from crosstopic.methods.contract import Partition, Task
 
-ALPHA, ETA = 0.1, 0.1
-_PASSES_A_STEP = 20
-_TOKENS_SAMPLED = 20_000_000  # a small input needs many passes to settle, and a large one few
+ALPHA = 0.1
+ETA = 0.1
+_PASSES_PER_STEP = 20
+_TOKEN_BUDGET = 20_000_000  # sets the number of passes: a small input needs many to converge, a large one few
 
 
 def cltm(features: Features, task: Task, options: CltmOptions) -> Partition:
@@ -32,18 +33,21 @@ def lda(features: Features, task: Task, options: LdaOptions) -> Partition:
 
 
 def word_scores(beta: Floats) -> Floats:
-    """Formula 2, Blei and Lafferty's term score: beta * log(beta / the word's geometric mean over topics)."""
+    """Return each word's score in each topic (Ding's formula 2).
+
+    This is Blei and Lafferty's term score: beta * log(beta / the word's geometric mean over the topics).
+    """
     logs = np.log(beta)
     return beta * (logs - logs.mean(axis=0))
 
 
 def doc_scores(counts: sparse.csr_array, scores: Floats) -> Floats:
-    """Formula 3: for each text and topic, the sum of the scores of the text's words."""
+    """Return, for each text and topic, the sum of the scores of the text's words (Ding's formula 3)."""
     return counts @ scores.T
 
 
 def fit_lda(counts: sparse.csr_array, task: Task, iterations: int = 0) -> tuple[Floats, Floats]:
-    """Gibbs sampling. Returns beta (topics, terms) and theta (texts, topics); an empty text's theta is 0."""
+    """Return beta (topics, terms) and theta (texts, topics), by Gibbs sampling. An empty text's theta is 0."""
     model = tomotopy.LDAModel(k=task.k, alpha=ALPHA, eta=ETA, seed=task.seed + 1)
     repeats = np.ceil(counts.data).astype(np.int64)
     tokens = np.repeat(counts.indices, repeats).astype(str).tolist()
@@ -51,10 +55,10 @@ def fit_lda(counts: sparse.csr_array, task: Task, iterations: int = 0) -> tuple[
     rows = np.flatnonzero(np.diff(starts))
     for row in rows.tolist():
         model.add_doc(tokens[starts[row] : starts[row + 1]])
-    iterations = iterations or min(max(_TOKENS_SAMPLED // max(len(tokens), 1), 200), 1000)
-    for done in range(0, iterations, _PASSES_A_STEP):
+    iterations = iterations or min(max(_TOKEN_BUDGET // max(len(tokens), 1), 200), 1000)
+    for done in range(0, iterations, _PASSES_PER_STEP):
         task.progress("Fitting the topic model", done, iterations)
-        model.train(min(_PASSES_A_STEP, iterations - done), workers=1)  # with more workers it does not repeat
+        model.train(min(_PASSES_PER_STEP, iterations - done), workers=1)  # several workers are not deterministic
     beta, theta = np.full((task.k, counts.shape[1]), 1e-12), np.zeros((counts.shape[0], task.k))
     beta[:, list(map(int, model.used_vocabs))] = [model.get_topic_word_dist(topic) for topic in range(task.k)]
     theta[rows] = [document.get_topic_dist() for document in model.docs]
@@ -62,7 +66,10 @@ def fit_lda(counts: sparse.csr_array, task: Task, iterations: int = 0) -> tuple[
 
 
 def best_topics(scores: Floats, placed: NDArray[np.bool_]) -> Ints:
-    """Each text's best topic. A topic that is nobody's best takes the text that loses least by moving."""
+    """Return each text's highest-scoring topic, or -1 where `placed` is false.
+
+    A topic that would be empty takes the text that loses the least score by moving.
+    """
     assignments = np.where(placed, scores.argmax(axis=1), -1)
     for topic in np.setdiff1d(np.arange(scores.shape[1]), assignments):
         movable = (assignments >= 0) & (np.bincount(assignments + 1)[assignments + 1] > 1)
@@ -72,7 +79,7 @@ def best_topics(scores: Floats, placed: NDArray[np.bool_]) -> Ints:
 
 
 def recurring(terms: Terms) -> Terms:
-    """A word that only one text uses says nothing about which texts belong together."""
+    """Return the terms that occur in two or more texts, since only those can link texts."""
     return term_vectors(terms, 2)[0]
 
 

@@ -20,7 +20,10 @@ def agglo(features: Features, task: Task, options: NoOptions) -> Partition:
 
 
 def bagglo(features: Features, task: Task, options: TrialOptions) -> Partition:
-    """UPGMA with one more dimension for each of sqrt(n) bisected clusters: the row's similarity to its own."""
+    """Return the partition by UPGMA, biased by a repeated bisection into sqrt(n) clusters.
+
+    Each of those clusters adds one dimension, in which its rows have their similarity to it.
+    """
 
     def cluster(vectors: sparse.csr_array, k: int) -> Ints:
         parts = bisect(vectors, round(vectors.shape[0] ** 0.5), task, BisectionOptions(options.trials))
@@ -33,7 +36,7 @@ def bagglo(features: Features, task: Task, options: TrialOptions) -> Partition:
 
 
 def upgma(vectors: sparse.csr_array, k: int) -> Ints:
-    """Merge the two clusters with the highest mean cosine between their rows, until k are left."""
+    """Return each row's cluster, after merging the two with the highest mean cosine until k are left."""
     rows = vectors.shape[0]
     distances, end, transposed = np.empty(rows * (rows - 1) // 2), 0, vectors.T.tocsr()
     for block, _, words in Space.of_words(vectors).blocks(rows):

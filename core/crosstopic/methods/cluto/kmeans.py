@@ -20,9 +20,10 @@ def kmeans(features: Features, task: Task, options: TrialOptions) -> Partition:
     )
 
 
-# With more threads, the order in which they add up varies, and the result with it.
+# With several threads, the order of additions varies, and so does the result.
 @ThreadpoolController().wrap(limits=1)
 def lloyd(vectors: Floats | sparse.csr_array, k: int, seed: int, trials: int = 10) -> Ints:
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct vectors than k: the pipeline splits
+        # Raised for fewer distinct vectors than k. The pipeline then splits clusters to reach k.
+        warnings.simplefilter("ignore", ConvergenceWarning)
         return KMeans(k, n_init=trials, random_state=seed).fit_predict(vectors)

@@ -14,8 +14,8 @@ from crosstopic.methods.cluto.vectors import on_term_vectors
 from crosstopic.methods.contract import Partition, Task
 from crosstopic.methods.reshaping import renumbered
 
-_SMALLEST_COMPONENT = 5
-_MOST_FOR_DENSE = 200
+_MIN_COMPONENT_SIZE = 5
+_MAX_DENSE_VERTICES = 200
 
 
 def graph(features: Features, task: Task, options: GraphOptions) -> Partition:
@@ -23,20 +23,23 @@ def graph(features: Features, task: Task, options: GraphOptions) -> Partition:
         space = Space.of_words(vectors)
         links = nearest_neighbours(space, options.neighbours).links(options.neighbours)
         links = links.minimum(links.T).tocsr().astype(np.float64)
-        parts = renumbered(connected_components(links, directed=False)[1], _SMALLEST_COMPONENT)
+        parts = renumbered(connected_components(links, directed=False)[1], _MIN_COMPONENT_SIZE)
         return _merge(_cut(links, parts, 2 * k), links, space, k) if parts.max() >= 0 else parts
 
     return on_term_vectors(features.terms, task.k, cluster)
 
 
 def bisection(links: sparse.csr_array) -> tuple[float, Ints]:
-    """The lowest normalised cut along the Fiedler vector, improved by moving single vertices."""
+    """Return the cost of the graph's best bisection, and each vertex's side (0 or 1).
+
+    It is the lowest normalised cut along the Fiedler vector, improved by moving single vertices.
+    """
     count, component = connected_components(links, directed=False)
     if count > 1:
         sizes = np.bincount(component)
-        if np.sort(sizes)[-2] >= _SMALLEST_COMPONENT or sizes.max() == 1:
+        if np.sort(sizes)[-2] >= _MIN_COMPONENT_SIZE or sizes.max() == 1:
             return 0.0, (component == sizes.argmax()).astype(np.int64)
-        rows = np.flatnonzero(component == sizes.argmax())  # crumbs left by an earlier cut are no cluster
+        rows = np.flatnonzero(component == sizes.argmax())  # ignore tiny components left by an earlier cut
         side = np.zeros(len(component), np.int64)
         cost, side[rows] = bisection(links[rows][:, rows])
         return cost, side
@@ -63,7 +66,7 @@ def _cost(cut: Floats, volume: Floats, total: float) -> Floats:
 def _fiedler(links: sparse.csr_array, degrees: Floats) -> Floats:
     scale = sparse.diags_array(degrees**-0.5)
     walk = scale @ links @ scale
-    if len(degrees) <= _MOST_FOR_DENSE:
+    if len(degrees) <= _MAX_DENSE_VERTICES:
         return scale @ np.linalg.eigh(walk.toarray())[1][:, -2]
     return scale @ eigsh(walk, 2, which="LA", v0=np.cos(np.arange(len(degrees))), tol=1e-4)[1][:, 0]
 
@@ -74,7 +77,8 @@ def _cut(links: sparse.csr_array, parts: Ints, wanted: int) -> Ints:
         for part in set(range(new)) - set(cuts):
             if len(rows := np.flatnonzero(parts == part)) > 1:
                 cost, side = bisection(links[rows][:, rows])
-                cuts[part] = cost / len(rows), rows[side == 1]  # per vertex, or small parts would crumble first
+                # The cost is per vertex, since otherwise small parts would be cut first.
+                cuts[part] = cost / len(rows), rows[side == 1]
         if not cuts:
             break
         parts[cuts.pop(min(cuts, key=lambda part: (cuts[part][0], part)))[1]] = new
@@ -82,7 +86,10 @@ def _cut(links: sparse.csr_array, parts: Ints, wanted: int) -> Ints:
 
 
 def _merge(parts: Ints, links: sparse.csr_array, space: Space, k: int) -> Ints:
-    """The link of two clusters is their strongest edge, weighted by the mean similarity of their members."""
+    """Return the parts merged into k clusters, the most similar pair first.
+
+    The similarity of two clusters is their strongest edge, times the mean similarity of their members.
+    """
     edges, count = links.tocoo(), parts.max() + 1
     placed = parts[edges.row] >= 0
     strongest = np.zeros((count, count))

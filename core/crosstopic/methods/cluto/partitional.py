@@ -11,7 +11,7 @@ from crosstopic.methods.cluto.vectors import on_term_vectors
 from crosstopic.methods.contract import Partition, Task
 from crosstopic.threads import cores, in_threads
 
-_CELLS_WORTH_THREADS = 10_000
+_MIN_CELLS_FOR_THREADS = 10_000
 
 
 def direct(features: Features, task: Task, options: TrialOptions) -> Partition:
@@ -32,7 +32,9 @@ def rbr(features: Features, task: Task, options: BisectionOptions) -> Partition:
 
 
 def best_of(vectors: sparse.csr_array, k: int, trials: int, random: np.random.Generator) -> tuple[Ints, float]:
-    """Each trial takes k random rows as seeds and refines. Returns the best partition and its I2."""
+    """Return the partition with the highest I2 among the trials, and that I2. Each trial starts from k random
+    rows.
+    """
 
     def trial(seed: int) -> tuple[Ints, float]:
         assignments = np.full(vectors.shape[0], -1)
@@ -40,7 +42,7 @@ def best_of(vectors: sparse.csr_array, k: int, trials: int, random: np.random.Ge
         return refine(vectors, assignments, seed)
 
     seeds = random.integers(2**31, size=trials).tolist()
-    threads = cores() if vectors.nnz > _CELLS_WORTH_THREADS else 1
+    threads = cores() if vectors.nnz > _MIN_CELLS_FOR_THREADS else 1
     return max(in_threads(trial, seeds, threads), key=lambda t: t[1])
 
 

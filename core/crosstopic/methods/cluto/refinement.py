@@ -13,9 +13,10 @@ PASSES = 10
 
 
 def refine(vectors: sparse.csr_array, assignments: Ints, seed: int) -> tuple[Ints, float]:
-    """Visit the rows in random order, moving each at once to where I2 gains most. Returns I2 as well.
+    """Return the refined assignments and their I2.
 
-    Rows whose assignment is -1 first join the most similar of the clusters that the other rows form.
+    Each pass visits the rows in random order, and moves each at once to the cluster where I2 gains most. Rows
+    whose assignment is -1 first join the most similar of the clusters that the other rows form.
     """
     assignments = assignments.astype(np.int64)
     starts, columns = vectors.indptr.astype(np.int64), vectors.indices.astype(np.int32, copy=False)

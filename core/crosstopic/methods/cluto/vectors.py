@@ -1,4 +1,4 @@
-"""What CLUTO's methods share: its vector space."""
+"""The tf-idf vectors that all of CLUTO's methods cluster."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,10 @@ FEWEST_ROWS_OF_A_TERM = 3
 def on_term_vectors(
     terms: Terms, k: int, cluster: Callable[[sparse.csr_array, int], Ints], fewest: int = FEWEST_ROWS_OF_A_TERM
 ) -> Partition:
-    """Cluster unit tf-idf vectors. Texts with no shared term go to Other, as they do in CLUTO."""
+    """Return the partition that `cluster` makes of unit tf-idf vectors.
+
+    Texts with no shared term go to Other, as they do in CLUTO.
+    """
     vectors, rows = term_vectors(terms, fewest)[1:]
     assignments = np.full(terms.counts.shape[0], -1)
     if len(rows):
@@ -24,7 +27,10 @@ def on_term_vectors(
 
 
 def term_vectors(terms: Terms, fewest: int) -> tuple[Terms, sparse.csr_array, Ints]:
-    """The terms in at least `fewest` texts, or in fewer if that would leave a third of the texts empty."""
+    """Return the terms that occur in at least `fewest` texts, the non-empty tf-idf vectors, and their row numbers.
+
+    The threshold is lowered while it would leave more than a third of the texts without a term.
+    """
     for texts in range(fewest, 0, -1):
         shared = terms.shared_by(texts)
         vectors = shared.tf_idf()

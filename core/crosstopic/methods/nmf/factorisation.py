@@ -25,7 +25,7 @@ Step = Callable[[Floats, Floats, Floats], None]  # lowers the objective in X, in
 
 _GOLDSTEIN = 0.25
 _SWEEPS = 2
-_CELLS_WORTH_THREADS = 30_000
+_MIN_CELLS_FOR_THREADS = 30_000
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,12 @@ def factorise(
     progress: Progress = silent,
     tolerance: float = 3e-5,
 ) -> Factors:
-    """`gammas` has one weight for each matrix after the first."""
+    """Return the factors that minimise equation 4. `gammas` has one weight for each matrix after the first."""
     step, passes = SOLVERS[solver]
     matrices = [matrix.astype(np.float32) for matrix in matrices]
     transposed = [matrix.T.tocsr() for matrix in matrices]
     total = sum(_dot(matrix.data, matrix.data) for matrix in matrices)
-    factors = _start(matrices, dimensions, seed)
+    factors = _initial_factors(matrices, dimensions, seed)
     H, U = factors.texts, factors.terms
     text_grams = [h.T @ h for h in H]
 
@@ -60,21 +60,21 @@ def factorise(
         return U[i].T @ U[i], matrices[i] @ U[i]
 
     def update_texts(i: int, fit: tuple[Floats, Floats]) -> float:
-        """Returns language i's part of the objective, less |L_i|^2."""
+        """Update H_i, and return language i's part of the objective, without the constant |L_i|^2."""
         step(H[i], *coupled(i, *fit, H, gammas))
         text_grams[i] = H[i].T @ H[i]
         disagreement = gammas[i - 1] * _dot(apart := H[i] - H[0], apart) if i else 0.0
         return _dot(fit[0], text_grams[i]) - 2 * _dot(H[i], fit[1]) + disagreement
 
-    # Languages meet only in H_1, so all else can be updated side by side with the same result.
+    # The languages are coupled only through H_1, so the other factors can be updated in parallel.
     with ThreadPoolExecutor(cores()) as pool:
-        each: Any = pool.map if len(H) > 1 and H[0].size > _CELLS_WORTH_THREADS else map
+        each: Any = pool.map if len(H) > 1 and H[0].size > _MIN_CELLS_FOR_THREADS else map
         for done in range(passes):
             progress("Factorising", done, passes)
             fits = list(each(update_terms, range(len(H))))
             value = total + update_texts(0, fits[0]) + sum(each(update_texts, range(1, len(H)), fits[1:]))
             gain = factors.objective[-1] - value if done else np.inf
-            if gain >= 0:  # at a minimum, rounding can make a pass look like a loss
+            if gain >= 0:  # at a minimum, rounding errors can make the objective rise
                 factors.objective.append(max(value, 0.0))
             if gain <= tolerance * value:
                 break
@@ -84,7 +84,7 @@ def factorise(
 def coupled(
     i: int, gram: Floats, products: Floats, H: list[Floats], gammas: Sequence[float]
 ) -> tuple[Floats, Floats]:
-    """G and B for H_i. They are W^T W and L^T W of the stacked matrices in equations 14 and 16."""
+    """Return G and B for H_i. They are W^T W and L^T W of the stacked matrices in equations 14 and 16."""
     partners = list(zip(gammas, H[1:], strict=True)) if i == 0 else [(gammas[i - 1], H[0])]
     for gamma, other in partners:
         gram, products = gram + gamma * np.eye(len(gram), dtype=gram.dtype), products + gamma * other
@@ -92,25 +92,25 @@ def coupled(
 
 
 def gradient(X: Floats, G: Floats, B: Floats) -> Floats:
-    """Equation 8, with the factor 2 that the paper drops and the step search needs."""
+    """Return the gradient (equation 8), with the factor 2 that the paper drops and the line search needs."""
     return 2 * (X @ G - B)
 
 
 def gradient_step(X: Floats, G: Floats, B: Floats) -> None:
-    """Algorithms 1 and 2: a projected gradient step whose length meets Goldstein's conditions."""
+    """Update X in place by a projected gradient step that meets Goldstein's conditions (Algorithms 1 and 2)."""
     slope = gradient(X, G, B)
     free = slope * ((X > 0) | (slope < 0))
     length = float(np.vdot(free, free) / (2 * np.vdot(free @ G, free) or 1))  # exact if no bound is met
     too_short, too_long, accepted = 0.0, np.inf, None
     for _ in range(20):
         move = np.maximum(X - length * slope, 0) - X
-        promised = np.vdot(slope, move)
-        change = promised + np.vdot(move @ G, move)
-        if change > _GOLDSTEIN * promised:
+        predicted = np.vdot(slope, move)
+        change = predicted + np.vdot(move @ G, move)
+        if change > _GOLDSTEIN * predicted:
             too_long = length
         else:
             accepted, too_short = move, length
-            if change >= (1 - _GOLDSTEIN) * promised:
+            if change >= (1 - _GOLDSTEIN) * predicted:
                 break
         length = 2 * length if too_long == np.inf else (too_short + too_long) / 2
     if accepted is not None:
@@ -119,9 +119,9 @@ def gradient_step(X: Floats, G: Floats, B: Floats) -> None:
 
 @njit(cache=True, nogil=True, fastmath=True)
 def coordinate_step(X: Floats, G: Floats, B: Floats) -> None:
-    """The NMF step of Algorithm 3, by exact coordinate descent.
+    """Update X in place by exact coordinate descent (the NMF step of Algorithm 3).
 
-    Most entries are zero and stay so. Keeping each row's gradient up to date makes those cost nothing.
+    Most entries are zero and stay zero. Each row's gradient is kept up to date, so those entries cost little.
     """
     width = len(G)
     inverse, slope = (1 / np.maximum(np.diag(G), 1e-12)).astype(X.dtype), np.empty(width, X.dtype)
@@ -144,7 +144,7 @@ def coordinate_step(X: Floats, G: Floats, B: Floats) -> None:
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _dot(a: Floats, b: Floats) -> float:
-    """Summed in double precision, since the objective is a small difference of large sums."""
+    """Return the dot product in double precision, since the objective is a small difference of large sums."""
     total, left, right = 0.0, a.ravel(), b.ravel()
     for n in range(len(left)):
         total += float(left[n]) * 1.0 * right[n]
@@ -154,10 +154,11 @@ def _dot(a: Floats, b: Floats) -> float:
 SOLVERS: dict[str, tuple[Step, int]] = {"stacked": (coordinate_step, 200), "gradient": (gradient_step, 600)}
 
 
-def _start(matrices: list[sparse.csr_array], dimensions: int, seed: int) -> Factors:
-    """NNDSVD of all languages side by side, so that a dimension means the same in each.
+def _initial_factors(matrices: list[sparse.csr_array], dimensions: int, seed: int) -> Factors:
+    """Return the initial factors, by NNDSVD of the concatenated matrices.
 
-    The columns of U start at about unit length, which makes gamma = 1 weigh agreement like fit.
+    One decomposition for all languages gives a dimension the same meaning in each. The columns of U start at about
+    unit length, so that gamma = 1 gives equal weight to agreement and to reconstruction error.
     """
     joined = sparse.hstack(matrices, format="csr", dtype=np.float32)
     left, values, right = randomized_svd(joined, dimensions, n_iter=2, random_state=seed)

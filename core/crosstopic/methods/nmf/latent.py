@@ -15,7 +15,7 @@ from crosstopic.methods.contract import Partition, Task
 from crosstopic.methods.nmf.factorisation import Factors, factorise
 from crosstopic.methods.nmf.options import NmfOptions
 
-_TOKENS_A_TEXT = 30  # LDA counts tokens, so a latent vector is shared out among this many
+_TOKENS_PER_TEXT = 30  # LDA needs counts, so each latent vector is scaled to this sum and rounded
 
 
 def nmf(features: Features, task: Task, options: NmfOptions) -> Partition:
@@ -46,7 +46,7 @@ def fit(views: list[Terms], gammas: list[float], task: Task, options: NmfOptions
 
 
 def latent_vectors(factors: Factors) -> Floats:
-    """H_1, with each text's vector normalised."""
+    """Return H_1, with each text's vector scaled to unit length."""
     return unit(factors.texts[0])
 
 
@@ -54,7 +54,7 @@ def final_step(vectors: Floats, task: Task, final: str) -> Ints:
     placed = vectors.sum(axis=1) > 0
     assignments = np.full(len(vectors), -1)
     if placed.any() and final == "lda":
-        tokens = np.round(_TOKENS_A_TEXT * vectors / vectors.sum(axis=1, keepdims=True).clip(1e-12))
+        tokens = np.round(_TOKENS_PER_TEXT * vectors / vectors.sum(axis=1, keepdims=True).clip(1e-12))
         tokens[placed, vectors[placed].argmax(axis=1)] += 1
         return best_topics(fit_lda(sparse.csr_array(tokens), task)[1], placed)
     if placed.any():
