@@ -22,11 +22,12 @@ NAMES = (
     "everything",
     "growth",
     "limits",
+    "alternatives",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("name", choices=NAMES)
-parser.add_argument("data", type=Path, nargs="?", default="data", help="Not needed for growth and limits.")
+parser.add_argument("data", type=Path, nargs="?", default="data", help="Not needed for the last three.")
 parser.add_argument("--peer-python", help="The Python of an environment that has bertopic, and so transformers.")
 parser.add_argument("--quick", action="store_true", help="Leave out the largest inputs.")
 arguments = parser.parse_args()
