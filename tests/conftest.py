@@ -75,7 +75,7 @@ def private(request, tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(SERVICE_SETTINGS):
             monkeypatch.delenv(name)
-    monkeypatch.setattr("crosstopic.network.http._FIRST_PAUSE", 0.01)
+    monkeypatch.setattr("crosstopic.network.http._FIRST_PAUSE_SECONDS", 0.01)
     resolve = socket.getaddrinfo
 
     def loopback_only(host, *arguments, **options):

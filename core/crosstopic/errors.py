@@ -1,9 +1,9 @@
-"""Everything a user can get wrong raises one of these, with the cause and the way out."""
+"""The errors that a user can cause. Each message gives the cause and what to do about it."""
 
 import re
 from numbers import Integral
 
-# A setting is named by its Python keyword in backticks. What stands in quotes is the user's own text.
+# A message names a setting by its Python keyword in backticks. Text in quotes is the user's, and is skipped.
 SETTING_OR_QUOTE = re.compile(
     r"""`(?P<setting>\w+)`|“[^”]{0,500}”|(?<!\w)(?P<mark>['"]).{0,500}?(?P=mark)(?!\w)"""
 )
@@ -15,7 +15,7 @@ def settings_in(message: object) -> tuple[str, ...]:
 
 
 class CrosstopicError(Exception):
-    """A mistake in the input or the settings, or a service that did not deliver."""
+    """A mistake in the input or the settings, or a failure of a service."""
 
     @property
     def settings(self) -> tuple[str, ...]:
@@ -40,7 +40,7 @@ class ServiceError(CrosstopicError):
 
 
 class TemporaryError(ServiceError):
-    """A failure that may pass: worth another try, after `retry_after` seconds if the service said so."""
+    """A failure that is worth retrying, after `retry_after` seconds if the service gave that."""
 
     def __init__(self, message: str, status: int | None = None, retry_after: float | None = None) -> None:
         super().__init__(message, status)
@@ -48,7 +48,7 @@ class TemporaryError(ServiceError):
 
 
 class LanguageRefused(ServiceError):
-    """The translator will not take a language, so another try is useless. It would write `instead`, if any."""
+    """The translator does not support a language, so a retry is useless. It offers `instead`, if that is set."""
 
     def __init__(self, message: str, instead: str = "") -> None:
         super().__init__(message)

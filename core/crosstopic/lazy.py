@@ -1,4 +1,4 @@
-"""A package's names, imported when they are first used."""
+"""Imports a package's public names when they are first used."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pkgutil import resolve_name
@@ -8,7 +8,7 @@ from typing import Any
 def on_first_use(
     package: str, public: Sequence[str], places: Mapping[str, str]
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
-    """The package's `__getattr__` and `__dir__`. A place is "module" or "module:name", within the package."""
+    """Return the package's `__getattr__` and `__dir__`. `places` maps a name to its "module" or "module:name"."""
 
     def attribute(name: str) -> Any:
         if name not in places:

@@ -1,4 +1,4 @@
-"""The parts that can be added with one line: methods, sources, translators and export formats."""
+"""The registry class that lists methods, sources, translators and export formats."""
 
 from collections.abc import Callable
 from pkgutil import resolve_name
@@ -16,7 +16,7 @@ T = TypeVar("T", bound=_Named)
 
 
 class Registry(dict[str, T]):
-    """Descriptions by name, from which the library, the command line and the pages take their choices."""
+    """Entries by name. The library, the command line and the pages take their choices from it."""
 
     def __init__(self, noun: str, *entries: T) -> None:
         super().__init__({entry.name: entry for entry in entries})
@@ -32,5 +32,5 @@ class Registry(dict[str, T]):
 
 
 def imported(code: str | Callable[..., Any], package: str | None) -> Any:
-    """A description may give its code as "module:name" within the package, to be imported only when it runs."""
+    """Return the function or class. If it is given as "module:name", import it from within the package."""
     return resolve_name(f"{package}.{code}") if isinstance(code, str) else code

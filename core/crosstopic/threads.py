@@ -1,4 +1,4 @@
-"""Sharing out this machine's cores."""
+"""Spreads work over this machine's cores."""
 
 import os
 import threading
@@ -14,20 +14,20 @@ import numpy  # noqa: F401  Its BLAS must be loaded before it can be found.
 from threadpoolctl import ThreadpoolController
 
 Part = TypeVar("Part")
-Made = TypeVar("Made")
-_COUNTING = threading.Lock()
-_found: list[Any] = []  # for each run under way: the numbers of threads before the first
+Output = TypeVar("Output")
+_LIMITS_LOCK = threading.Lock()
+_original_limits: list[Any] = []  # one entry for each active run: BLAS's thread counts before the first run
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_threads(work: Callable[[Part], Made], parts: Iterable[Part], threads: int) -> Iterator[Made]:
-    """Like `map`. Parts are taken only as threads come free, so that few are in memory and stopping is quick."""
-    parts, waiting = iter(parts), deque[Future[Made]]()
+def in_threads(work: Callable[[Part], Output], parts: Iterable[Part], threads: int) -> Iterator[Output]:
+    """Yield `work(part)` for each part, in order. Few parts are read ahead, to save memory and to stop quickly."""
+    parts, waiting = iter(parts), deque[Future[Output]]()
     first = list(islice(parts, threads))
-    if len(first) < 2:  # a thread would only cost its start
+    if len(first) < 2:  # not worth starting a thread
         yield from map(work, chain(first, parts))
         return
     with ThreadPoolExecutor(threads) as pool:
@@ -41,20 +41,21 @@ def in_threads(work: Callable[[Part], Made], parts: Iterable[Part], threads: int
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """After each product, BLAS's own threads spin for a tenth of a second on the cores that our threads need.
+    """Limit BLAS to one thread inside the block.
 
-    It also rounds by its number of threads. That number may belong to the whole process, and then a run that began
-    during another would put back a 1. So the last to end puts back what the first found.
+    After each product, BLAS's threads busy-wait for 0.1 s on the cores that our threads need. Its rounding also
+    depends on the number of threads. The limit may apply to the whole process, so when runs overlap, the last one
+    to end restores the value from before the first.
     """
-    with _COUNTING:
-        _found.append(_found[0] if _found else _blas().limit())
+    with _LIMITS_LOCK:
+        _original_limits.append(_original_limits[0] if _original_limits else _blas().limit())
     try:
         with _blas().limit(limits=1):
             yield
     finally:
-        with _COUNTING, ExitStack() as restoring:
-            first = _found.pop()
-            if not _found:
+        with _LIMITS_LOCK, ExitStack() as restoring:
+            first = _original_limits.pop()
+            if not _original_limits:
                 restoring.enter_context(first)
 
 

@@ -1,4 +1,4 @@
-"""The time of day in a date."""
+"""Separates the time of day from a written date."""
 
 import re
 from datetime import timedelta
@@ -20,7 +20,11 @@ _AFTERNOON = {"p", "下午", "午後", "오후"}
 
 
 def split_time(text: str) -> tuple[str, timedelta | None]:
-    """The text without its time and zone, and the time as written. In UTC, 1 April at +01:00 would be March."""
+    """Return the text without its time and time zone, and the time since midnight, or None if it has no time.
+
+    The zone is ignored, so that a date counts as written. Converted to UTC, 1 April 00:30 +01:00 would be in
+    March.
+    """
     if not (clock := _CLOCK.search(text)) or int(clock["hour"]) > 24 or int(clock["minute"]) > 59:
         return text, None
     hour, half = int(clock["hour"]), (clock["half"] or clock["before"] or "").lower()

@@ -1,4 +1,4 @@
-"""The texts on a plane, with similar ones close together."""
+"""Places the texts on a 2-D map, with similar texts close together."""
 
 from typing import NamedTuple
 
@@ -14,13 +14,13 @@ _FEWEST_FOR_TSNE = 6
 
 
 class Layout(NamedTuple):
-    texts: Ints  # all of them, or an even sample
+    texts: Ints  # all of them, or an evenly spaced sample
     points: Floats  # (texts, 2)
 
 
 @one_blas_thread()
 def lay_out(space: Space, among: Ints) -> Layout:
-    """t-SNE on the fifty main directions."""
+    """Return map positions for the texts `among`, or a sample of them, by t-SNE on 50 principal components."""
     texts = among[np.unique(np.linspace(0, len(among) - 1, MOST_POINTS).round().astype(int))]
     vectors = unit(space.take(texts).sketch(512))
     vectors += np.random.default_rng(0).normal(0, 1e-3, vectors.shape)  # equal vectors would hide each other

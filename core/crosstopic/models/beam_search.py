@@ -1,4 +1,4 @@
-"""The likeliest answers to many prompts at once. No prompt affects another's answers."""
+"""Beam search for the most probable answers to many prompts at once. No prompt affects another's answers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,49 +9,52 @@ from crosstopic.models.decoder import ROOT, Decoder, Tree
 
 
 class Prompt(NamedTuple):
-    tokens: list[int]  # those after the shared beginning
-    longest: int  # answer, in tokens
+    tokens: list[int]  # the tokens after the beginning that all prompts share
+    longest: int  # the most tokens that its answer may have
 
 
 class Answer(NamedTuple):
     text: str
-    log_chance: float  # the mean over its tokens
-    ended: bool  # by itself, and not at the limit
+    log_chance: float  # the mean log probability of its tokens
+    ended: bool  # true if the model ended it, false if it reached the length limit
 
 
-class _Draft(NamedTuple):
+class _Beam(NamedTuple):
     log_chance: float
     tokens: tuple[int, ...]
-    node: int  # which its last token follows
+    node: int  # the tree node before its last token
 
 
 @dataclass
 class _Search:
     prompt: Prompt
-    drafts: list[_Draft]
-    finished: list[_Draft] = field(default_factory=list)
+    beams: list[_Beam]
+    finished: list[_Beam] = field(default_factory=list)
 
-    def advance(self, longer: list[_Draft], width: int, end: int) -> None:
-        self.drafts = []
-        for draft in sorted(longer, key=lambda draft: -draft.log_chance)[: width - len(self.finished)]:
-            is_over = draft.tokens[-1] == end or len(draft.tokens) == self.prompt.longest
-            (self.finished if is_over else self.drafts).append(draft)
+    def advance(self, longer: list[_Beam], width: int, end: int) -> None:
+        self.beams = []
+        for beam in sorted(longer, key=lambda beam: -beam.log_chance)[: width - len(self.finished)]:
+            is_over = beam.tokens[-1] == end or len(beam.tokens) == self.prompt.longest
+            (self.finished if is_over else self.beams).append(beam)
 
 
 def answers(
     decoder: Decoder, beginning: Sequence[int], prompts: Sequence[Prompt], width: int, check: Callable[[], None]
 ) -> list[list[Answer]]:
-    """`width` for each prompt, which is at most 4. `check` is called often, and cancels by raising."""
+    """Return `width` answers for each prompt. `check` is called often, and cancels by raising.
+
+    `width` is at most 4, the number of next tokens that the decoder returns.
+    """
     room = sum(len(prompt.tokens) + width * prompt.longest for prompt in prompts)
-    tree = _after(decoder, tuple(beginning)).copy(room, check)
-    searches = [_Search(prompt, [_Draft(0, (), tree.size - 1)]) for prompt in prompts]
-    while active := [search for search in searches if search.drafts]:
-        grown = iter(tree.grow([(d.node, d.tokens[-1:] or s.prompt.tokens) for s in active for d in s.drafts]))
+    tree = _tree_with(decoder, tuple(beginning)).copy(room, check)
+    searches = [_Search(prompt, [_Beam(0, (), tree.size - 1)]) for prompt in prompts]
+    while active := [search for search in searches if search.beams]:
+        grown = iter(tree.grow([(d.node, d.tokens[-1:] or s.prompt.tokens) for s in active for d in s.beams]))
         for search in active:
             longer = [
-                _Draft(draft.log_chance + log_chance, (*draft.tokens, token), node)
-                for draft, (node, likeliest) in zip(search.drafts, grown, strict=False)
-                for token, log_chance in likeliest
+                _Beam(beam.log_chance + log_chance, (*beam.tokens, token), node)
+                for beam, (node, top_tokens) in zip(search.beams, grown, strict=False)
+                for token, log_chance in top_tokens
             ]
             search.advance(longer, width, decoder.end)
     return [
@@ -63,8 +66,9 @@ def answers(
     ]
 
 
-@lru_cache(maxsize=12)  # one for each pair of languages, at 10 MB
-def _after(decoder: Decoder, beginning: tuple[int, ...]) -> Tree:
+@lru_cache(maxsize=12)  # one for each pair of languages; each takes 10 MB
+def _tree_with(decoder: Decoder, beginning: tuple[int, ...]) -> Tree:
+    """Return a tree that has read the beginning that the prompts share."""
     tree = Tree(decoder, len(beginning), check=lambda: None)
     tree.grow([(ROOT, beginning)])
     return tree

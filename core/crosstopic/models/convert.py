@@ -1,4 +1,4 @@
-"""Turning the downloaded weights into the files that the runtime loads. This runs once."""
+"""Converts the encoder's downloaded weights into the files that ONNX Runtime loads. This runs once."""
 
 import json
 import shutil
@@ -32,7 +32,7 @@ def convert(files: Mapping[str, Path], max_tokens: int, bits: int | None, to: Pa
     except (ValueError, KeyError, SafetensorError) as error:
         raise CrosstopicError(f"The files in {weights_file.parent} are damaged. Get them again.") from error
     progress("Preparing the language model (once)", 1, 2)
-    # The token table is most of the model. Outside the graph it is memory-mapped, and mostly never read.
+    # The token embeddings are most of the model. In their own file they are memory-mapped, and read as needed.
     table = weights.pop("embeddings.tok_embeddings.weight")
     np.save(to / "tokens.npy", table.astype(ml_dtypes.bfloat16, copy=False).view(np.uint16))
     graph = build_graph(weights, config, max_tokens, bits)

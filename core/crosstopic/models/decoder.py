@@ -1,4 +1,4 @@
-"""The built-in model that writes: IBM's Granite 4.0, int8, on ONNX Runtime."""
+"""The built-in text generation model: IBM's Granite 4.0, int8, on ONNX Runtime."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from crosstopic.errors import CrosstopicError
 from crosstopic.models.attention import attend
 from crosstopic.models.download import File, Release, download
-from crosstopic.models.granite import CPU, session, weight_bits, widened
+from crosstopic.models.granite import CPU, session, to_float32, weight_bits
 from crosstopic.progress import Progress, silent
 from crosstopic.storage.models import converted_model
 
@@ -28,9 +28,9 @@ RELEASE = Release(
     "Downloading the translation model (712 MB, once)",
     "Try again, or choose another `translator`.",
 )
-ROOT = -1
+ROOT = -1  # the parent of a tree's first node
 _CONVERSION = 2  # raise it when the files or the graphs change
-_TOKENS_A_PASS = 128  # few enough for the activations to stay in a core's cache, and to cancel between passes
+_TOKENS_PER_PASS = 128  # few enough for the activations to stay in a core's cache, and to cancel between passes
 
 
 class Decoder:
@@ -44,14 +44,16 @@ class Decoder:
         self.table: NDArray[np.uint16] = np.load(folder / "tokens.npy", mmap_mode="r")
         # The last stage first: loading it takes the most memory for a moment.
         numbers = reversed(range(self.config["num_hidden_layers"] + 1))
-        self.last, *stages = [session(folder / f"{n}.onnx", CPU, weight_bits(), pooled=False) for n in numbers]
+        self.last, *stages = [
+            session(folder / f"{n}.onnx", CPU, weight_bits(), memory_pool=False) for n in numbers
+        ]
         self.stages: list[onnxruntime.InferenceSession] = stages[::-1]
 
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
     def opening(self, role: str) -> list[int]:
-        """What begins a turn of the system, the user or the assistant."""
+        """Return the tokens that begin a chat turn of the system, the user or the assistant."""
         return [self._special["<|start_of_role|>"], *self.tokens(role), self._special["<|end_of_role|>"]]
 
     def closing(self) -> list[int]:
@@ -62,10 +64,10 @@ class Decoder:
 
 
 class Tree:
-    """The tokens that the model has read, each as a node below the one before it, with their keys and values."""
+    """The key-value cache: each token that the model has read is a node, whose parent is the token before it."""
 
     def __init__(self, decoder: Decoder, room: int, check: Callable[[], None]) -> None:
-        """`room` is the most nodes; only those in use take memory. `check` is called often, and may raise."""
+        """Make room for `room` nodes; only those in use take memory. `check` is called often, and may raise."""
         config = decoder.config
         self.decoder, self.check, self.size = decoder, check, 0
         self.parents, self.positions = np.empty((2, room), np.int64)
@@ -84,25 +86,28 @@ class Tree:
         return [self.parents, self.positions, *(array for pair in self.memory for array in pair)]
 
     def grow(self, branches: Sequence[tuple[int, Sequence[int]]]) -> list[tuple[int, list[tuple[int, float]]]]:
-        """Read each run of tokens after its node. Gives its last node, and the likeliest (token, log chance)s."""
-        first, tips = self.size, []
+        """Add each (parent node, tokens) as a branch, and run the model on the new tokens.
+
+        For each branch, return its last node and the most probable next tokens, as (token, log probability).
+        """
+        first, leaves = self.size, []
         for parent, tokens in branches:
             nodes = slice(self.size, self.size + len(tokens))
             self.parents[nodes] = [parent, *range(nodes.start, nodes.stop - 1)]
             self.positions[nodes] = np.arange(len(tokens)) + (0 if parent == ROOT else self.positions[parent] + 1)
             self.size = nodes.stop
-            tips.append(nodes.stop - 1)
+            leaves.append(nodes.stop - 1)
         new = np.concatenate([tokens for _, tokens in branches])
-        likeliest = []
-        for nodes_now in np.array_split(np.arange(first, self.size), -(-len(new) // _TOKENS_A_PASS)):
-            likeliest += self._read(new[nodes_now - first], int(nodes_now[0]), np.isin(nodes_now, tips))
-        return list(zip(tips, likeliest, strict=True))
+        top_tokens = []
+        for nodes_now in np.array_split(np.arange(first, self.size), -(-len(new) // _TOKENS_PER_PASS)):
+            top_tokens += self._read(new[nodes_now - first], int(nodes_now[0]), np.isin(nodes_now, leaves))
+        return list(zip(leaves, top_tokens, strict=True))
 
     def _read(
-        self, tokens: NDArray[np.int64], first: int, tips: NDArray[np.bool_]
+        self, tokens: NDArray[np.int64], first: int, leaves: NDArray[np.bool_]
     ) -> list[list[tuple[int, float]]]:
         nodes, by_head = slice(first, first + len(tokens)), (len(tokens), -1, self.head_size)
-        feed = {"state": widened(self.decoder.table[tokens])[None]}
+        feed = {"state": to_float32(self.decoder.table[tokens])[None]}
         for stage, (keys, values) in zip(self.decoder.stages, self.memory, strict=True):
             self.check()
             state, queries, new_keys, new_values = stage.run(
@@ -111,9 +116,9 @@ class Tree:
             keys[nodes], values[nodes] = new_keys.reshape(by_head), new_values.reshape(by_head)
             attended = attend(queries.reshape(by_head), keys, values, self.parents, first)
             feed = {"state": state, "attended": attended.reshape(state.shape)}
-        if not tips.any():
+        if not leaves.any():
             return []
-        log_chances, choices = self.decoder.last.run(None, {name: rows[:, tips] for name, rows in feed.items()})
+        log_chances, choices = self.decoder.last.run(None, {name: rows[:, leaves] for name, rows in feed.items()})
         return [
             list(zip(*row, strict=True)) for row in zip(choices[0].tolist(), log_chances[0].tolist(), strict=True)
         ]
@@ -124,7 +129,7 @@ def variant() -> str:
 
 
 def load_decoder(folder: str = "", progress: Progress = silent) -> Decoder:
-    """Download and convert the model if that has not been done. `folder` may hold another of its family."""
+    """Return the decoder, after downloading and converting it if needed. `folder` may hold another Granite 4.0."""
 
     def convert_to(converted: Path) -> None:
         from crosstopic.models.decoder_graph import convert

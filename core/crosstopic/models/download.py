@@ -1,4 +1,4 @@
-"""Getting a model's files from the Hugging Face hub, trusted for their content alone."""
+"""Downloads a model's files from the Hugging Face hub, and checks each against its SHA-256."""
 
 import hashlib
 import io
@@ -16,12 +16,14 @@ from crosstopic.network.connections import causes
 from crosstopic.network.http import in_background
 from crosstopic.progress import Cancelled, Progress
 
-_WAY_OUT = "Try again, set CROSSTOPIC_MODEL to a folder that holds the model, or use the method 'fast'."
+_ADVICE = "Try again, set CROSSTOPIC_MODEL to a folder that holds the model, or use the method 'fast'."
 _SECONDS_BETWEEN_REPORTS = 0.3
 _SECONDS_TO_CANCEL = 1
 
 
 class File(NamedTuple):
+    """The size and SHA-256 that identify a file's content."""
+
     size: int
     sha256: str
 
@@ -36,28 +38,33 @@ class File(NamedTuple):
 
 @dataclass(frozen=True)
 class Release:
+    """One version of a model on the hub, with the texts that are shown when it downloads or fails to."""
+
     model: str
-    revision: str  # where to look first
+    revision: str  # tried first; then "main"
     files: Mapping[str, File]
     stage: str = "Downloading the language model (once)"
-    way_out: str = _WAY_OUT
+    advice: str = _ADVICE
 
 
 @dataclass
 class _Transfer:
-    """What the downloading thread and the reporting one share."""
+    """The state that the downloading thread shares with the thread that reports progress."""
 
     received: dict[str, int] = field(default_factory=dict)
     cancelled: threading.Event = field(default_factory=threading.Event)
 
 
 def download(release: Release, progress: Progress) -> dict[str, Path]:
-    """The client works in a thread, so that progress is reported, and can cancel, even while it waits."""
+    """Return the path of each of the release's files, and download those that are missing or damaged.
+
+    The hub's client runs in a thread, so that the callback is called, and can cancel, while the client waits.
+    """
     transfer = _Transfer(dict.fromkeys(release.files, 0))
     total = sum(file.size for file in release.files.values())
 
     def fetch_all() -> dict[str, Path]:
-        return {name: _verified(release, name, transfer) for name in release.files}
+        return {name: _verified_file(release, name, transfer) for name in release.files}
 
     paths = in_background(fetch_all)
     try:
@@ -68,31 +75,31 @@ def download(release: Release, progress: Progress) -> dict[str, Path]:
                 return paths.result()
     finally:
         transfer.cancelled.set()
-        wait([paths], _SECONDS_TO_CANCEL)  # for the client to delete its unfinished file before the program exits
+        wait([paths], _SECONDS_TO_CANCEL)  # lets the client delete its unfinished file before the program exits
 
 
-def _verified(release: Release, name: str, transfer: _Transfer) -> Path:
+def _verified_file(release: Release, name: str, transfer: _Transfer) -> Path:
     from huggingface_hub import constants
 
     file = release.files[name]
     folder = Path(constants.HF_HUB_CACHE, f"models--{release.model.replace('/', '--')}")
-    with hub_access(release.model, release.way_out):
+    with hub_access(release.model, release.advice):
         copies = list(folder.glob(f"snapshots/*/{name}"))
         if not (path := next(filter(file.is_at, copies), None)):
             with _without_leftovers(folder):
-                # The client would hand back a damaged copy, unless it is forced to download.
-                path = _fetched(release, name, transfer, force=bool(copies))
+                # Unless it is forced to download, the client returns a damaged copy from its cache.
+                path = _fetch(release, name, transfer, force=bool(copies))
             if not file.is_at(path):
-                path.unlink()  # even when forced, the client keeps a link that is there
+                path.unlink()  # the client never replaces an existing link, even when forced
                 message = f"The downloaded {name} of {release.model} has the wrong SHA-256."
-                raise ServiceError(f"{message} {release.way_out}")
+                raise ServiceError(f"{message} {release.advice}")
     transfer.received[name] = file.size
     return path
 
 
 @contextmanager
 def _without_leftovers(folder: Path) -> Iterator[None]:
-    """Delete the unfinished files of runs that were killed. The lock keeps those of other runs safe."""
+    """Delete the unfinished files of killed runs, and hold a lock that protects those of running downloads."""
     from filelock import FileLock
 
     with FileLock(folder.parent / ".locks" / folder.name / "crosstopic.lock"):
@@ -101,7 +108,7 @@ def _without_leftovers(folder: Path) -> Iterator[None]:
         yield
 
 
-def _fetched(release: Release, name: str, transfer: _Transfer, force: bool) -> Path:
+def _fetch(release: Release, name: str, transfer: _Transfer, force: bool) -> Path:
     from huggingface_hub import errors, hf_hub_download
     from tqdm import tqdm
 
@@ -126,4 +133,4 @@ def _fetched(release: Release, name: str, transfer: _Transfer, force: bool) -> P
     except Exception as error:
         if not any(isinstance(cause, errors.HfHubHTTPError) for cause in causes(error)):
             raise
-    return fetch("main")  # a mirror may hold nothing else
+    return fetch("main")  # a mirror may have only this revision

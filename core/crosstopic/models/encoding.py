@@ -1,4 +1,4 @@
-"""Sentence vectors. Each is computed once and kept, so a repeated or interrupted run does not encode again."""
+"""Computes sentence embeddings and caches them, so that a repeated or interrupted run does not encode again."""
 
 import hashlib
 from bisect import bisect_left
@@ -17,11 +17,11 @@ from crosstopic.storage.vectors import keep_vectors, known_vectors
 from crosstopic.text.lengths import size
 
 STAGE = "Reading the texts' meaning"
-_KEYS_A_LOOKUP = 2000
-_STEP_SECONDS = 0.7  # between saves, reports of progress and chances to cancel
-_FIRST_STEP = 400  # bytes of text, which even a slow encoder reads within a second
-_OVERHEAD = 10  # bytes: what the tokens that open and close a text are worth
-_FASTEST_GROWTH = 4  # one quick step may have been luck
+_KEYS_PER_LOOKUP = 2000
+_STEP_SECONDS = 0.7  # after each step the vectors are saved and progress is reported
+_FIRST_STEP_BYTES = 400  # even a slow encoder reads this much text within a second
+_EXTRA_BYTES_PER_TEXT = 10  # the cost of a text's start and end tokens
+_MOST_STEP_GROWTH = 4  # a factor; it is limited because one step may be fast by chance
 
 
 class Encoder(Protocol):
@@ -35,7 +35,7 @@ class Encoder(Protocol):
 
 @runtime_checkable
 class TokenEncoder(Encoder, Protocol):
-    """One that shows its tokens, from which its vectors can be estimated."""
+    """An encoder that also gives its tokens and their embeddings, from which text vectors can be estimated."""
 
     def tokens(self, texts: list[str]) -> list[list[int]]: ...
 
@@ -53,7 +53,10 @@ def load_encoder(model: str = "", provider: str = "", progress: Progress = silen
 
 
 def embed(texts: Sequence[str], encoder: Encoder, progress: Progress = silent) -> NDArray[np.float16]:
-    """Unit vectors (texts, width). Fresh ones are rounded like stored ones, so both give the same clusters."""
+    """Return the texts' unit vectors, with shape (texts, width).
+
+    New vectors are rounded to float16 like cached ones, so that both give the same clusters.
+    """
     vectors = np.empty((0, 0), np.float16)
     done = 0
     progress(STAGE, 0, len(texts))
@@ -66,10 +69,12 @@ def embed(texts: Sequence[str], encoder: Encoder, progress: Progress = silent) -
 
 
 def _blocks(texts: Sequence[str], encoder: Encoder) -> Iterator[tuple[list[int], NDArray[np.float16]]]:
-    """Some rows and their vectors at a time: first the stored ones, then the rest, which are stored in turn."""
+    """Yield row numbers with their vectors: first the cached ones, then new ones, which are added to the cache."""
     missing = []
-    for start in range(0, len(texts), _KEYS_A_LOOKUP):
-        keys = {row: _key(encoder, text) for row, text in enumerate(texts[start : start + _KEYS_A_LOOKUP], start)}
+    for start in range(0, len(texts), _KEYS_PER_LOOKUP):
+        keys = {
+            row: _key(encoder, text) for row, text in enumerate(texts[start : start + _KEYS_PER_LOOKUP], start)
+        }
         known = known_vectors(list(keys.values()))
         missing += [row for row, key in keys.items() if key not in known]
         if rows := [row for row, key in keys.items() if key in known]:
@@ -77,9 +82,9 @@ def _blocks(texts: Sequence[str], encoder: Encoder) -> Iterator[tuple[list[int],
                 rows,
                 np.frombuffer(b"".join(known[keys[row]] for row in rows), np.float16).reshape(len(rows), -1),
             )
-    # Texts of like length fill batches best, and a step's time then foretells the next one's.
+    # Sorted by length, texts fill batches best, and the time of one step predicts that of the next.
     missing.sort(key=lambda row: -size(texts[row]))
-    for rows in _timed_steps(encoder.name, missing, [_OVERHEAD + size(texts[row]) for row in missing]):
+    for rows in _timed_steps(encoder.name, missing, [_EXTRA_BYTES_PER_TEXT + size(texts[row]) for row in missing]):
         fresh = encoder.encode([texts[row] for row in rows])
         block = (fresh / np.linalg.norm(fresh, axis=1, keepdims=True).clip(1e-12)).astype(np.float16)
         keep_vectors({_key(encoder, texts[row]): v.tobytes() for row, v in zip(rows, block, strict=True)})
@@ -87,13 +92,13 @@ def _blocks(texts: Sequence[str], encoder: Encoder) -> Iterator[tuple[list[int],
 
 
 def _timed_steps(encoder: str, rows: list[int], sizes: list[int]) -> Iterator[list[int]]:
-    """Slices that each take the caller about _STEP_SECONDS, whatever the machine and the encoder."""
+    """Yield slices of the rows, sized so that the caller needs about _STEP_SECONDS for each on any machine."""
     before, start, pace = [0, *accumulate(sizes)], 0, _pace_of(encoder)
     while start < len(rows):
         began, end = monotonic(), bisect_left(before, before[start] + pace.step, lo=start + 1)
         yield rows[start:end]
-        if (start := end) < len(rows):  # the last slice is short, and tells nothing
-            pace.step *= _STEP_SECONDS / max(monotonic() - began, _STEP_SECONDS / _FASTEST_GROWTH)
+        if (start := end) < len(rows):  # the last slice is short, so its time is not used
+            pace.step *= _STEP_SECONDS / max(monotonic() - began, _STEP_SECONDS / _MOST_STEP_GROWTH)
 
 
 @dataclass
@@ -103,8 +108,8 @@ class _Pace:
 
 @cache
 def _pace_of(encoder: str) -> _Pace:
-    """Kept between calls, since small steps leave cores idle."""
-    return _Pace(_FIRST_STEP)
+    """Return the encoder's step size in bytes. It is kept between calls, because small steps leave cores idle."""
+    return _Pace(_FIRST_STEP_BYTES)
 
 
 def _key(encoder: Encoder, text: str) -> bytes:

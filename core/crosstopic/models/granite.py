@@ -38,7 +38,7 @@ _CONVERSION = "d0638e6c9b1f30388df3fd3187951b547c422883 2"
 _TOKENS_PER_BATCH = 256  # small enough for the activations to stay in a core's cache
 _TOKENS_PER_GPU_BATCH = 16384
 _MOST_CHARACTERS = 16 * MAX_TOKENS
-_WITH_VNNI = frozenset({"AVX512_CLX", "AVX512_ICL"})  # NumPy's names for groups of CPU features
+_VNNI_FEATURES = frozenset({"AVX512_CLX", "AVX512_ICL"})  # NumPy's names for groups of CPU features
 
 
 class Granite:
@@ -48,20 +48,27 @@ class Granite:
         self.folder, self.provider = folder, provider
         self.name = folder.name
         config = json.loads((folder / "config.json").read_bytes())
-        self._tokenize, self._marks = load_tokenizer(folder), (config["bos_token_id"], config["eos_token_id"])
-        self._mask = _window(config["local_attention"] // 2)
+        self._tokenize, self._special_tokens = (
+            load_tokenizer(folder),
+            (config["bos_token_id"], config["eos_token_id"]),
+        )
+        self._mask = _local_attention_mask(config["local_attention"] // 2)
         self._session = session(folder / "graph.onnx", provider, bits)
         self._table: NDArray[np.uint16] = np.load(folder / "tokens.npy", mmap_mode="r")
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One vector per text. Only texts of one length share a batch, so none affects another's vector."""
-        session, table, window, (opening, closing) = self._session, self._table, self._mask, self._marks
+        """Return one embedding for each text.
+
+        A batch holds only texts with the same number of tokens. Nothing is padded, so no text affects another's
+        vector.
+        """
+        session, table, window, (opening, closing) = self._session, self._table, self._mask, self._special_tokens
         whole = self.tokens([text[:_MOST_CHARACTERS] for text in texts])
-        ids = [[opening, *tokens[: MAX_TOKENS - len(self._marks)], closing] for tokens in whole]
+        ids = [[opening, *tokens[: MAX_TOKENS - len(self._special_tokens)], closing] for tokens in whole]
         vectors = np.empty((len(texts), table.shape[1]), np.float32)
 
         def run(rows: list[int]) -> None:
-            tokens = widened(table[np.array([ids[row] for row in rows])])
+            tokens = to_float32(table[np.array([ids[row] for row in rows])])
             length = tokens.shape[1]
             feed = {"tokens": tokens, "window": window[None, None, :length, :length].copy()}
             vectors[rows] = session.run(None, feed)[0]
@@ -72,18 +79,18 @@ class Granite:
         return vectors
 
     def count_tokens(self, texts: list[str]) -> list[int]:
-        return [len(self._marks) + len(tokens) for tokens in self.tokens(texts)]
+        return [len(self._special_tokens) + len(tokens) for tokens in self.tokens(texts)]
 
     def tokens(self, texts: list[str]) -> list[list[int]]:
-        """Of the whole texts, without the marks of beginning and end."""
+        """Return the token ids of each whole text, without the start and end tokens."""
         return list(map(self._tokenize, texts))
 
     def token_vectors(self, tokens: NDArray[np.integer]) -> NDArray[np.float32]:
-        return widened(self._table[tokens])
+        return to_float32(self._table[tokens])
 
 
 def load_granite(provider: str = CPU, progress: Progress = silent, bits: int | None = None) -> Granite:
-    """Download and convert the model if that has not been done; CROSSTOPIC_MODEL may name its folder."""
+    """Return the encoder, after downloading and converting it if needed. CROSSTOPIC_MODEL may name its folder."""
     model = _own_folder()
     if model and not Path(model).is_dir():
         raise CrosstopicError(f"CROSSTOPIC_MODEL is {model}, which is not a folder.")
@@ -117,7 +124,7 @@ def _own_folder() -> str:
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
-    """Not verified: the user may have tuned the model."""
+    """Return the paths of the model's files. Their hashes are not checked: the user may have tuned the model."""
     for name in RELEASE.files:
         if not (folder / name).is_file():
             raise CrosstopicError(f"The model folder {folder} has no {name}.")
@@ -135,7 +142,7 @@ def _cancel(stage: str, done: int, total: int) -> None:
 
 
 def weight_bits() -> int:
-    """Return CROSSTOPIC_WEIGHT_BITS, or else the widest weights that this CPU multiplies at full speed."""
+    """Return the bits per weight: CROSSTOPIC_WEIGHT_BITS, or else the most that this CPU handles at full speed."""
     chosen = os.environ.get("CROSSTOPIC_WEIGHT_BITS", "")
     if chosen not in ("", "7", "8"):
         raise CrosstopicError(f"CROSSTOPIC_WEIGHT_BITS must be 7 or 8, not {chosen!r}.")
@@ -143,33 +150,36 @@ def weight_bits() -> int:
 
 
 def _fastest_bits() -> int:
-    """Return 7 on x86 without VNNI, where the quick sums of 8-bit products overflow 16 bits; otherwise 8."""
+    """Return 7 on x86 without VNNI, whose fast instructions overflow with 8-bit weights. Otherwise return 8."""
     extensions = np.show_config("dicts")["SIMD Extensions"]
-    has_vnni = not _WITH_VNNI.isdisjoint([*extensions.get("baseline", ()), *extensions.get("found", ())])
+    has_vnni = not _VNNI_FEATURES.isdisjoint([*extensions.get("baseline", ()), *extensions.get("found", ())])
     return 8 if has_vnni or platform.machine().lower() not in ("x86_64", "amd64") else 7
 
 
 _granite = cache(Granite)
 
 
-def _window(reach: int) -> NDArray[np.float32]:
-    """What local attention adds to its scores, so that a token sees only those within reach."""
+def _local_attention_mask(radius: int) -> NDArray[np.float32]:
+    """Return the mask that is added to attention scores, so that a token sees only `radius` tokens each way."""
     distance = np.abs(np.subtract.outer(np.arange(MAX_TOKENS), np.arange(MAX_TOKENS)))
-    return np.where(distance <= reach, 0, -1e9).astype(np.float32)
+    return np.where(distance <= radius, 0, -1e9).astype(np.float32)
 
 
-def session(graph: Path, provider: str, bits: int | None, pooled: bool = True) -> onnxruntime.InferenceSession:
+def session(
+    graph: Path, provider: str, bits: int | None, memory_pool: bool = True
+) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()  # for Windows builds that ignore ORT_DISABLE_TELEMETRY
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # one batch per core beats all cores on one batch
+    options.intra_op_num_threads = 1  # one batch on each core is faster than all cores on one batch
     options.enable_mem_pattern = False
-    options.enable_cpu_mem_arena = pooled  # each session keeps a pool of its own
+    options.enable_cpu_mem_arena = memory_pool  # a pool is not shared between sessions
     if bits and bits > _fastest_bits():
         options.add_session_config_entry("session.x64quantprecision", "1")  # slower sums that do not overflow
     return onnxruntime.InferenceSession(graph, options, providers=[provider])
 
 
 def _batches(ids: list[list[int]], tokens: int) -> list[list[int]]:
+    """Return the row numbers in batches of about `tokens` tokens. The texts of a batch have the same length."""
     rows_of: dict[int, list[int]] = defaultdict(list)
     for row, text in enumerate(ids):
         rows_of[len(text)].append(row)
@@ -177,8 +187,8 @@ def _batches(ids: list[list[int]], tokens: int) -> list[list[int]]:
     for length, rows in rows_of.items():
         size = max(1, tokens // length)
         batches += [rows[start : start + size] for start in range(0, len(rows), size)]
-    return sorted(batches, key=lambda rows: -len(rows) * len(ids[rows[0]]))  # the cores then end together
+    return sorted(batches, key=lambda rows: -len(rows) * len(ids[rows[0]]))  # largest first, to balance the cores
 
 
-def widened(bfloat16: NDArray[np.uint16]) -> NDArray[np.float32]:
+def to_float32(bfloat16: NDArray[np.uint16]) -> NDArray[np.float32]:
     return np.left_shift(bfloat16, 16, dtype=np.uint32).view(np.float32)

@@ -1,4 +1,4 @@
-"""Using the Hugging Face hub's client: anonymously, and with one message for whatever goes wrong."""
+"""Sets up the Hugging Face hub's client for a download, and turns its errors into one clear message."""
 
 import errno
 import os
@@ -11,39 +11,44 @@ from urllib.parse import urlsplit
 from crosstopic.errors import CrosstopicError, ServiceError
 from crosstopic.network.connections import causes, host_of, is_loopback, unreachable, unusable_setting
 
-_BYTES_A_STEP = 256 << 10  # with the client's 10 MB, progress stands still on a slow line
+_CHUNK_BYTES = 256 << 10  # with the client's default of 10 MB, progress seems to stop on a slow connection
 _SETTINGS_IN_USE = threading.Lock()
 _NETWORK_PACKAGES = ("httpx", "httpcore", "socksio", "ssl")
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR, errno.EEXIST)
 
 
 @contextmanager
-def hub_access(model: str, way_out: str = "", anonymous: bool = True) -> Iterator[None]:
-    """For any library's download of the model. Failures become a ServiceError, since a retry may succeed."""
+def hub_access(model: str, advice: str = "", anonymous: bool = True) -> Iterator[None]:
+    """Set up the client while any library downloads the model. A failure is raised as a ServiceError.
+
+    This changes three values in `huggingface_hub.constants`, because no documented way does the same. The client
+    reads HF_HUB_DISABLE_XET and HF_HUB_DISABLE_IMPLICIT_TOKEN from the environment only when it is imported, so
+    setting them there would also change the user's own downloads. It has no setting for the chunk size.
+    """
     from urllib.request import getproxies
 
     from huggingface_hub import close_session, constants
 
-    # The client takes these only as globals, which the user's own code shares, so they are put back.
+    # The user's own code shares these globals, so they are restored afterwards.
     with _SETTINGS_IN_USE, ExitStack() as undo:
-        # Xet's transfers can be neither followed nor cancelled from Python.
-        _set_for_now(vars(constants), "HF_HUB_DISABLE_XET", True, undo)
-        _set_for_now(vars(constants), "DOWNLOAD_CHUNK_SIZE", _BYTES_A_STEP, undo)
+        # Python can neither follow the progress of a Xet transfer nor cancel it.
+        _set_temporarily(vars(constants), "HF_HUB_DISABLE_XET", True, undo)
+        _set_temporarily(vars(constants), "DOWNLOAD_CHUNK_SIZE", _CHUNK_BYTES, undo)
         if anonymous:
-            _set_for_now(vars(constants), "HF_HUB_DISABLE_IMPLICIT_TOKEN", True, undo)
+            _set_temporarily(vars(constants), "HF_HUB_DISABLE_IMPLICIT_TOKEN", True, undo)
         if is_loopback(constants.ENDPOINT):
             exempt = f"{getproxies().get('no', '')},{urlsplit(constants.ENDPOINT).hostname}"
-            _set_for_now(os.environ, "no_proxy", exempt, undo)
-            close_session()  # it reads the proxies when it is made
+            _set_temporarily(os.environ, "no_proxy", exempt, undo)
+            close_session()  # a session reads the proxy settings only when it is created
         try:
             yield
         except CrosstopicError:
             raise
-        except Exception as error:  # from several unrelated hierarchies
-            raise ServiceError(f"Could not get the model {model}. {_cause(error)} {way_out}".strip()) from error
+        except Exception as error:  # the errors have no common base class
+            raise ServiceError(f"Could not get the model {model}. {_cause(error)} {advice}".strip()) from error
 
 
-def _set_for_now(settings: MutableMapping[str, Any], name: str, value: Any, undo: ExitStack) -> None:
+def _set_temporarily(settings: MutableMapping[str, Any], name: str, value: Any, undo: ExitStack) -> None:
     if name in settings:
         undo.callback(settings.update, {name: settings[name]})
     else:
@@ -52,6 +57,7 @@ def _set_for_now(settings: MutableMapping[str, Any], name: str, value: Any, undo
 
 
 def _cause(error: Exception) -> str:
+    """Return a sentence that tells the user why the download failed."""
     from huggingface_hub import constants, errors
 
     if constants.HF_HUB_OFFLINE:

@@ -1,7 +1,7 @@
-"""Building an ONNX graph whose products are in integers.
+"""Builds an ONNX graph whose matrix products use integers.
 
-Activations are quantised with a fixed scale, or with one per token. The stock dynamic quantisation finds one
-per tensor, which loses far more and makes a text's vector depend on the rest of its batch.
+Activations are quantised with a fixed scale, or with one scale per token. ONNX Runtime's dynamic quantisation uses
+one scale per tensor, which loses far more precision and makes a text's vector depend on the rest of its batch.
 """
 
 from collections.abc import Sequence
@@ -14,14 +14,16 @@ from onnx import helper, numpy_helper
 from scipy.linalg import hadamard
 
 CONTRIB = "com.microsoft"
-_LEVELS, _ZERO = 127, 128  # of an activation: unsigned bytes, for which x86 has the quick instructions
-_BLOCK = 64
-_SPREAD = hadamard(_BLOCK).astype(np.float32) / _BLOCK**0.5  # its own inverse
+# Activations are quantised to unsigned bytes, for which x86 has fast instructions.
+_LEVELS = 127  # on each side of zero
+_ZERO_POINT = 128
+_HADAMARD_SIZE = 64
+_HADAMARD = hadamard(_HADAMARD_SIZE).astype(np.float32) / _HADAMARD_SIZE**0.5  # its own inverse
 
 
-def spread_weight(weight: NDArray[Any]) -> NDArray[np.floating]:
-    """The weight that makes of spread activations what this one makes of plain ones."""
-    return (weight.reshape(-1, _BLOCK) @ _SPREAD).reshape(weight.shape)
+def hadamard_weight(weight: NDArray[Any]) -> NDArray[np.floating]:
+    """Return the weight that gives the same output on rotated activations as this one gives on unrotated ones."""
+    return (weight.reshape(-1, _HADAMARD_SIZE) @ _HADAMARD).reshape(weight.shape)
 
 
 class Network:
@@ -53,20 +55,23 @@ class Network:
         self._constants.append(numpy_helper.from_array(np.asarray(value, dtype), name))
         return name
 
-    def spread(self, x: str) -> str:
-        """Activations have a few huge values, beside which the rest would round to nothing.
+    def hadamard_rotate(self, x: str) -> str:
+        """Multiply each block of the activations by a Hadamard matrix (QuaRot, Ashkboos et al. 2024).
 
-        A rotation spreads them over their block, and the weights are rotated alike (QuaRot, Ashkboos et al. 2024).
+        Activations have a few very large outliers, and at their scale all other values would be quantised to zero.
+        The rotation spreads each outlier over its block. The weights are rotated in the same way.
         """
-        blocks = self.op("Reshape", x, self.constant([-1, _BLOCK], np.int64))
-        return self.op("Reshape", self.op("MatMul", blocks, self.constant(_SPREAD)), self.op("Shape", x))
+        blocks = self.op("Reshape", x, self.constant([-1, _HADAMARD_SIZE], np.int64))
+        return self.op("Reshape", self.op("MatMul", blocks, self.constant(_HADAMARD)), self.op("Shape", x))
 
     def linear(self, x: str, weight: NDArray[np.floating], limit: float | None = None) -> str:
-        """x @ weight.T. Where x hardly ever passes a known `limit`, no token needs a scale of its own."""
+        """Compute x @ weight.T. With a `limit` that x rarely exceeds, use a fixed scale, not one per token."""
         if self.bits is None:
             return self.op("MatMul", x, self.constant(weight.T))
         if x not in self._quantised:
-            self._quantised[x] = self._within(x, limit) if limit else self._by_token(x, weight.shape[1])
+            self._quantised[x] = (
+                self._quantise_fixed(x, limit) if limit else self._quantise_per_token(x, weight.shape[1])
+            )
         data, *peak = self._quantised[x]
         step = np.abs(weight).max(axis=1).clip(1e-12) / (2 ** (self.bits - 1) - 1)
         product = self.op(
@@ -75,19 +80,21 @@ class Network:
             self.constant(np.round(weight.T / step), np.int8),
             self.constant(limit / _LEVELS if limit else 1),
             self.constant(step),
-            self.constant(_ZERO, np.uint8),
+            self.constant(_ZERO_POINT, np.uint8),
             self.constant(0, np.int8),  # the default, without which x64quantprecision aborts in ONNX Runtime 1.24
             domain=CONTRIB,
         )
         return self.op("Mul", product, *peak) if peak else product
 
-    def _within(self, x: str, limit: float) -> tuple[str]:
-        return (self.op("QuantizeLinear", x, self.constant(limit / _LEVELS), self.constant(_ZERO, np.uint8)),)
+    def _quantise_fixed(self, x: str, limit: float) -> tuple[str]:
+        return (
+            self.op("QuantizeLinear", x, self.constant(limit / _LEVELS), self.constant(_ZERO_POINT, np.uint8)),
+        )
 
-    def _by_token(self, x: str, width: int) -> tuple[str, str]:
-        """The bytes, and what one step of them is worth for each token."""
+    def _quantise_per_token(self, x: str, width: int) -> tuple[str, str]:
+        """Return the quantised activations, and each token's scale."""
         peak = self.op("ReduceMax", self.op("Abs", x), self.constant([-1], np.int64))
         scale = self.op("Mul", self.op("Max", peak, self.constant(1e-12)), self.constant(1 / _LEVELS))
-        zero = numpy_helper.from_array(np.array([_ZERO], np.uint8))
+        zero = numpy_helper.from_array(np.array([_ZERO_POINT], np.uint8))
         zeros = self.op("ConstantOfShape", self.op("Shape", scale), value=zero)
         return self.op("QuantizeLinear", x, scale, zeros, axis=-1, block_size=width), scale

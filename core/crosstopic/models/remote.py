@@ -1,4 +1,4 @@
-"""An encoder whose arithmetic is done by workers on other machines."""
+"""An encoder that runs on Dask workers on other machines."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,10 +15,10 @@ from crosstopic.models.encoding import Encoder, load_encoder
 from crosstopic.models.granite import CPU, load_granite, source_files, weight_bits
 from crosstopic.network.workers import Workers
 
-_TEXTS_A_PART = 32
+_TEXTS_PER_PART = 32
 
 
-class _Recipe(NamedTuple):
+class _ModelSpec(NamedTuple):
     model: str
     provider: str
     bits: int
@@ -28,32 +28,30 @@ class _Recipe(NamedTuple):
 class RemoteEncoder:
     def __init__(self, local: Encoder, model: str, provider: str, workers: Workers) -> None:
         self.name, self.window, self.count_tokens = local.name, local.window, local.count_tokens
-        self._recipe, self._workers = (
-            _Recipe(model, provider, weight_bits(), _files_of(model, local.name)),
+        self._spec, self._workers = (
+            _ModelSpec(model, provider, weight_bits(), _files_of(model, local.name)),
             workers,
         )
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        parts = (_Texts(texts[start : start + _TEXTS_A_PART]) for start in range(0, len(texts), _TEXTS_A_PART))
-        return np.vstack(list(self._workers(_encode, self._recipe, parts)))
+        parts = (_Texts(texts[start : start + _TEXTS_PER_PART]) for start in range(0, len(texts), _TEXTS_PER_PART))
+        return np.vstack(list(self._workers(_encode, self._spec, parts)))
 
 
 @dataclass(frozen=True)
 class _Texts:
-    """Dask looks into a plain list, and takes a string in it for the name of a task if there is such a one."""
+    """Hides texts from Dask, which would replace a string in a plain list with the task of the same name."""
 
     texts: Sequence[str]
 
 
-def _encode(recipe: _Recipe, part: _Texts) -> NDArray[np.float32]:
-    """On a worker, with the very weights that the asking machine would have used."""
-    encoder = (
-        load_encoder(recipe.model) if recipe.model else load_granite(recipe.provider or CPU, bits=recipe.bits)
-    )
-    if _files_of(recipe.model, encoder.name) != recipe.files:
+def _encode(spec: _ModelSpec, part: _Texts) -> NDArray[np.float32]:
+    """Return the texts' vectors. This runs on a worker, which must have the same model files as the caller."""
+    encoder = load_encoder(spec.model) if spec.model else load_granite(spec.provider or CPU, bits=spec.bits)
+    if _files_of(spec.model, encoder.name) != spec.files:
         raise CrosstopicError(
             "A Dask worker's model has other files than this machine's, so its vectors would differ. "
-            f"Put the same files in {recipe.model or 'the folder that CROSSTOPIC_MODEL names'} on every machine."
+            f"Put the same files in {spec.model or 'the folder that CROSSTOPIC_MODEL names'} on every machine."
         )
     return encoder.encode(part.texts)
 

@@ -1,6 +1,7 @@
-"""The encoder's tokenizer, run by tiktoken, which loads it three times as fast as the tokenizers library does.
+"""The encoder's tokenizer. It runs on tiktoken, which loads it faster than the tokenizers library does.
 
-The two agree because the model's merges are every way to join two tokens into a third, in the order of the tokens.
+Both give the same tokens, because the model's BPE merges are all the pairs of tokens that join to form another
+token, in the order of the token ids. `python -m benchmarks alternatives` compares the two.
 """
 
 import json
@@ -15,7 +16,7 @@ _PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
 
 
 def load_tokenizer(folder: Path) -> Callable[[str], list[int]]:
-    """It knows no special tokens, so "<|return|>" in a text is text."""
+    """Return a function from a text to its token ids. A special token such as "<|return|>" is read as text."""
     stored = json.loads((folder / FILE).read_bytes())
     ranks = {token.encode("latin-1"): number for number, token in enumerate(stored["tokens"])}
     # The model has no token for some bytes, such as control codes, and skips them. tiktoken needs one for each.
@@ -27,7 +28,10 @@ def load_tokenizer(folder: Path) -> Callable[[str], list[int]]:
 
 
 def write_tokenizer(original: Mapping[str, Any], to: Path) -> None:
-    """From a tokenizer.json, which writes the bytes that cannot be printed as the letters from U+0100 on."""
+    """Write the vocabulary and the splitting pattern of a tokenizer.json in the form that `load_tokenizer` reads.
+
+    A tokenizer.json writes unprintable bytes as the characters from U+0100 on. They are turned back into bytes.
+    """
     bytes_of_letters = dict(enumerate(sorted({*range(256)} - {*_PRINTABLE}), 0x100))
     numbers = original["model"]["vocab"]
     stored = {

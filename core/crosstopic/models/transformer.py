@@ -18,7 +18,7 @@ class Transformer:
         except ImportError as error:
             raise missing_extra("Another encoder", "encoders") from error
         try:
-            self._model = SentenceTransformer(model, local_files_only=True)  # else it asks the hub on every run
+            self._model = SentenceTransformer(model, local_files_only=True)  # or it asks the hub on every run
         except Exception:  # absent, or partly downloaded
             with hub_access(model, anonymous=False):  # the user chose it, and it may be private
                 self._model = SentenceTransformer(model)

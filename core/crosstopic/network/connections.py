@@ -1,4 +1,4 @@
-"""How a request leaves this machine, directly or by a proxy, and why it could not."""
+"""Chooses a request's proxy and certificates, and explains why a connection failed."""
 
 import ipaddress
 import os
@@ -16,19 +16,19 @@ from crosstopic.errors import ServiceError, TemporaryError
 if TYPE_CHECKING:
     import httpx
 
-# The words of OpenSSL, and of rustls, which ddgs uses.
+# The error messages of OpenSSL, and of rustls, which ddgs uses.
 _UNTRUSTED = re.compile(r"(?:certificate verify failed|invalid peer certificate): ([\w ,-]+)")
 _PROXY_KINDS = ("http", "https", "socks5", "socks5h")
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE")  # the second is read for Google
 
 
 def host_of(url: str) -> str:
-    """What may be shown of an address: no password and no path."""
+    """Return the host and port of a URL, which are safe to show: no password and no path."""
     return urlsplit(url).netloc.rpartition("@")[2]
 
 
 def is_loopback(url: str) -> bool:
-    """Judged by the name alone: looking it up could tell a name server what a proxy is there to hide."""
+    """Return whether the URL names this machine. No DNS lookup is made, because it would bypass a proxy."""
     host = (urlsplit(url).hostname or "").rstrip(".")
     if host.rpartition(".")[2] == "localhost" or host == socket.gethostname().lower():
         return True
@@ -43,7 +43,7 @@ def is_loopback(url: str) -> bool:
 
 
 def proxy_for(url: str) -> str | None:
-    """The proxy that the environment or the system names for this address. Loopback never has one."""
+    """Return the proxy that the environment or the system sets for this URL, or None. Loopback never has one."""
     from urllib.request import getproxies, proxy_bypass
 
     proxies = getproxies()
@@ -68,28 +68,33 @@ def _client(proxy: str | None, trusted: tuple[str | None, ...] | None) -> "httpx
 
 
 def unreachable(url: str, error: BaseException, service: str = "") -> ServiceError:
-    """Why a request by any client got no answer. The error's own words are left out: they may hold the text."""
+    """Return an error that explains why a request got no answer.
+
+    The original error's message is left out, because it may contain the user's text.
+    """
     start, chain = f"Cannot reach {service or host_of(url)}", list(causes(error))
-    said = " ".join(map(str, chain))
+    messages = " ".join(map(str, chain))
     if setting := unusable_setting(url):
         return ServiceError(f"{start}: {setting}.")
-    if (why := _UNTRUSTED.search(said)) or any(isinstance(cause, ssl.SSLCertVerificationError) for cause in chain):
+    if (why := _UNTRUSTED.search(messages)) or any(
+        isinstance(cause, ssl.SSLCertVerificationError) for cause in chain
+    ):
         return ServiceError(
             f"{start}: its certificate is not trusted{f' ({why[1].strip()})' if why else ''}. If you trust it, "
             "set SSL_CERT_FILE to a file that holds the certificate or its issuer's."
         )
-    if "WRONG_VERSION_NUMBER" in said or "RECORD_LAYER_FAILURE" in said:
+    if "WRONG_VERSION_NUMBER" in messages or "RECORD_LAYER_FAILURE" in messages:
         return ServiceError(f"{start}: it does not speak https. Try the address with http://.")
     if proxy := proxy_for(url):
-        start += f" through the proxy {_shown(proxy)}"
-        if "Missing dependencies for SOCKS" in said:
+        start += f" through the proxy {_without_password(proxy)}"
+        if "Missing dependencies for SOCKS" in messages:
             return ServiceError(f"{start}: for this service, SOCKS needs the package PySocks.")
         return TemporaryError(f"{start} ({type(error).__name__}). Check HTTPS_PROXY, HTTP_PROXY and ALL_PROXY.")
     return TemporaryError(f"{start} ({type(error).__name__}). Check the address and the connection.")
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:
-    """The error, the one that led to it, and so on."""
+    """Yield the error, then the error that caused it, and so on."""
     seen = []
     while error is not None and error not in seen:
         seen.append(error)
@@ -98,9 +103,11 @@ def causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def unusable_setting(url: str) -> str:
-    """What in the environment keeps a client from even trying this address; empty if nothing does."""
+    """Return a description of the proxy or certificate setting that prevents any request to this URL, or ""."""
     if (proxy := proxy_for(url)) and proxy.partition("://")[0] not in _PROXY_KINDS:
-        return f"the proxy is set to {_shown(proxy)}, but must begin with one of {', '.join(_PROXY_KINDS)}"
+        return (
+            f"the proxy is set to {_without_password(proxy)}, but must begin with one of {', '.join(_PROXY_KINDS)}"
+        )
     for variable in _CERTIFICATE_VARIABLES if urlsplit(url).scheme == "https" else ():
         if file := os.environ.get(variable):
             try:
@@ -110,6 +117,6 @@ def unusable_setting(url: str) -> str:
     return ""
 
 
-def _shown(proxy: str) -> str:
+def _without_password(proxy: str) -> str:
     kind, _, rest = proxy.partition("://")
     return f"{kind}://{rest.rpartition('@')[2]}"

@@ -1,4 +1,4 @@
-"""The one way to talk to a service: with a deadline, polite retries, and no key in any message."""
+"""The HTTP client for all services. It has a deadline and retries, and keeps keys out of its messages."""
 
 import json
 import os
@@ -23,10 +23,10 @@ T = TypeVar("T")
 
 USER_AGENT = f"Crosstopic/{__version__}"
 _ATTEMPTS = 4
-_FIRST_PAUSE = 0.4
-_LONGEST_PAUSE = 60
-_LARGEST_ANSWER = 50 << 20
-_WHERE_IT_SAYS_WHY = ("error", "root_cause", "info", "reason", "message")  # the most exact first
+_FIRST_PAUSE_SECONDS = 0.4
+_LONGEST_PAUSE_SECONDS = 60
+_MOST_RESPONSE_BYTES = 50 << 20
+_ERROR_FIELDS = ("error", "root_cause", "info", "reason", "message")  # the most specific first
 
 
 def service_url(url: str | None, service: str, flag: str) -> str:
@@ -42,7 +42,7 @@ def service_url(url: str | None, service: str, flag: str) -> str:
 
 
 def timeout(default: float) -> float:
-    """Seconds that one request may take in all. CROSSTOPIC_TIMEOUT overrides every service's default."""
+    """Return the seconds that one whole request may take: CROSSTOPIC_TIMEOUT, or else the service's default."""
     setting = os.environ.get("CROSSTOPIC_TIMEOUT", "")
     if setting and not re.fullmatch(r"\d{1,6}(\.\d+)?", setting):
         raise CrosstopicError(f"CROSSTOPIC_TIMEOUT must be a number of seconds, not {setting!r}.")
@@ -58,7 +58,10 @@ def fetch_json(
     key: Key = NO_KEY,
     seconds: float = 15,
 ) -> Any:
-    """One GET, or a POST if there is a body. Redirects are not followed: the text goes where the user said."""
+    """Return the JSON response to one GET, or to a POST if there is a body.
+
+    Redirects are not followed, so that text goes only to the address that the user gave.
+    """
     import httpx
 
     host, seconds = host_of(url), timeout(seconds)
@@ -79,8 +82,8 @@ def fetch_json(
             content = bytearray()
             for chunk in response.iter_bytes():
                 content += chunk
-                if len(content) > _LARGEST_ANSWER:
-                    raise ServiceError(f"{host} sent an answer of more than {_LARGEST_ANSWER >> 20} MB.")
+                if len(content) > _MOST_RESPONSE_BYTES:
+                    raise ServiceError(f"{host} sent an answer of more than {_MOST_RESPONSE_BYTES >> 20} MB.")
             return response, bytes(content)
 
     try:
@@ -100,24 +103,24 @@ def fetch_json(
         answer = None
     if status == 200:
         return answer
-    said = complaint(answer, *secrets)
+    detail = complaint(answer, *secrets)
     if status == 429:
         raise TemporaryError(
-            f"{host} is limiting the rate of requests (429){said}. Try again later.",
+            f"{host} is limiting the rate of requests (429){detail}. Try again later.",
             status,
             _retry_after(response),
         )
     if status >= 500 or status == 408:
-        raise TemporaryError(f"{host} failed with status {status}{said}.", status, _retry_after(response))
+        raise TemporaryError(f"{host} failed with status {status}{detail}.", status, _retry_after(response))
     if response.is_redirect:
         raise ServiceError(f"{host} redirects elsewhere ({status}). Give the final address.", status)
-    raise ServiceError(f"{host} refused the request with status {status}{said}. {key.withheld}".strip(), status)
+    raise ServiceError(f"{host} refused the request with status {status}{detail}. {key.withheld}".strip(), status)
 
 
 def complaint(answer: Any, *secrets: str) -> str:
-    """A service's own words about an error, as ": words", with any key that it echoes removed."""
+    """Return the error message in a service's response as ": message", with keys masked, or "" if it has none."""
     while isinstance(answer, dict):
-        answer = next((answer[name] for name in _WHERE_IT_SAYS_WHY if answer.get(name)), None)
+        answer = next((answer[name] for name in _ERROR_FIELDS if answer.get(name)), None)
         answer = answer[0] if isinstance(answer, list) else answer
     if not isinstance(answer, str) or not answer:
         return ""
@@ -127,7 +130,7 @@ def complaint(answer: Any, *secrets: str) -> str:
 
 
 def in_background(call: Callable[[], T]) -> Future[T]:
-    """In a thread that can be abandoned: unlike an executor's, it does not hold up the program's exit."""
+    """Start the call in a daemon thread and return its future. Unlike an executor, it does not delay exit."""
     outcome: Future[T] = Future()
 
     def run() -> None:
@@ -141,7 +144,7 @@ def in_background(call: Callable[[], T]) -> Future[T]:
 
 
 def within(seconds: float, service: str, call: Callable[[], T]) -> T:
-    """Give up on a call at the deadline, even if its library has no timeout or the answer drips in."""
+    """Return the call's result, or raise at the deadline, even if the call itself has no timeout."""
     try:
         return in_background(call).result(seconds)
     except TimeoutError:
@@ -149,13 +152,13 @@ def within(seconds: float, service: str, call: Callable[[], T]) -> T:
 
 
 def with_retries(call: Callable[[], T], stop: threading.Event | None = None) -> T:
-    """Try again after a temporary failure, waiting twice as long each time, or as long as the service asks."""
+    """Return the call's result. Retry a temporary failure with exponential backoff, or after its Retry-After."""
     for attempt in range(_ATTEMPTS - 1):
         try:
             return call()
         except TemporaryError as error:
-            pause = max(error.retry_after or 0, _FIRST_PAUSE * 2**attempt)
-            if pause > _LONGEST_PAUSE or (stop or threading.Event()).wait(pause):
+            pause = max(error.retry_after or 0, _FIRST_PAUSE_SECONDS * 2**attempt)
+            if pause > _LONGEST_PAUSE_SECONDS or (stop or threading.Event()).wait(pause):
                 raise
     return call()
 

@@ -1,4 +1,4 @@
-"""A service's settings in the environment. Its key goes to one server, and to no other."""
+"""Reads a service's URL, key and model from the environment. A key is sent to one server only."""
 
 import hashlib
 import os
@@ -14,7 +14,7 @@ _FINGERPRINT_DIGITS = 6  # enough to tell a user's keys apart, and too few to re
 @dataclass(frozen=True)
 class Key:
     secret: str = field(default="", repr=False)
-    withheld: str = ""  # why a key that is set was not sent, for when the service refuses
+    withheld: str = ""  # why a key that is set was not sent; shown if the service refuses the request
 
 
 NO_KEY = Key()
@@ -22,7 +22,7 @@ NO_KEY = Key()
 
 @dataclass(frozen=True)
 class ServiceVariables:
-    """PREFIX_URL, and the PREFIX_KEY and PREFIX_MODEL that belong to the server there."""
+    """The environment variables PREFIX_URL, PREFIX_KEY and PREFIX_MODEL. The last two apply only to that URL."""
 
     prefix: str
 
@@ -35,7 +35,11 @@ class ServiceVariables:
         return "" if is_for_another else os.environ.get(f"{self.prefix}_MODEL", "")
 
     def key_for(self, url: str, may_claim: bool = True) -> Key:
-        """Without PREFIX_URL, a key belongs to the first server that claims it, which the store remembers."""
+        """Return the key if it belongs to this URL's server, and otherwise an empty key.
+
+        Without PREFIX_URL, a key belongs to the first server that it is used with, and the store remembers that
+        server. With `may_claim=False`, this use does not count as the first.
+        """
         if not (secret := header_value(f"{self.prefix}_KEY")):
             return NO_KEY
         name = f"server of key {hashlib.sha256(secret.encode()).hexdigest()[:_FINGERPRINT_DIGITS]}"
@@ -64,7 +68,7 @@ def header_value(variable: str) -> str:
 
 
 def _server(url: str) -> str:
-    """Scheme, host and port, so that a key for https never travels over http. Empty if it is no address."""
+    """Return the URL's scheme, host and port, or "" if it is invalid. So a key for https is not sent over http."""
     try:
         parts = urlsplit(url)
         port = parts.port or (443 if parts.scheme == "https" else 80)

@@ -1,10 +1,10 @@
-"""Switching off what dependencies would report to their makers. docs/privacy.md lists what was checked."""
+"""Switches off the telemetry of dependencies. docs/privacy.md lists what was checked."""
 
 import os
 import sys
 import warnings
 
-# Read once, when a library starts, so they are set on importing Crosstopic. Subprocesses inherit them.
+# Libraries read these when they are imported, so importing Crosstopic sets them. Subprocesses inherit them.
 _SWITCHES = {
     "ORT_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -17,6 +17,7 @@ def switch_off_telemetry() -> None:
     too_late = "onnxruntime" in sys.modules and os.environ.get("ORT_DISABLE_TELEMETRY") != "1"
     os.environ.update(_SWITCHES)
     if hub := sys.modules.get("huggingface_hub.constants"):
+        # It has read the environment already, and has no function for this.
         vars(hub)["HF_HUB_DISABLE_TELEMETRY"] = True
     if too_late:
         sys.modules["onnxruntime"].disable_telemetry_events()

@@ -1,4 +1,4 @@
-"""Work that can be spread over several machines, by Dask."""
+"""Runs work in this process's threads, or on several machines through Dask."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,29 +15,29 @@ from crosstopic.threads import cores, in_threads
 
 Shared = TypeVar("Shared")
 Part = TypeVar("Part")
-Made = TypeVar("Made")
-_MOST_THREADS = 8  # each holds a part in memory
+Output = TypeVar("Output")
+_MOST_THREADS = 8  # each thread holds a part in memory
 _SECONDS_TO_CONNECT = 10
 _SECONDS_WITHOUT_WORKERS = 60  # long enough for one that died to be started again
-_WAITING_A_THREAD = 2  # parts, so that no thread idles while its next one travels
-# Dask would advise scattering the shared value, but what is scattered is lost with the workers that hold it.
+_QUEUED_PARTS_PER_THREAD = 2  # so that no thread is idle while its next part is sent
+# Hides Dask's advice to scatter the shared value. Scattered data is lost when the workers that hold it die.
 _CONFIG = {"distributed.admin.large-graph-warning-threshold": "1 GB"}
 
 
 class Workers(Protocol):
     def __call__(
-        self, work: Callable[[Shared, Part], Made], shared: Shared, parts: Iterable[Part]
-    ) -> Iterator[Made]:
-        """`work(shared, part)` for each part, in their order."""
+        self, work: Callable[[Shared, Part], Output], shared: Shared, parts: Iterable[Part]
+    ) -> Iterator[Output]:
+        """Yield `work(shared, part)` for each part, in the order of the parts."""
 
 
-def here(work: Callable[[Shared, Part], Made], shared: Shared, parts: Iterable[Part]) -> Iterator[Made]:
+def here(work: Callable[[Shared, Part], Output], shared: Shared, parts: Iterable[Part]) -> Iterator[Output]:
     return in_threads(partial(work, shared), parts, min(cores(), _MOST_THREADS))
 
 
 @contextmanager
 def workers_of(scheduler: str, progress: Progress) -> Iterator[Workers]:
-    """Those of the Dask scheduler at this address; without one, this process."""
+    """Yield the workers of the Dask scheduler at this address, or this process's threads if it is empty."""
     if not scheduler:
         yield here
         return
@@ -61,42 +61,42 @@ def workers_of(scheduler: str, progress: Progress) -> Iterator[Workers]:
 
 
 class _Dask:
-    """If a worker dies, Dask gives its parts to another."""
+    """Workers on a Dask cluster. If a worker dies, Dask gives its parts to another."""
 
     def __init__(self, client: Any, progress: Progress) -> None:
         self._client, self._progress = client, progress
 
     def __call__(
-        self, work: Callable[[Shared, Part], Made], shared: Shared, parts: Iterable[Part]
-    ) -> Iterator[Made]:
+        self, work: Callable[[Shared, Part], Output], shared: Shared, parts: Iterable[Part]
+    ) -> Iterator[Output]:
         waiting: deque[Any] = deque()
-        with self._explained():
-            most = _WAITING_A_THREAD * max(sum(self._client.nthreads().values()), 1)
-            sent = self._submit(_if_released_alike, version("crosstopic"), shared)
+        with self._clear_errors():
+            most = _QUEUED_PARTS_PER_THREAD * max(sum(self._client.nthreads().values()), 1)
+            sent = self._submit(_require_same_version, version("crosstopic"), shared)
         for part in parts:
             waiting.append(self._submit(work, sent, part))
             if len(waiting) > most:
-                yield self._outcome(waiting.popleft())
+                yield self._result(waiting.popleft())
         while waiting:
-            yield self._outcome(waiting.popleft())
+            yield self._result(waiting.popleft())
 
     def _submit(self, work: Callable[..., Any], *arguments: Any) -> Any:
-        with self._explained():
+        with self._clear_errors():
             return self._client.submit(work, *arguments, key=f"crosstopic-{uuid4().hex}")
 
-    def _outcome(self, future: Any) -> Any:
-        deserted = 0
-        while deserted < _SECONDS_WITHOUT_WORKERS:
-            with self._explained():
+    def _result(self, future: Any) -> Any:
+        seconds_without_workers = 0
+        while seconds_without_workers < _SECONDS_WITHOUT_WORKERS:
+            with self._clear_errors():
                 with suppress(TimeoutError):
                     return future.result(timeout=1)
-                deserted = 0 if self._client.nthreads() else deserted + 1
-            if deserted:
+                seconds_without_workers = 0 if self._client.nthreads() else seconds_without_workers + 1
+            if seconds_without_workers:
                 self._progress("Waiting for a Dask worker", 0, 1)
         raise CrosstopicError("The Dask scheduler has no workers. Start one, or leave `scheduler` out.")
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _clear_errors(self) -> Iterator[None]:
         from distributed.comm import CommClosedError
 
         try:
@@ -114,7 +114,7 @@ class _Dask:
             raise CrosstopicError(message) from error
 
 
-def _if_released_alike(ours: str, shared: Shared) -> Shared:
+def _require_same_version(ours: str, shared: Shared) -> Shared:
     if (theirs := version("crosstopic")) != ours:
         raise CrosstopicError(f"A Dask worker has Crosstopic {theirs}, and this machine {ours}. They must match.")
     return shared

@@ -1,4 +1,4 @@
-"""What the worker process does: everything that depends on a request's body, from parsing it to the reply."""
+"""The worker process's part of a request: everything from parsing the body to making the reply."""
 
 import logging
 import traceback
@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 class Call(NamedTuple):
     path: str
-    flags: Mapping[str, str]  # those in the address
+    flags: Mapping[str, str]  # the URL's query parameters
     body: bytearray
     received: float  # by time.monotonic, which all processes share
 
@@ -35,9 +35,9 @@ class Call(NamedTuple):
 def warmed_up(
     limits: ServiceSettings, analyses: Mapping[str, Result], progress: Progress
 ) -> Callable[[Call, Progress], Response]:
-    """Return the function that answers calls, with all that it needs loaded.
+    """Load the model and the other parts that requests need, and return the function that answers calls.
 
-    An analysis to which nothing can be assigned fails here, and not later.
+    Each analysis is tried once, so that one that cannot be assigned to fails at the start and not in a request.
     """
     keep_vectors_in_memory()
     texts = [{"title": document.title, "snippet": document.snippet} for document in sample("jaguar")]
@@ -48,7 +48,7 @@ def warmed_up(
 
 
 def failure_reply(error: Exception) -> Response:
-    """Return the reply to a request that raised this. Its message may quote the caller, so it is never logged."""
+    """Return the reply to a request that raised this error. Its message is not logged: it may quote the caller."""
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail, error.headers)
     if isinstance(error, CrosstopicError):

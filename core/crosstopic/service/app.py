@@ -26,7 +26,7 @@ def make_app(settings: ServiceSettings, key: str, queue: Queue) -> Starlette:
                 with queue.place():
                     body = await read_body(request, settings.max_megabytes)
                     call = Call(path, dict(request.query_params), body, monotonic())
-                    # After the body, all that can come from the caller is that it has gone.
+                    # After the body, the only message that `receive` can return is a disconnect.
                     return await queue.run(call, request.receive())
             except ClientDisconnect:
                 return refusal(400, "The caller has gone.")
@@ -46,11 +46,11 @@ def make_app(settings: ServiceSettings, key: str, queue: Queue) -> Starlette:
         routes.append(queued(ASSIGN))
     paths = ", ".join(route.path for route in routes)
 
-    async def misdirected(request: Request, error: Any) -> Response:
+    async def no_such_route(request: Request, error: Any) -> Response:
         return refusal(error.status_code, f"{error.detail}. The service has: {paths}.", error.headers)
 
     return Starlette(
-        routes=routes, middleware=guards(settings, key), exception_handlers={HTTPException: misdirected}
+        routes=routes, middleware=guards(settings, key), exception_handlers={HTTPException: no_such_route}
     )
 
 

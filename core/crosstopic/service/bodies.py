@@ -40,7 +40,7 @@ async def read_body(request: Request, megabytes: int) -> bytearray:
     data = bytearray()
     try:
         async with asyncio.timeout(_SECONDS_TO_ARRIVE):
-            async for chunk in request.stream():  # one that is sent in chunks states no length
+            async for chunk in request.stream():  # a chunked request has no Content-Length
                 data += chunk
                 if len(data) > megabytes * MEGABYTE:
                     raise too_large

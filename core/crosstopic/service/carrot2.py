@@ -33,19 +33,19 @@ TEMPLATES = {
     ]
 }
 COUNT_OF_ALGORITHM = {"Bisecting K-Means": "clusterCount", "Lingo": "desiredClusterCount", "STC": "maxClusters"}
-# Its front end and its Java client send every parameter, so this default does not show that so many are wanted.
+# Carrot2's clients always send every parameter, so this default value does not mean that the user chose it.
 _DEFAULT_CLUSTER_COUNT = 25
 _LEAST_SIZE_PARAMETERS = ("preprocessing.documentAssigner.minClusterSize", "minClusterSize", "minBaseClusterSize")
 _DEFAULT_LEAST_SIZE = 2
-_KEYWORDS_A_LABEL = 3  # where the filters allow no name
+_KEYWORDS_PER_LABEL = 3  # used if the filters reject every name
 _SCRIPTS = {"Chinese-Simplified": simplified, "Chinese-Traditional": traditional}
-_ITS_OWN_NAMES = {"Brazilian": "pt", "Chinese-Simplified": "zh", "Chinese-Traditional": "zh"}
-_ON = ("", "true", "yes", "on", "enabled")
+_CARROT2_LANGUAGES = {"Brazilian": "pt", "Chinese-Simplified": "zh", "Chinese-Traditional": "zh"}
+_TRUE_VALUES = ("", "true", "yes", "on", "enabled")
 _COLUMNS = {"title_column": "title", "text_column": "snippet", "url_column": "url"}
 
 
 @dataclass(frozen=True)
-class _Wanted:
+class _ClusterFilter:
     """Which clusters and labels a request allows."""
 
     least_size: int
@@ -64,7 +64,7 @@ class _Wanted:
         keywords = list(dict.fromkeys(map(self.in_script, one.keywords)))
         rejected = self.filters.rejected(names + keywords) | taken
         allowed = [keyword for keyword in keywords if keyword not in rejected]
-        return next((name for name in names if name not in rejected), ", ".join(allowed[:_KEYWORDS_A_LABEL]))
+        return next((name for name in names if name not in rejected), ", ".join(allowed[:_KEYWORDS_PER_LABEL]))
 
 
 def listing() -> dict[str, Any]:
@@ -75,7 +75,7 @@ def listing() -> dict[str, Any]:
 
 
 def is_on(flags: Mapping[str, str], name: str) -> bool:
-    return flags.get(name, "false").lower() in _ON
+    return flags.get(name, "false").lower() in _TRUE_VALUES
 
 
 def clustered(body: Body, flags: Mapping[str, str], received: float, progress: Progress) -> dict[str, Any]:
@@ -97,7 +97,7 @@ def clustered(body: Body, flags: Mapping[str, str], received: float, progress: P
     rows = list(map(_row, body["documents"]))
     k, most = _counts(algorithm, parameters, len(rows))
     sizes = (_whole_number(parameters, path) for path in _LEAST_SIZE_PARAMETERS)
-    wanted = _Wanted(
+    wanted = _ClusterFilter(
         max(filter(None, sizes), default=1 if k else _DEFAULT_LEAST_SIZE),
         LabelFilters(parameters.get("dictionaries") or {}),
         _SCRIPTS.get(body["language"], str),
@@ -113,7 +113,7 @@ def clustered(body: Body, flags: Mapping[str, str], received: float, progress: P
 
 @cache
 def _languages() -> dict[str, str]:
-    return {name: code for code, name in language_names().items()} | _ITS_OWN_NAMES
+    return {name: code for code, name in language_names().items()} | _CARROT2_LANGUAGES
 
 
 def _available(kind: str, name: object, known: Mapping[str, Any]) -> str:
@@ -145,7 +145,10 @@ def _whole_number(parameters: Mapping[str, Any], path: str) -> int | None:
 
 
 def _row(document: object) -> dict[str, str]:
-    """Every field is text to cluster, except a lone word that is an id, an address or a language."""
+    """Return a document as a title, a snippet and a URL.
+
+    All fields are clustered, except an id, URL or language field that holds a single ASCII word.
+    """
     if not isinstance(document, dict):
         raise CrosstopicError("Could not parse request body. Each document must be an object of fields.")
     parts: dict[str, list[str]] = {"title": [], "snippet": [], "url": []}
@@ -164,7 +167,10 @@ def _row(document: object) -> dict[str, str]:
 def _result(
     rows: list[dict[str, str]], keywords: dict[str, Any], k: int | None, progress: Progress
 ) -> Result | None:
-    """A search may find nothing, or fewer texts than clusters are asked for. Neither is an error to Carrot2."""
+    """Return the clustering, or None if there are no words to cluster. `k` is lowered to the number of texts.
+
+    Carrot2 treats neither case as an error, because a search may find little or nothing.
+    """
     if not rows:
         return None
     try:

@@ -32,7 +32,7 @@ def _offered(options: Mapping[str, Option]) -> dict[str, Option]:
     return {name: option for name, option in options.items() if option.is_for_anyone}
 
 
-READING = _offered(declared(Reading, without=("sheet", "header", "encoding")))  # those three are of files
+READING = _offered(declared(Reading, without=("sheet", "header", "encoding")))  # those apply only to files
 SETTINGS = _offered(declared(Settings))
 
 
@@ -41,7 +41,7 @@ def options_of(method: Method) -> dict[str, Option]:
 
 
 def checked(values: Mapping[str, Any], offered: Mapping[str, Option], noun: str) -> dict[str, Any]:
-    """The values in their proper types. Nothing that is not offered gets past this."""
+    """Return the values in their Python types. Raise an error for a wrong type, or a name that is not offered."""
     require_known(values, offered, noun)
     given = {name: value for name, value in values.items() if value is not None}
     for name, value in given.items():
@@ -54,7 +54,7 @@ def checked(values: Mapping[str, Any], offered: Mapping[str, Option], noun: str)
 
 def schema_of(name: str, option: Option) -> dict[str, Any]:
     types = _types(option)
-    about = option.placeholder.partition(",")[0] if option.as_lines else option.help  # its help speaks of files
+    about = option.placeholder.partition(",")[0] if option.as_lines else option.help  # its help mentions files
     schema = {
         "type": types if types[1:] else types[0],
         "items": {"type": "string"} if "array" in types else None,

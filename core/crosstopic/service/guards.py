@@ -1,4 +1,4 @@
-"""Who may call: not other sites' pages, and only with the key if there is one."""
+"""Access control: refuses other sites' pages, and requires the API key if one is set."""
 
 import base64
 import ipaddress
@@ -21,11 +21,14 @@ from crosstopic.service.settings import KEY_VARIABLE, ServiceSettings
 
 HEALTH = "/health"  # needs no key, since a monitor has none
 _ANY_SITE = "*"
-_USUAL_PORTS = {"http": ":80", "https": ":443"}  # which a browser leaves out of an origin
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}  # a browser leaves these out of an origin
 
 
 def guards(settings: ServiceSettings, key: str) -> list[Middleware]:
-    """In order. A browser asks whether it may call before it sends a key, so that is answered between the two."""
+    """Return the middleware in order: the origin check, CORS, and the check of the key or the host.
+
+    CORS comes before the key, because a browser's preflight request has no key.
+    """
     origins = list(map(_origin, settings.allow_origin))
     cors = Middleware(
         CORSMiddleware,
@@ -42,18 +45,18 @@ def guards(settings: ServiceSettings, key: str) -> list[Middleware]:
 @dataclass
 class _Guard:
     app: ASGIApp
-    objection: Callable[[HTTPConnection], Response | None]
+    check: Callable[[HTTPConnection], Response | None]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refused = self.objection(HTTPConnection(scope)) if scope["type"] == "http" else None
+        refused = self.check(HTTPConnection(scope)) if scope["type"] == "http" else None
         await (refused or self.app)(scope, receive, send)
 
 
 def _origin(site: str) -> str:
     with suppress(ValueError):
         parts = urlsplit(site.lower())
-        if parts.scheme in _USUAL_PORTS and parts.hostname and parts.path in ("", "/"):
-            return f"{parts.scheme}://{parts.netloc.removesuffix(_USUAL_PORTS[parts.scheme])}"
+        if parts.scheme in _DEFAULT_PORTS and parts.hostname and parts.path in ("", "/"):
+            return f"{parts.scheme}://{parts.netloc.removesuffix(_DEFAULT_PORTS[parts.scheme])}"
     if site != _ANY_SITE:
         raise CrosstopicError(
             f"`allow_origin` takes a site with no path, such as https://example.org, not {site!r}."
@@ -62,7 +65,10 @@ def _origin(site: str) -> str:
 
 
 def _other_site(allowed: Collection[str], request: HTTPConnection) -> Response | None:
-    """Only a browser sends an origin. Without this, any page that the owner visits could post to loopback."""
+    """Return a refusal if a page of a site that is not allowed sent the request. Only browsers send an origin.
+
+    Without this check, any page that the owner visits could post to loopback.
+    """
     origin = request.headers.get("origin")
     if origin is None or origin in allowed or _ANY_SITE in allowed:
         return None
@@ -70,7 +76,7 @@ def _other_site(allowed: Collection[str], request: HTTPConnection) -> Response |
 
 
 def _wrong_host(own: str, request: HTTPConnection) -> Response | None:
-    """A stranger's name that points to loopback would make the service a part of the stranger's site."""
+    """Return a refusal unless the Host header names this machine. This prevents DNS rebinding."""
     with suppress(ValueError):
         name = urlsplit(f"//{request.headers.get('host', '')}").hostname or ""
         if name in ("localhost", own.lower()) or ipaddress.ip_address(name).is_loopback:
@@ -86,7 +92,7 @@ def _wrong_key(key: str, request: HTTPConnection) -> Response | None:
 
 
 def _offered_key(request: HTTPConnection) -> bytes:
-    """A bearer token, or else a password, which a client that knows nothing of keys can usually send."""
+    """Return the request's bearer token, or its HTTP Basic password, which most clients can send."""
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "basic":
         with suppress(ValueError):

@@ -11,7 +11,7 @@ from crosstopic.text.chinese import simplified
 _KINDS = ("exact", "glob", "regexp")
 _WORD = "[^ ]+ "
 _WILDCARDS = {"?": _WORD, "*": f"({_WORD})*", "*?": f"({_WORD})*", "+": f"({_WORD})+", "+?": f"({_WORD})+"}
-_AROUND_WORDS = "\"'(),:…"  # as in "Mixed: parking, noise", and a glob's quoted words
+_PUNCTUATION_TO_STRIP = "\"'(),:…"  # as in "Mixed: parking, noise", and a glob's quoted words
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,11 @@ def _dictionary(name: str, filters: Any) -> _Dictionary:
 
 
 def _words(text: str) -> list[str]:
-    return [word.strip(_AROUND_WORDS) for word in text.split()]
+    return [word.strip(_PUNCTUATION_TO_STRIP) for word in text.split()]
 
 
 def _folded(text: str) -> str:
-    """Return the words in lower case, each followed by a space. Our labels are not capitalised as Carrot2's."""
+    """Return the words in lower case, each followed by a space. Our labels' capitals differ from Carrot2's."""
     return "".join(f"{word} " for word in _words(simplified(text).casefold()))
 
 

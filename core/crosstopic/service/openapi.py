@@ -12,7 +12,9 @@ from crosstopic.service.settings import ServiceSettings
 from crosstopic.settings.declaration import Option
 
 Schema = dict[str, Any]
-_STRING, _INTEGER, _BOOLEAN = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
+_STRING = {"type": "string"}
+_INTEGER = {"type": "integer"}
+_BOOLEAN = {"type": "boolean"}
 
 
 def description(limits: ServiceSettings, needs_key: bool) -> Schema:

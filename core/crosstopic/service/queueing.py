@@ -21,12 +21,12 @@ from crosstopic.service.worker import Worker
 class Queue:
     def __init__(self, worker: Worker[Call, Response], limits: ServiceSettings) -> None:
         self._worker, self._limits = worker, limits
-        self._taken = 0  # only the event loop's thread counts
+        self._taken = 0  # needs no lock: only the event loop's thread changes it
         self._in_turn = ThreadPoolExecutor(1, "waiting for the worker")
 
     @contextmanager
     def place(self) -> Iterator[None]:
-        """Taken before a request's body is read, so that the queue bounds the memory too."""
+        """Hold a place in the queue, or raise 503. Take it before reading the body, to limit memory too."""
         if self._taken > self._limits.max_waiting:
             message = (
                 f"The service is busy, and its queue of {self._limits.max_waiting:,} is full. Try again soon."
@@ -38,9 +38,9 @@ class Queue:
         finally:
             self._taken -= 1
 
-    async def run(self, call: Call, departure: Awaitable[object]) -> Response:
-        """Return the worker's reply. A call whose caller has gone is dropped, or stopped if it has begun."""
-        gone = asyncio.ensure_future(departure)
+    async def run(self, call: Call, disconnect: Awaitable[object]) -> Response:
+        """Return the worker's reply. If the caller disconnects, a waiting or running call is cancelled."""
+        gone = asyncio.ensure_future(disconnect)
         done = asyncio.wrap_future(self._in_turn.submit(self._worker.run, call, gone.done))
         try:
             await asyncio.wait((done, gone), return_when=asyncio.FIRST_COMPLETED)

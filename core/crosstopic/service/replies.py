@@ -7,9 +7,11 @@ from typing import Any
 from starlette.responses import Response
 
 _JSON = "application/json; charset=UTF-8"
-# A reply holds words of the caller's texts, so no proxy should keep it, and no browser take it for a page.
+# A reply holds words of the caller's texts, so proxies must not cache it, nor browsers treat it as HTML.
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-ERROR_TYPES = CALLERS_FAULT, OUR_FAULT = "BAD_REQUEST", "UNHANDLED_ERROR"  # its Java client throws on others
+_CLIENT_ERROR = "BAD_REQUEST"
+_SERVER_ERROR = "UNHANDLED_ERROR"
+ERROR_TYPES = (_CLIENT_ERROR, _SERVER_ERROR)  # Carrot2's Java client throws on any other type
 
 
 def reply(
@@ -20,5 +22,5 @@ def reply(
 
 
 def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
-    error = {"type": CALLERS_FAULT if status < 500 else OUR_FAULT, "message": message}
+    error = {"type": _CLIENT_ERROR if status < 500 else _SERVER_ERROR, "message": message}
     return reply(error | {"exception": "", "stacktrace": ""}, True, status, headers)

@@ -1,4 +1,4 @@
-"""Starting the service: the checks first, then the warm-up, and then it answers."""
+"""Starts the service: checks the settings, warms up the worker, and then answers requests."""
 
 import asyncio
 import ipaddress
@@ -22,12 +22,15 @@ from crosstopic.service.queueing import Queue
 from crosstopic.service.settings import KEY_VARIABLE, ServiceSettings
 from crosstopic.service.worker import Worker
 
-_SECONDS_TO_FINISH = 10  # for the requests under way when it is told to stop
+_SECONDS_TO_FINISH = 10  # for running requests, at shutdown
 _SECONDS_FOR_HEADERS = 10
 
 
 class _TimedProtocol(H11Protocol):
-    """Closes a connection on which the next request's headers do not arrive. Uvicorn has no setting for that."""
+    """Closes a connection if the next request's headers do not arrive in time.
+
+    Uvicorn has no setting for that, so this relies on its undocumented `cycle` and `on_response_complete`.
+    """
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -56,7 +59,7 @@ def serve(settings: ServiceSettings, ready: Callable[[str], object], progress: P
     offered = {name: analyses.load(name) for name in settings.analysis}
     worker = Worker(partial(warmed_up, settings, offered), settings.max_seconds)
     app = make_app(settings, key, Queue(worker, settings))
-    # Its log of requests is off, and with WebSockets off there is nothing that the guards do not see.
+    # WebSockets are off, because the guards check only HTTP requests.
     config = uvicorn.Config(
         app,
         access_log=False,
@@ -68,7 +71,7 @@ def serve(settings: ServiceSettings, ready: Callable[[str], object], progress: P
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # or the process would end before it ends its worker
-    with _bound(settings, bool(key)) as listener, closing(worker):
+    with _listening_socket(settings, bool(key)) as listener, closing(worker):
         worker.start(progress)
         config.load()
         host, port = listener.getsockname()[:2]
@@ -78,7 +81,7 @@ def serve(settings: ServiceSettings, ready: Callable[[str], object], progress: P
             uvicorn.Server(config).run([listener])
 
 
-def _bound(settings: ServiceSettings, has_key: bool) -> socket.socket:
+def _listening_socket(settings: ServiceSettings, has_key: bool) -> socket.socket:
     try:
         # IPv4 first, so that localhost is 127.0.0.1, which every client tries.
         found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
@@ -88,7 +91,7 @@ def _bound(settings: ServiceSettings, has_key: bool) -> socket.socket:
                 f"Other machines could reach {settings.host}, so the service needs a key. Set {KEY_VARIABLE} to a "
                 "long random text, or leave `host` out."
             )
-        # Only on a socket that names its protocol does asyncio send small packets at once, and not 40 ms later.
+        # asyncio sets TCP_NODELAY only if the socket names its protocol. Without it, small replies wait 40 ms.
         return socket.socket(family, kind, protocol, socket.create_server(address, family=family).detach())
     except (OSError, UnicodeError) as error:
         raise CrosstopicError(

@@ -1,4 +1,4 @@
-"""What the owner of the service decides. No request can change these."""
+"""The settings that the service's owner chooses. No request can change them."""
 
 from dataclasses import dataclass
 

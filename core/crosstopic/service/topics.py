@@ -40,13 +40,13 @@ def assigned(body: Body, analyses: Mapping[str, Result], progress: Progress) -> 
 
 
 def in_keys(message: object) -> str:
-    """The message, with each setting that it names called as a request calls it."""
+    """Return the message with each setting written as the JSON key that a request uses for it."""
     options = (name for method in METHODS.values() for name in fields.options_of(method))
     return worded(message, {name: f'"{name}"' for name in (*CLUSTER_KEYS, *ASSIGN_KEYS, *options)})
 
 
 def answer(result: Result) -> dict[str, Any]:
-    """No text is sent back: the caller has them."""
+    """Return the result as the JSON reply. It leaves out the texts, which the caller has already."""
     rows = zip(result.documents, result.assignments, result.languages, result.confidence, strict=True)
     return {
         "clusters": [_topic(result, topic) for topic in result.clusters],

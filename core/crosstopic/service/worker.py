@@ -1,4 +1,4 @@
-"""A process that does the service's work. Unlike a thread, it can be ended whatever code it is in."""
+"""A process that does the service's work. Unlike a thread, it can be killed at any point."""
 
 import faulthandler
 import multiprocessing
@@ -15,8 +15,8 @@ from crosstopic.progress import Cancelled, Progress, silent
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 _SECONDS_BETWEEN_CHECKS = 0.05
-_SECONDS_TO_STOP = 1.5  # work that reports progress stops within this, and the process stays warm
-_SECONDS_TO_OUTLIVE_LIMIT = 10  # after these a process ends itself, in case the service was killed
+_SECONDS_TO_STOP = 1.5  # after this, a process that has not stopped its job is replaced
+_SECONDS_PAST_LIMIT = 10  # this long after the time limit a process exits, in case the service was killed
 _STOP = None  # the message that asks for the work to stop
 
 
@@ -39,7 +39,7 @@ class Worker(Generic[Job, Outcome]):
         except EOFError:
             raise CrosstopicError("The service's worker process ended as it started.") from None
 
-    def run(self, job: Job, is_unwanted: Callable[[], bool]) -> Outcome:
+    def run(self, job: Job, is_cancelled: Callable[[], bool]) -> Outcome:
         """Return the job's outcome, or raise Cancelled. If the process dies, raise EOFError or OSError."""
         if not self._process.is_alive():
             self._replace()
@@ -48,7 +48,7 @@ class Worker(Generic[Job, Outcome]):
         try:
             self._pipe.send(job)
             while not self._pipe.poll(_SECONDS_BETWEEN_CHECKS):
-                if is_unwanted() or monotonic() > deadline:
+                if is_cancelled() or monotonic() > deadline:
                     self._stop_job()
                     raise Cancelled
             return self._pipe.recv()
@@ -76,10 +76,10 @@ class Worker(Generic[Job, Outcome]):
         self._end_process()
         if self._is_closed:
             raise EOFError
-        context = multiprocessing.get_context("spawn")  # the one way that every platform has
-        self._pipe, theirs = context.Pipe()
-        with theirs:
-            process = context.Process(target=_work, args=(theirs, self._seconds), daemon=True)
+        context = multiprocessing.get_context("spawn")  # the only start method that every platform has
+        self._pipe, child_end = context.Pipe()
+        with child_end:
+            process = context.Process(target=_work, args=(child_end, self._seconds), daemon=True)
             process.start()
         self._process, self._is_ready = process, False
         self._pipe.send((self._prepare, progress))
@@ -93,7 +93,7 @@ class Worker(Generic[Job, Outcome]):
 
 
 def _work(pipe: Any, seconds: float) -> None:
-    """The new process's whole life. It ends when the service closes its end of the pipe."""
+    """Run the worker process's main loop, until the service closes its end of the pipe."""
 
     def stop_if_asked(stage: str, done: int, total: int) -> None:
         if pipe.poll():
@@ -110,7 +110,7 @@ def _work(pipe: Any, seconds: float) -> None:
         pipe.send(None)
         while True:
             if (job := pipe.recv()) is not _STOP:
-                faulthandler.dump_traceback_later(seconds + _SECONDS_TO_OUTLIVE_LIMIT, file=nowhere, exit=True)
+                faulthandler.dump_traceback_later(seconds + _SECONDS_PAST_LIMIT, file=nowhere, exit=True)
                 outcome = None
                 with suppress(Cancelled):
                     outcome = do(job, stop_if_asked)

@@ -1,4 +1,4 @@
-"""Answers of services that are worth keeping, and the user's remembered choices."""
+"""The caches of translations and searches, and the user's remembered choices."""
 
 import json
 import time
@@ -36,13 +36,13 @@ def cached() -> Cached:
 
 
 def empty_caches() -> Cached:
-    """Remove cached translations, searches and sentence vectors, and say how many. Models and saved work stay."""
+    """Delete cached translations, searches and vectors, and return how many. Models and saved work stay."""
     removed = cached()
     with store() as db:
         for table in EXPIRING_TABLES:
             db.execute(f"DELETE FROM {table}")
         db.commit()
-        db.execute("VACUUM")  # rewrites the file, so no page keeps a trace
+        db.execute("VACUUM")  # rewrites the file, so that no deleted text stays in it
     delete_vectors()
     return removed
 
@@ -90,7 +90,7 @@ def set_preference(name: str, value: Any) -> None:
 
 
 def first_preference(name: str, value: Any) -> Any:
-    """The stored choice, which becomes `value` if there is none yet."""
+    """Return the stored choice, after storing `value` if there is none yet."""
     with store() as db:
         db.execute("INSERT OR IGNORE INTO preferences VALUES (?, ?)", (name, json.dumps(value)))
     return preference(name)

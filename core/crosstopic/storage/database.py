@@ -52,7 +52,7 @@ _CREATING = threading.Lock()
 
 @contextmanager
 def store() -> Iterator[sqlite3.Connection]:
-    """The user's store. Leaving the block commits, and the commit is on disk when it returns."""
+    """Open the user's database. Leaving the block commits, and waits until the commit is on disk."""
     path = data_folder() / "crosstopic.sqlite"
     try:
         with open_database(path, MIGRATIONS, durable=True) as connection:
@@ -76,7 +76,7 @@ def open_database(path: Path, migrations: Sequence[Sequence[str]], durable: bool
 
 
 def _keep_private(path: Path) -> None:
-    """Only the owner may read the file. SQLite gives a new journal the file's permissions."""
+    """Create the file if needed, and let only its owner read it. A new journal gets the same permissions."""
     # Closing any descriptor of a file drops this process's SQLite locks on it, so only a new file is opened.
     with _CREATING, suppress(OSError):
         path.touch(0o600, exist_ok=False)
@@ -87,7 +87,7 @@ def _keep_private(path: Path) -> None:
 
 
 def _delete_expired(connection: sqlite3.Connection) -> None:
-    """Any use of the store does this, so that texts leave it even if nothing is translated again."""
+    """Delete expired cache rows. This runs on every use of the store, so that old texts do not stay in it."""
     moment = [time.time()]
     with suppress(sqlite3.OperationalError), connection:  # a read-only store can still be read
         for table in EXPIRING_TABLES:

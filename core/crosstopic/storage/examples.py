@@ -1,4 +1,4 @@
-"""Removing a deleted analysis's texts from the later periods, which keep some as examples of quiet topics."""
+"""Removes a deleted analysis's texts from later periods, which keep some as examples of their small topics."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -18,29 +18,30 @@ WHAT_STAYS = (
 
 
 def remove_examples(db: sqlite3.Connection, deleted: bytes) -> list[str]:
-    """The name of each analysis or draft that lost examples. Its topics and counts stay.
+    """Remove the deleted analysis's texts from all examples, and return the names of what was changed.
 
-    A text that a saved analysis still has among its own rows stays too, as when one was saved under two names.
+    Topics and counts stay. A text also stays if a saved analysis still has it among its own rows, as when one
+    analysis was saved under two names.
     """
     try:
         texts = _texts(unpack(deleted))
     except CrosstopicError:  # a damaged analysis can still be deleted
         return []
     later = [(key, content) for key, content in _stored(db, TABLES) if any(e in texts for e in _examples(content))]
-    doomed = {example for _, content in later for example in _examples(content) if example in texts}
-    for _, content in _stored(db, TABLES[:1]) if doomed else ():
+    to_remove = {example for _, content in later for example in _examples(content) if example in texts}
+    for _, content in _stored(db, TABLES[:1]) if to_remove else ():
         own = _texts(content)
-        doomed = {example for example in doomed if example not in own}
-    changed = [(key, content) for key, content in later if doomed.intersection(_examples(content))]
+        to_remove = {example for example in to_remove if example not in own}
+    changed = [(key, content) for key, content in later if to_remove.intersection(_examples(content))]
     for (table, name), content in changed:
         for topic in content["baseline"]["topics"]:
-            topic["examples"] = [example for example in topic["examples"] if example not in doomed]
+            topic["examples"] = [example for example in topic["examples"] if example not in to_remove]
         db.execute(f"UPDATE {table} SET content = ? WHERE name = ?", (pack(content), name))
     return [name for (_, name), _ in changed]
 
 
 def removal_notice(later: list[str]) -> str:
-    """What to tell the user about the names that `remove_examples` returned."""
+    """Return the message for the user about the names that `remove_examples` returned."""
     periods = counted(len(later), "later period")
     return f"Its texts were also removed from {periods}, which had kept some as examples." if later else ""
 
@@ -58,7 +59,7 @@ def _examples(content: dict[str, Any]) -> list[str]:
 
 
 def _texts(content: dict[str, Any]) -> str:
-    """An analysis's own texts and their translations, as one string. An example may be a point of one."""
+    """Return an analysis's texts and translations as one string, because an example may be only part of a text."""
     documents = set_from_json(content["set"])
     translations = {passage.text for d in documents for passage in d.translations.values()}
     return "\0".join(translations | {d.whole.text for d in documents})

@@ -1,4 +1,4 @@
-"""Where Crosstopic keeps things."""
+"""The folders in which Crosstopic stores data."""
 
 import os
 from pathlib import Path
@@ -9,12 +9,12 @@ from crosstopic.errors import CrosstopicError
 
 
 def data_folder() -> Path:
-    """What users would miss: result sets, analyses, studies and translations."""
+    """Return the folder of the user's data: result sets, analyses, studies and translations."""
     return _folder("CROSSTOPIC_HOME", platformdirs.user_data_path("crosstopic", appauthor=False))
 
 
 def cache_folder() -> Path:
-    """What can be made again: models and sentence vectors."""
+    """Return the folder of what can be recreated: models and sentence vectors."""
     return _folder("CROSSTOPIC_CACHE", platformdirs.user_cache_path("crosstopic", appauthor=False))
 
 

@@ -71,7 +71,7 @@ def _fields(d: Document) -> list[Any]:
 
 
 def _inherits_columns(d: Document) -> bool:
-    """Whether it is a point with all its source's columns, which hold the whole text and are stored once."""
+    """Return whether the document is a point with all of its source's columns. Those are then stored only once."""
     return bool(d.point) and all(d.columns.get(name, d) is value for name, value in d.whole.own_columns.items())
 
 
@@ -82,7 +82,7 @@ def _document(fields: list[Any]) -> Document:
 
 
 def _points_to_json(documents: Sequence[Document]) -> dict[str, Any]:
-    """A text is stored once for all of its points."""
+    """Return the JSON fields for texts that were split into points. A text is stored once for all its points."""
     points = {number: document.point for number, document in enumerate(documents) if document.point}
     sources = {id(point.source): point.source for point in points.values()}
     place = {key: number for number, key in enumerate(sources)}

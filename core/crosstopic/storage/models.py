@@ -1,4 +1,4 @@
-"""Converted models in the cache folder: a folder there is complete or absent, and a damaged one is made again."""
+"""Caches converted models. A model's folder is either complete or absent, and a damaged one is converted again."""
 
 import hashlib
 import re
@@ -17,7 +17,7 @@ _SECONDS_BETWEEN_REPORTS = 0.5
 
 
 def model_identity(model: str, variant: str) -> str:
-    """A file name for a model on the hub or in a folder. It changes when the folder's files do."""
+    """Return a file name for a model on the hub or in a folder. It changes when the folder's files change."""
     source = Path(model)
     files = sorted(source.iterdir()) if source.is_dir() else []
     identity = [model, variant, *((file.name, file.stat().st_size, file.stat().st_mtime) for file in files)]
@@ -71,7 +71,7 @@ def _locked(folder: Path, progress: Progress) -> Iterator[None]:
 
 
 def _replace(folder: Path, convert: Callable[[Path], None]) -> None:
-    """The old folder goes only when the new one is whole, and a failure leaves nothing to fill the disk."""
+    """Convert into a temporary folder, which then replaces the old one. A failure leaves no partial files."""
     partial = folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()

@@ -1,4 +1,4 @@
-"""Values kept by name."""
+"""Saves and loads result sets, analyses and drafts by name."""
 
 import hashlib
 import secrets
@@ -12,8 +12,8 @@ from crosstopic.storage import examples, formats
 from crosstopic.storage.database import checked_name, now, store
 
 T = TypeVar("T")
-DRAFT_DAYS = 30  # outlasts a holiday
-_LONGEST_DRAFT_TITLE = 200  # leaves room in a name for the mark that makes it unique
+DRAFT_DAYS = 30  # longer than a holiday
+_LONGEST_DRAFT_TITLE = 200  # leaves room in a name for the suffix that makes it unique
 
 
 class Entry(NamedTuple):
@@ -25,19 +25,21 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Shelf(Generic[T]):
+    """One table of the store, which holds values by name."""
+
     _table: str
     noun: str
     _to_json: Callable[[T], Mapping[str, Any]]
     _from_json: Callable[[Mapping[str, Any], str], T]
 
     def save(self, value: T, name: str, replace: bool = False) -> str:
-        """Write it whole or not at all. Returns the name as stored."""
+        """Store the value in one transaction, and return the name as it was stored."""
         name, content = checked_name(name), self._to_json(value)
         rows = content.get("set", content)
         row = name, content.get("settings", rows)["query"], len(rows["documents"]), now(), formats.pack(content)
         with store() as db:
-            clash = "REPLACE" if replace else "IGNORE"
-            if not db.execute(f"INSERT OR {clash} INTO {self._table} VALUES (?, ?, ?, ?, ?)", row).rowcount:
+            on_conflict = "REPLACE" if replace else "IGNORE"
+            if not db.execute(f"INSERT OR {on_conflict} INTO {self._table} VALUES (?, ?, ?, ?, ?)", row).rowcount:
                 raise CrosstopicError(
                     f"The {self.noun} {name!r} exists already. Choose another name, or delete it first."
                 )
@@ -51,20 +53,20 @@ class Shelf(Generic[T]):
         return self._from_json(formats.unpack(row[0]), name)
 
     def revision(self, name: str) -> str | None:
-        """Changes whenever what is stored under the name does."""
+        """Return a hash of what is stored under the name, or None if there is nothing."""
         with store() as db:
             row = db.execute(f"SELECT content FROM {self._table} WHERE name = ?", (checked_name(name),)).fetchone()
         return hashlib.sha256(row[0]).hexdigest() if row else None
 
     def require_unchanged(self, name: str, revision: str | None) -> None:
-        """What the user agreed to lose is what was stored when they were asked."""
+        """Raise an error if the value has changed since the user was asked to confirm deleting or replacing it."""
         if self.revision(name) != revision:
             raise CrosstopicError(
                 f"The {self.noun} {self.title(name)!r} was changed or deleted meanwhile, so nothing was done."
             )
 
     def title(self, name: str) -> str:
-        """The name as the user is shown it."""
+        """Return the name as it is shown to the user."""
         return name
 
     def entry(self, name: str) -> Entry:
@@ -73,13 +75,13 @@ class Shelf(Generic[T]):
         return found[0]
 
     def entries(self) -> list[Entry]:
-        """The newest first."""
+        """Return the stored entries, newest first."""
         with store() as db:
             rows = db.execute(f"SELECT name, query, size, saved FROM {self._table} ORDER BY saved DESC, name")
             return [Entry(*row) for row in rows]
 
     def delete(self, name: str, with_examples: bool = True) -> list[str]:
-        """The names of the later periods from which an analysis's texts were removed with it."""
+        """Delete the value. Return the names of the later periods from whose examples its texts were removed."""
         with store() as db:
             db.execute("BEGIN IMMEDIATE")
             row = db.execute(f"SELECT content FROM {self._table} WHERE name = ?", (checked_name(name),)).fetchone()
@@ -96,7 +98,7 @@ class Shelf(Generic[T]):
 
 
 class Drafts(Shelf[T]):
-    """Values that nobody has named. Each goes DRAFT_DAYS after its last edit."""
+    """Values that the user has not saved under a name. Each expires DRAFT_DAYS after its last edit."""
 
     def new_name(self, title: str) -> str:
         return checked_name(f"{title.strip()[:_LONGEST_DRAFT_TITLE] or 'pasted text'} #{secrets.token_hex(4)}")

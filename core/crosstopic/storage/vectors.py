@@ -1,6 +1,6 @@
 """The cache of sentence vectors, keyed by a hash of the encoder and the text. It holds no text.
 
-It only saves time, so it never stops a run: a damaged one is begun again, and one that cannot be used is skipped.
+It only saves time, so it never stops a run: a damaged cache is deleted, and an unusable one is skipped.
 """
 
 import sqlite3
@@ -14,16 +14,16 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.storage.database import open_database
 from crosstopic.storage.folders import cache_folder
 
-_MOST_VECTORS = 1_200_000  # about 1 GB; the oldest go first
+_MOST_VECTORS = 1_200_000  # about 1 GB; the oldest are deleted first
 _MOST_IN_MEMORY = 100_000  # about 100 MB
 _SCHEMA = [["CREATE TABLE vectors (key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL)"]]
-_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_DAMAGE_ERRORS = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 _in_memory: OrderedDict[bytes, bytes] | None = None
-_REMEMBERING = threading.Lock()
+_MEMORY_LOCK = threading.Lock()
 
 
 def keep_vectors_in_memory() -> None:
-    """From now on this process writes no vector to disk. A text can be partly guessed from its vector."""
+    """Stop this process from writing vectors to disk, because a text can be partly guessed from its vector."""
     global _in_memory
     _in_memory = OrderedDict()
 
@@ -31,7 +31,7 @@ def keep_vectors_in_memory() -> None:
 def known_vectors(keys: Sequence[bytes]) -> dict[bytes, bytes]:
     if (memory := _in_memory) is None:
         return _on_disk(keys)
-    with _REMEMBERING:
+    with _MEMORY_LOCK:
         known = {key: memory[key] for key in keys if key in memory}
     missing = [key for key in keys if key not in known]
     return known | _on_disk(missing) if missing else known
@@ -46,7 +46,7 @@ def _on_disk(keys: Sequence[bytes]) -> dict[bytes, bytes]:
 
 def keep_vectors(vectors: Mapping[bytes, bytes]) -> None:
     if (memory := _in_memory) is not None:
-        with _REMEMBERING:
+        with _MEMORY_LOCK:
             memory.update(vectors)
             while len(memory) > _MOST_IN_MEMORY:
                 memory.popitem(last=False)
@@ -83,9 +83,10 @@ def _opened() -> AbstractContextManager[sqlite3.Connection]:
 
 @contextmanager
 def _if_possible() -> Iterator[None]:
+    """Ignore errors of the cache inside the block, and delete its file if it is damaged."""
     with suppress(CrosstopicError):
         try:
             yield
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE_ERRORS):
                 delete_vectors()

@@ -1,4 +1,4 @@
-"""The one way to run long work: in a thread that outlives reruns, with progress and a Cancel button."""
+"""Runs long work in a thread that continues across Streamlit's reruns, with a progress bar and Cancel."""
 
 import threading
 from collections.abc import Callable
@@ -14,7 +14,8 @@ from crosstopic_dashboard.pace import Pace
 from crosstopic_dashboard.state import State, current
 
 T = TypeVar("T")
-_QUIET_SECONDS, _POLL_SECONDS = 0.3, 0.4
+_SECONDS_BEFORE_BAR = 0.3  # work that ends sooner shows no progress bar
+_POLL_SECONDS = 0.4
 
 
 class _Job(threading.Thread):
@@ -46,13 +47,13 @@ class _Job(threading.Thread):
 
 
 def run(slot: str, key: object, work: Callable[[Progress], T], offer_retry: bool = True) -> T:
-    """The work's value. It is kept until `key` changes, which also cancels work still running in this slot."""
-    place, job = st.empty(), _started(slot, key, work)
+    """Return the work's result. It is kept until `key` changes, which also cancels running work in this slot."""
+    place, job = st.empty(), _job_for(slot, key, work)
     if job.is_running:
         with place:
             bar = _progress(slot, job)
         while job.is_alive():
-            bar.progress(job.pace.share, _words(job))
+            bar.progress(job.pace.share, _progress_text(job))
             job.join(0.1)
         place.empty()
     value: T = _outcome(slot, job, offer_retry)
@@ -60,7 +61,7 @@ def run(slot: str, key: object, work: Callable[[Progress], T], offer_retry: bool
 
 
 def run_aside(slot: str, key: object, work: Callable[[Progress], T]) -> T | None:
-    """Like `run`, but the page does not wait: until the work ends, which draws the page anew, this gives None."""
+    """Return the work's result like `run`, but None while it is running. The page reruns when the work ends."""
 
     @st.fragment(run_every=_POLL_SECONDS)
     def watch() -> None:
@@ -68,36 +69,36 @@ def run_aside(slot: str, key: object, work: Callable[[Progress], T]) -> T | None
             st.rerun()
         _progress(slot, job)
 
-    if (job := _started(slot, key, work)).is_running:
+    if (job := _job_for(slot, key, work)).is_running:
         watch()
         return None
     value: T = _outcome(slot, job, offer_retry=True)
     return value
 
 
-def _started(slot: str, key: object, work: Callable[[Progress], Any]) -> _Job:
+def _job_for(slot: str, key: object, work: Callable[[Progress], Any]) -> _Job:
     job: _Job | None = current().jobs.get(slot)
     if job is None or job.key != key:
         forget(slot)
         job = current().jobs[slot] = _Job(key, work)
-        job.join(_QUIET_SECONDS)
+        job.join(_SECONDS_BEFORE_BAR)
     return job
 
 
 def _progress(slot: str, job: _Job) -> Any:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, key=f"progress {slot}"):
-        bar = st.progress(job.pace.share, _words(job))
+        bar = st.progress(job.pace.share, _progress_text(job))
         st.button("Cancel", key=f"cancel {slot}", on_click=job.cancel)
     return bar
 
 
-def _words(job: _Job) -> str:
+def _progress_text(job: _Job) -> str:
     return text.literal(job.pace.worded(monotonic()))
 
 
 def _outcome(slot: str, job: _Job, offer_retry: bool) -> Any:
-    may_pass = isinstance(job.error, ServiceError) and not isinstance(job.error, LanguageRefused)
-    if offer_retry and (job.cancelled or may_pass):
+    is_temporary = isinstance(job.error, ServiceError) and not isinstance(job.error, LanguageRefused)
+    if offer_retry and (job.cancelled or is_temporary):
         st.button("Try again", key=f"retry {slot}", on_click=forget, args=(slot,))
     if job.cancelled:
         raise CrosstopicError("Cancelled. What was encoded or translated so far is kept.")
@@ -112,7 +113,7 @@ def forget(slot: str) -> None:
 
 
 def allow_retry(slot: str) -> None:
-    """For a button that asks for work: what failed or was cancelled runs again, even with the same key."""
+    """Let failed or cancelled work run again with the same key. Call it from a button that asks for the work."""
     if (job := current().jobs.get(slot)) and (job.cancelled or job.error):
         forget(slot)
 
