@@ -1,4 +1,4 @@
-"""Navigation, and what every page has."""
+"""The dashboard's entry point: navigation, and the parts that all pages share."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ st.html(HERE / "explore" / "style.css")
 page = st.navigation(
     [st.Page(HERE / "app_pages" / f"{title.lower()}.py", title=title) for title in PAGES], position="top"
 )
-if page.title != "Studies":  # whose address names a study
+if page.title != "Studies":  # that page's URL names a study instead
     addresses.reopen()
     addresses.show()
 with st.container(key="floating", gap=None):

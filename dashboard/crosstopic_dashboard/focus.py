@@ -1,4 +1,4 @@
-"""What the panes of a result are looking at."""
+"""The user's selection in the panes of a result: the topic, the filter and the ticked texts."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -18,21 +18,21 @@ class Part:
 
     label: str
     rows: frozenset[int]
-    chart: str = ""  # in which they were chosen, and which therefore stays whole
+    chart: str = ""  # the chart in which they were chosen, which they do not filter
 
 
 @dataclass
 class Focus:
     topic: int | None = None  # None is the overview
     part: Part | None = None
-    words: str = ""  # of the filter
-    keyword: str = ""  # the last that was clicked in its chart
+    words: str = ""  # the filter's text
+    keyword: str = ""  # the last one clicked in the chart of keywords
     by_meaning: bool = False
     ticked: set[int] = field(default_factory=set)  # rows, to be moved
     shown: int = PAGE
-    why: int | None = None  # the row whose place is explained
-    tool: str = ""  # of the Edit menu
-    key: str = field(default_factory=new_key)  # a new one makes the filter's box start afresh
+    why: int | None = None  # the row whose topic is being explained
+    tool: str = ""  # the open tool of the Edit menu
+    key: str = field(default_factory=new_key)  # a new key resets the filter's box
 
     def choose(self, topic: int | None) -> None:
         self.topic, self.shown, self.why, self.tool = topic, PAGE, None, ""
@@ -42,7 +42,7 @@ class Focus:
         self.by_meaning = False
 
     def follow(self, before: Result, after: Result) -> None:
-        """After an edit. A new topic is opened, unless it is a sub-topic of the one that is open."""
+        """Update the selection after an edit. A new topic is opened, unless it is a sub-topic of the open one."""
         old = {path[-1].id for path in before.walk()}
         made = [path for path in after.walk() if path[-1].id not in old and path[-1] is not after.other]
         if self.ticked:

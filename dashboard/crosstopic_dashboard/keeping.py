@@ -10,7 +10,7 @@ from crosstopic.storage.shelves import Shelf
 
 @dataclass(frozen=True, eq=False)
 class Copy:
-    """What this tab last read from the store, or wrote to it."""
+    """A stored result, as this browser tab last read or wrote it."""
 
     shelf: Shelf[Result]
     name: str
@@ -19,7 +19,7 @@ class Copy:
 
     @classmethod
     def read(cls, shelf: Shelf[Result], name: str) -> "Copy":
-        revision = shelf.revision(name)  # first, so that a change in between counts as someone else's
+        revision = shelf.revision(name)  # read first, so that a change in between is detected later
         return cls(shelf, checked_name(name), revision, shelf.load(name))
 
     @classmethod
@@ -32,27 +32,27 @@ class Copy:
         return self.shelf is drafts
 
     def is_intact(self) -> bool:
-        """False once it was replaced or deleted: on another page, in another tab, or by a command."""
+        """Return False if it has since been replaced or deleted, by another page, tab or command."""
         return self.shelf.revision(self.name) == self.revision
 
 
 @dataclass(eq=False)
 class Work:
-    """One clustering with the edits made to it."""
+    """One clustering with its edits, and where it is stored."""
 
     copy: Copy | None = None
 
     @property
     def name(self) -> str:
-        """Under which it was last saved, if it was."""
+        """The name under which it was last saved, or ""."""
         return self.copy.name if self.copy and not self.copy.is_draft else ""
 
     def stored(self, result: Result) -> Copy | None:
-        """The copy, if the store holds this very result now."""
+        """Return the stored copy if it holds exactly this result, and otherwise None."""
         return copy if (copy := self._intact()) and copy.result is result else None
 
     def owns(self, name: str) -> bool:
-        """Whether saving under the name would overwrite nothing but this work's own copy."""
+        """Return whether the name is that of this work's own stored copy, unchanged by others."""
         return checked_name(name) == self.name and bool(self._intact())
 
     def save(self, result: Result, name: str, replace: bool) -> None:
@@ -62,7 +62,10 @@ class Work:
             drafts.delete(before.name, with_examples=False)
 
     def follow(self, result: Result, title: str, is_edited: bool) -> None:
-        """Bring the store up to date. What someone else has put in the copy's place is left alone."""
+        """Update the stored copy, or make or delete a draft.
+
+        A copy that someone else has changed is left alone.
+        """
         copy = self._intact()
         if copy and (is_edited or not copy.is_draft):
             if copy.result is not result:

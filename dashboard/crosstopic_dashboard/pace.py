@@ -1,19 +1,19 @@
-"""How far long work has come, in words: a count, and the time left at its recent rate."""
+"""The progress line of long work: a count, and the time left at the recent rate."""
 
 from dataclasses import dataclass, replace
 from math import ceil
 
-_SETTLING_SECONDS = 1.5  # of a stage, before its rate means anything
-_RECENT_SECONDS = 10  # a stage may start with what was cached, or with its longest texts
-_SHOWN_AS_SHARE = 1_000_000  # such a total is of bytes
+_MIN_SECONDS_FOR_RATE = 1.5  # a stage must run this long before the time left is estimated
+_RECENT_SECONDS = 10  # only the recent rate counts, since a stage may start with cached or long texts
+_MAX_TOTAL_AS_COUNT = 1_000_000  # a larger total counts bytes, and is shown in per cent
 
 
 @dataclass(frozen=True)
 class Pace:
     stage: str
     total: int
-    marks: tuple[tuple[float, int], ...]  # the recent times, each with how much was done by then
-    began: float  # the whole work
+    marks: tuple[tuple[float, int], ...]  # recent pairs of (time, amount done)
+    began: float  # the start time of the whole work
 
     @classmethod
     def at(cls, now: float) -> "Pace":
@@ -34,14 +34,17 @@ class Pace:
         return min(self.done / max(self.total, 1), 1.0)
 
     def worded(self, now: float) -> str:
-        """The time so far is always there, so that the line moves even while a step reports nothing."""
+        """Return the progress line.
+
+        It always has the elapsed time, so it changes even while a step reports nothing.
+        """
         parts = [self.stage]
         if self.total > 1:
             parts.append(
-                f"{self.share:.0%}" if self.total > _SHOWN_AS_SHARE else f"{self.done:,} of {self.total:,}"
+                f"{self.share:.0%}" if self.total > _MAX_TOTAL_AS_COUNT else f"{self.done:,} of {self.total:,}"
             )
         (first, before), (last, done) = self.marks[0], self.marks[-1]
-        if last - first >= _SETTLING_SECONDS and before < done < self.total:
+        if last - first >= _MIN_SECONDS_FOR_RATE and before < done < self.total:
             parts.append(f"about {_roughly((self.total - done) * (last - first) / (done - before))} left")
         minutes, seconds = divmod(int(now - self.began), 60)
         return " · ".join([*parts, f"{minutes}:{seconds:02} so far"])

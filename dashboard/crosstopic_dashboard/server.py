@@ -21,8 +21,8 @@ from crosstopic_dashboard.access import Gate, owner_secret
 from crosstopic_dashboard.rating.pages import ROUTES
 
 _PORTS = range(8501, 8600)
-_EVERYWHERE = ("0.0.0.0", "::")
-_NEEDED_SOON = (
+_ALL_INTERFACES = ("0.0.0.0", "::")
+_PRELOADED_MODULES = (
     "crosstopic.methods.communities.method",
     "chardet",
     "crosstopic.plots",
@@ -35,7 +35,7 @@ _CONFIG = {
     "global.developmentMode": False,
     "logger.hideWelcomeMessage": True,
     "logger.level": "warning",
-    "runner.fastReruns": False,  # or the two halves of a double click would be handled at the same time
+    "runner.fastReruns": False,  # otherwise the two clicks of a double click would be handled at the same time
     "runner.magicEnabled": False,
     "runner.postScriptGC": False,  # with a large input, a full collection after every click takes seconds
     "server.baseUrlPath": "",
@@ -52,10 +52,10 @@ _CONFIG = {
 def serve(
     host: str = "127.0.0.1", port: int | None = None, open_browser: bool = True, public_url: str | None = None
 ) -> None:
-    """Run until interrupted. Prints the owner's address, which holds the secret, once it can be opened."""
+    """Run the dashboard until interrupted. The owner's address, with the secret, is printed once it works."""
     port = _free_port(host, port)
-    name = "127.0.0.1" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
-    for_others = f"http://{socket.gethostname() if host in _EVERYWHERE else name}:{port}"
+    name = "127.0.0.1" if host in _ALL_INTERFACES else f"[{host}]" if ":" in host else host
+    for_others = f"http://{socket.gethostname() if host in _ALL_INTERFACES else name}:{port}"
     if public_url and urlsplit(for_others := service_url(public_url, "The dashboard", "--public-url")).path:
         raise CrosstopicError(
             "--public-url must have no path: give the dashboard a host name or a port of its own."
@@ -74,7 +74,7 @@ def serve(
         yield
 
     names = {"localhost", "127.0.0.1", "::1", host.lower(), str(urlsplit(for_others).hostname)}
-    gate = Middleware(Gate, secret=secret, names=names, any_ip=host in _EVERYWHERE)
+    gate = Middleware(Gate, secret=secret, names=names, any_ip=host in _ALL_INTERFACES)
     app = st.App(Path(__file__).with_name("app.py"), lifespan=lifespan, routes=ROUTES, middleware=[gate])
     # With both addresses set, Streamlit never asks an outside service for its own.
     where = {"server.address": host, "server.port": port, "browser.serverAddress": urlsplit(for_others).hostname}
@@ -96,7 +96,7 @@ def _free_port(host: str, port: int | None) -> int:
 
 
 def _warm_up() -> None:
-    """Use the seconds in which the user picks an input. Nothing is downloaded here."""
+    """Load models and modules while the user picks an input. Nothing is downloaded here."""
     from crosstopic.languages import language_code
     from crosstopic.models.granite import preload
     from crosstopic.text.guessing import guess
@@ -105,5 +105,5 @@ def _warm_up() -> None:
         preload()
     guess("Each of these calls loads some data.")
     language_code("English")
-    for module in _NEEDED_SOON:
+    for module in _PRELOADED_MODULES:
         import_module(module)

@@ -31,7 +31,7 @@ _SAMPLE_SETTINGS: dict[str, dict[str, Any]] = {"reviews": {"split": True, "categ
 _PANE_SIZES = {
     False: (468, 636),
     True: (1232, 636),
-}  # of the charts in a window of 1280 by 800, until it is measured
+}  # the chart pane in a window of 1280 by 800, assumed until it is measured
 
 
 @dataclass(eq=False)
@@ -39,15 +39,16 @@ class Input:
     documents: ResultSet
     prepared: Workbench | None = None
     is_search: bool = False
-    key: str = field(default_factory=new_key)  # for widgets that must start afresh with each input
+    key: str = field(default_factory=new_key)  # for widgets that must reset with each input
     needs_confirming: bool = False  # a long run waits until the user has seen how the file was read
-    columns: Columns | None = None  # as last worked out
+    columns: Columns | None = None  # cached from the last result
     period: str | None = None  # of the chart of trends
-    next_sample: str = ""  # if it is a sample that has a later period
+    next_sample: str = ""  # the sample of the next period, if there is one
     wants_next_sample: bool = False
-    questions: Questions = field(default_factory=Questions)  # for its first result
+    questions: Questions = field(default_factory=Questions)  # the columns chosen for its first result
     shows_translations: bool = False
-    translated: tuple[object, Collection] | None = None  # for reading only: what was asked for, and what has come
+    # For display only: the request, and the collection with the translations so far.
+    translated: tuple[object, Collection] | None = None
 
     @property
     def name(self) -> str:
@@ -55,7 +56,10 @@ class Input:
 
     @property
     def size(self) -> int:
-        """In input rows. The documents of a reopened analysis may be their points."""
+        """The number of input rows.
+
+        A reopened analysis may have more documents, if rows were split into points.
+        """
         return len(first_points(self.prepared.collection) if self.prepared else self.documents)
 
     def workbench(self, progress: Progress) -> Workbench:
@@ -84,17 +88,17 @@ class Step:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What an action did."""
+    """The message about a finished action."""
 
     message: str
     link: str = ""  # to copy
     failed: bool = False
-    widget: str = ""  # whose new value was refused
+    widget: str = ""  # the widget whose new value was refused, if any
 
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """An action on one item, waiting for the user to agree."""
+    """An action that waits for the user's confirmation."""
 
     title: str  # Markdown, so never the user's text
     detail: str
@@ -105,7 +109,7 @@ class Question:
 
 @dataclass
 class State:
-    """All that must outlast a reload. Streamlit's session holds only what belongs to widgets."""
+    """A browser tab's state, which must survive a reload. Streamlit's session holds only the widgets' values."""
 
     key: str = field(default_factory=new_key)  # in the page's address; a new one for each input
     input: Input | None = None
@@ -147,14 +151,18 @@ class State:
 
     @property
     def can_undo(self) -> bool:
-        """Undo stays within one input. What was edited in an earlier one is among the drafts."""
+        """Whether there is an earlier step of this input. Edits of an earlier input are kept as a draft."""
         return len(self.history) > 1 and self.history[-2].input is self.input
 
     def fail(self, error: object, widget: str = "") -> None:
         self.outcome = Outcome(str(error), failed=True, widget=widget)
 
     def clear_error(self, widget: str = "") -> None:
-        """A widget's error ends only with its next value: the click that leaves a box is often an action too."""
+        """Remove the error message.
+
+        A widget's error is removed only by that widget's next value, because the click that leaves a box often
+        starts another action.
+        """
         if self.outcome and self.outcome.failed and self.outcome.widget in ("", widget):
             self.outcome = None
 
@@ -165,23 +173,27 @@ class State:
         self.wants_new, self.search = False, None
 
     def open(self, documents: ResultSet, is_search: bool = False) -> None:
-        """A new input keeps the reader's language and the method, but not what suited the old texts."""
+        """Open a new input. It keeps the reader's language and the method; the other settings are reset."""
         self.wanted = Settings(documents.query, self.settings.method, language=self.settings.language)
         self.input, self.key = Input(documents, is_search=is_search), new_key()
         self.search = self.editing = self.outcome = None
         self.focus, self.wants_new, self.is_wide, self.view = Focus(), False, False, ""
-        del self.history[:-1]  # the last result is a way back if this input comes to nothing
+        del self.history[:-1]  # keep the last result, to go back to if this input fails
 
     def open_sample(self, name: str) -> None:
         self.open(sample(name))
         assert self.input
         self.input.next_sample = NEXT_PERIOD.get(name, "")
-        if GOLD_COLUMN in self.input.documents[0].columns:  # that topics follow their own labels is no finding
+        # a finding that topics match the gold labels says nothing
+        if GOLD_COLUMN in self.input.documents[0].columns:
             self.input.questions = Questions(group_columns=(NO_COLUMN,))
         self.change(**_SAMPLE_SETTINGS.get(name, {}))
 
     def take_over(self, other: "State") -> None:
-        """Go on where another tab is, or was before its reload. It may still be open, so this works on copies."""
+        """Continue the work of another tab, or of this one before a reload.
+
+        The other may still be open, so its state is copied.
+        """
         works = {step.work: replace(step.work) for step in other.history}
         vars(self).update(vars(_copied(other)))
         self.history = [replace(step, work=works[step.work]) for step in other.history]
@@ -205,7 +217,10 @@ class State:
         return self.history[-1]
 
     def edit(self, result: Result) -> None:
-        """An edit is stored at once. Clustering anew is not, or it would wipe the stored edits."""
+        """Show an edited result, and store it at once.
+
+        A new clustering is not stored, since that would overwrite the saved edits.
+        """
         work = self.history[-1].work
         name = work.name
         self.focus.follow(self.history[-1].result, result)
@@ -234,13 +249,13 @@ class State:
         self.show(result, Work(copy), is_edited=copy is not None)
 
     def resume(self, shelf: Shelf[Result], name: str) -> None:
-        """Go on with a saved analysis or a draft."""
+        """Open a saved analysis or a draft."""
         copy = Copy.read(shelf, name)
         self.reopen(copy.result, shelf.title(copy.name), copy)
 
 
 def _copied(value: T) -> T:
-    """A copy of a dataclass, with dictionaries and sets of its own."""
+    """Return a shallow copy of a dataclass, with its dictionaries and sets copied too."""
     twin = shallow_copy(value)
     vars(twin).update({name: part.copy() for name, part in vars(value).items() if type(part) in (dict, set)})
     return twin

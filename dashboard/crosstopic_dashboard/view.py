@@ -1,4 +1,4 @@
-"""What the panes need of a result, each part worked out once."""
+"""What the panes show of a result, each part computed once and cached."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -19,18 +19,18 @@ from crosstopic.settings.columns import Questions
 from crosstopic.translation.collections import lacking
 from crosstopic_dashboard.focus import Focus
 
-_NAMED_LANGUAGES = 3
-_NEARLY_ALL = 0.9
+_MAX_LANGUAGES_NAMED = 3
+_MAIN_LANGUAGE_SHARE = 0.9
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """What the controls offer of a collection's columns. It is the same for every clustering of it."""
+    """The columns that the controls offer. They are the same for every clustering of a collection."""
 
     collection: Collection
     questions: Questions  # the user's choices among them
     groupings: list[str]
-    optional: list[str]  # those that a report may do without
+    optional: list[str]  # those that a report can leave out
 
     @classmethod
     def of(cls, result: Result) -> "Columns":
@@ -62,9 +62,9 @@ class View:
 
     @cached_property
     def main_language(self) -> str | None:
-        """The language that goes without saying, if nearly all the texts are in it."""
+        """The language of nearly all the texts, if there is one. It is not marked on each text."""
         code, rows = Counter(self.result.languages).most_common(1)[0]
-        return code if rows > _NEARLY_ALL * len(self.result.documents) else None
+        return code if rows > _MAIN_LANGUAGE_SHARE * len(self.result.documents) else None
 
     @cached_property
     def lacks_translations(self) -> bool:
@@ -77,10 +77,12 @@ class View:
         size = f"{counted(result.size, 'text')} in {counted(len(result.clusters), 'topic')}"
         if result.baseline:
             size += f", compared with {counted(result.baseline.size, 'earlier text')}"
-        return " · ".join(filter(None, [size, listed(self.outline.languages, _NAMED_LANGUAGES, "more language")]))
+        return " · ".join(
+            filter(None, [size, listed(self.outline.languages, _MAX_LANGUAGES_NAMED, "more language")])
+        )
 
     def rows_in(self, focus: Focus) -> frozenset[int] | None:
-        """What a chart's choice and the filter leave of all the rows. None if there is neither."""
+        """Return the rows that pass a chart's selection and the filter, or None if there is neither."""
         words = "" if focus.by_meaning else focus.words.strip()
         if self._filtered[0] != (key := (focus.part, words)):
             rows = focus.part.rows if focus.part else range(len(self.result.documents))

@@ -1,4 +1,4 @@
-""" "Mixed" labels, for a topic that no single name fits."""
+"""Labels that begin with "Mixed", for a topic that no single name fits."""
 
 import numpy as np
 
@@ -47,8 +47,7 @@ def mixed_labels(candidates: list[Candidate], index: ThemeIndex | None, reader: 
 def _has_enough_merit(part: Candidate) -> bool:
     """Return whether the name has enough merit to be listed.
 
-    A theme needs more than a phrase, because a phrase occurs in the texts, while a few texts can be near to a
-    theme by chance.
+    The threshold is higher for a theme: a phrase does occur in the texts, but a theme can be near by chance.
     """
     if part.stems or not part.verdict:
         return part.merit >= _MIN_PHRASE_MERIT

@@ -13,7 +13,8 @@ _STYLES = Path(start.__file__).parent
 
 def explore() -> None:
     state = current()
-    # What a run does not overwrite stays on the page until it ends, so long work must first clear the other view.
+    # Streamlit shows old elements until a run overwrites them or ends. So each view clears the other before long
+    # work.
     if state.is_starting:
         front, _ = st.container(key="start"), st.empty()
         with front:
@@ -32,7 +33,7 @@ def explore() -> None:
             if analysis.cluster(body):
                 st.rerun()
         return
-    jobs.forget(analysis.SLOT)  # it is shown or given up, so asking for the same settings again must run again
+    jobs.forget(analysis.SLOT)  # the job is finished or abandoned, so the same settings must start a new one
     with work:
         analysis.edit()
     if state.step and is_comparing:
@@ -42,7 +43,7 @@ def explore() -> None:
                 st.rerun()
     elif step := state.step:
         with body:
-            charts_pane = panes.topics_and_texts(step)  # first, since it is what a click waits for
+            charts_pane = panes.topics_and_texts(step)  # first, because the user waits for it after a click
         bar.show(top, status, step)
         with charts_pane:
             previews.send(step)

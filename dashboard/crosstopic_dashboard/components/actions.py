@@ -1,4 +1,4 @@
-"""Widget callbacks, and what becomes of their errors."""
+"""Widget callbacks, and how their errors are shown."""
 
 import secrets
 from collections.abc import Callable, Iterator
@@ -12,9 +12,10 @@ from crosstopic_dashboard.state import current
 
 
 def guarded(action: Callable[[], object], widget: str = "") -> Callable[[], None]:
-    """A callback whose error stays on the page until it is dismissed, or until the user's next action.
+    """Return a callback that runs the action and shows its error until the user dismisses it or acts again.
 
-    A further click ends a callback at its next use of the session, as in `current()`. Get the state beforehand.
+    A further click stops a callback at its next use of the session state, such as `current()`. So read the state
+    before the callback runs.
     """
     state = current()
 
@@ -30,13 +31,16 @@ def guarded(action: Callable[[], object], widget: str = "") -> Callable[[], None
 
 @contextmanager
 def error_kept() -> Iterator[None]:
-    """Like `guarded`, for an action in the page's script, which the next run would not repeat."""
+    """Keep an error of this block on the page, as `guarded` does for a callback.
+
+    Use it for an action in the page's script that the next run would not repeat.
+    """
     state = current()
     try:
         yield
     except CrosstopicError as error:
         state.fail(error)
-        st.rerun()  # this run has passed the place of the message
+        st.rerun()  # this run has already drawn the place where errors are shown
 
 
 def value(key: str) -> Any:
@@ -44,11 +48,12 @@ def value(key: str) -> Any:
 
 
 def mirror(name: str, wanted: Any, change: Callable[[Any], object]) -> dict[str, Any]:
-    """The keywords that make a widget show a value kept elsewhere. No widget is given a value in any other way.
+    """Return the keywords that bind a widget to a value kept elsewhere. `change` is called with a new value.
 
-    The browser builds a widget only while its panel is open, and Streamlit tells it of a new value only once. A
-    widget that missed that would report its first option, or its old value, as the user's choice. So the value
-    is told on every run, and a change from elsewhere makes a new widget, which has no old value.
+    Always set a widget's value through this. The browser builds a widget only while its panel is open, and
+    Streamlit sends it a new value only once. A widget that missed the value would report its first option, or its
+    old value, as the user's choice. So the value is set on every run, and a change from elsewhere makes a new
+    widget, which has no old value.
     """
     key = st.session_state.get(f"mirror {name}")
     if not key or key not in st.session_state or st.session_state[key] != wanted:
@@ -58,7 +63,10 @@ def mirror(name: str, wanted: Any, change: Callable[[Any], object]) -> dict[str,
     carry_out = guarded(lambda: change(wanted), name)
 
     def report() -> None:
-        """After an interrupted run, Streamlit takes a value that it has forgotten for a change."""
+        """Call `change` if the value really changed.
+
+        After an interrupted run, Streamlit also reports unchanged values.
+        """
         nonlocal wanted
         if (chosen := value(key)) != wanted:
             wanted = chosen

@@ -16,18 +16,21 @@ _ASKED = "assigning"  # the analysis and the upload for which the button was pre
 
 
 def assign_form(names: list[str]) -> bool:
-    """Says whether there is a result to show."""
+    """Draw the form, and return whether there is a result to show."""
     name = st.selectbox("Analysis", names)
     if not (upload := uploads.uploader("new texts", "New texts")):
         return False
     version = name, analyses.revision(name)
     analysis = jobs.run("assigned to", version, lambda _: analyses.load(name))
-    says_if_deleted = guarded(lambda: analyses.entry(name))  # in another tab, before the click
-    return assign_upload(analysis, name, version, upload, on_click=says_if_deleted)
+    check_exists = guarded(lambda: analyses.entry(name))  # another tab may delete it before the click
+    return assign_upload(analysis, name, version, upload, on_click=check_exists)
 
 
 def assign_upload(analysis: Result, name: str, version: object, upload: uploads.Upload, **button: Any) -> bool:
-    """Shows how the upload is read, and waits for a click. `version` changes whenever the analysis does."""
+    """Show how the upload is read, assign it after a click, and return whether there is a result.
+
+    `version` must change whenever the analysis does.
+    """
     if not (documents := uploads.read_upload(upload, st.container, like=analysis.collection.reading)):
         return False
     text.notices(documents.notices)

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from plotly.graph_objects import Figure
 
-PANE_WIDTH = 380  # pixels, at the least; a chart spaces its names for it
+PANE_WIDTH = 380  # the minimum in pixels, for which a chart lays out its labels
 
 
 def file_stem(name: str) -> str:
@@ -15,11 +15,13 @@ def file_stem(name: str) -> str:
 
 
 def plot(figure: Figure, name: str, picture: Mapping[str, Any] | None = None, **how: Any) -> None:
-    """`name` says what it shows: to a screen reader, and in the name of its downloaded picture.
+    """Draw a figure. `name` describes it to screen readers, and names its downloaded image.
 
-    A chart that is there to be printed gives that `picture` its format and size, and always shows its button.
+    `picture` gives that image's format and size, for a chart that is meant for print. Such a chart always shows
+    its download button.
     """
-    if "on_select" in how:  # without this style, Plotly fails at a click on labelled bars that differ in opacity
+    # Without this style, Plotly fails when labelled bars that differ in opacity are clicked.
+    if "on_select" in how:
         figure.update_traces(selected_marker_opacity=1, selector={"type": "bar"})
     options = {"filename": file_stem(name), "scale": 2, **(picture or {})}
     config = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": options}

@@ -33,7 +33,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   };
 }
 
-// Shows a chosen topic before the server answers, from what explore/previews.py has sent ahead.
+// Shows a chosen topic before the server answers, from the previews that explore/previews.py has sent.
 function anticipate(topic) {
   const rootOf = key => document.querySelector(`.st-key-${key} .ct-root`);
   const hold = root => { clearTimeout(root.timer); root.chosen = { topic, at: Date.now() }; };

@@ -1,6 +1,7 @@
-"""Lists drawn as plain HTML, whose clicks come back to Python. A hundred of Streamlit's buttons would be slow.
+"""Lists drawn as plain HTML, whose clicks are sent to Python. A hundred Streamlit buttons would be slow.
 
-Whatever goes into a template is escaped. An element with `data-act` reports that, and its `data-value`.
+Templates escape all their values. A click on an element with `data-act` calls the action of that name with the
+element's `data-value`.
 """
 
 from collections.abc import Callable, Mapping
@@ -23,20 +24,21 @@ def render(template: str, **values: Any) -> str:
 
 
 def show(key: str, html: str, actions: Actions, place: object = None) -> None:
-    """When `place` changes, the list is scrolled back to its top."""
+    """Draw the HTML, and call `actions` on its clicks. When `place` changes, the list scrolls back to its top."""
 
     def act() -> None:
         if (event := _reported(key, "act")) and event["name"] in actions:
             actions[event["name"]](event["value"])
 
     data: dict[str, Any] = {"html": html, "place": repr(place)}
-    if actions:  # the browser may have changed it ahead of the answer, and passes over data that it has seen
+    # The browser may show a preview, and ignores unchanged data. A new key makes it draw the server's answer.
+    if actions:
         data |= {"topic": current().focus.topic, "answer": new_key()}
     _component("clickable")(key=key, data=data, on_act_change=guarded(act))
 
 
 def measure(key: str, assumed: tuple[int, int], change: Callable[[tuple[int, int]], object]) -> None:
-    """Calls `change` with the width and height of the pane around it, if they are far from those assumed."""
+    """Call `change` with the width and height of the enclosing pane, if they differ much from those assumed."""
 
     def report() -> None:
         if size := _reported(key, "size"):
@@ -46,12 +48,12 @@ def measure(key: str, assumed: tuple[int, int], change: Callable[[tuple[int, int
 
 
 def leave_touches_to_the_browser() -> None:
-    """Makes a tap on any chart of the page act like a click, and a swipe scroll the page."""
+    """Make a tap on any chart of the page act like a click, and a swipe scroll the page."""
     _component("touch")(key="touch")
 
 
 def _reported(key: str, name: str) -> Any:
-    """A report may arrive after a click has taken its component off the page, and its value with it."""
+    """Return the value that a component reported, or None if a click has since removed the component."""
     return st.session_state.get(key, {}).get(name)
 
 

@@ -1,4 +1,4 @@
-"""Asking before anything is deleted, replaced or revoked, and saying what was done."""
+"""Confirmation dialogs before anything is deleted, replaced or revoked, and the message afterwards."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,13 +12,13 @@ from crosstopic_dashboard.state import Outcome, Question, State, current
 
 
 def button(label: str, key: str, question: Callable[[], Question], **look: Any) -> None:
-    """A button that only asks. The question is made at the click, so that it tells what is stored then."""
+    """Draw a button that opens a confirmation dialog. The question is built at the click, so it is up to date."""
     state = current()
     st.button(label, key=key, on_click=guarded(lambda: setattr(state, "question", question())), **look)
 
 
 def show(page: str) -> None:
-    """The open question, and the last outcome. Both belong to the page on which they came up."""
+    """Draw the open dialog and the last action's message. Both are dropped when the user changes page."""
     state = current()
     if state.page not in ("", page):
         state.question = state.outcome = None
@@ -26,13 +26,13 @@ def show(page: str) -> None:
     if outcome := state.outcome:
         _show_outcome(state, outcome)
     if question := state.question:
-        # Not dismissible, or the second half of the double click that opened it would close it.
+        # Not dismissible, since the second click of a double click would close it.
         st.dialog(question.title, dismissible=False)(_ask)(state, question)
 
 
 def _ask(state: State, question: Question) -> None:
     if state.question is not question:
-        st.rerun()  # answered: close the dialog, and draw the page anew
+        st.rerun()  # answered: close the dialog, and redraw the page
     text.plain(question.detail)
     with st.container(horizontal=True):
         st.button(
@@ -44,7 +44,7 @@ def _ask(state: State, question: Question) -> None:
 
 
 def _carry_out(state: State, question: Question) -> None:
-    if state.question is question:  # which is so for the first click only
+    if state.question is question:  # true only for the first click of a double click
         state.question = None
         try:
             state.outcome = question.action()
@@ -53,7 +53,7 @@ def _carry_out(state: State, question: Question) -> None:
 
 
 def _show_outcome(state: State, outcome: Outcome) -> None:
-    """It floats, so it is seen however far the page is scrolled, and moves nothing under the pointer."""
+    """Draw the message floating over the page, so that it is always in view and moves no other element."""
     with st.container(key="outcome", horizontal=True, vertical_alignment="center"):
         with st.container(gap="xsmall"):
             if outcome.failed:

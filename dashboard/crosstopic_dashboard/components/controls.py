@@ -1,4 +1,4 @@
-"""The method and its settings. The widgets mirror the state, so undo and reopening set them too."""
+"""The controls of the method and its settings. They mirror the state, so undo and reopening set them too."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -18,7 +18,7 @@ _GRANULARITY = "granularity"
 
 
 def controls(topics: int | None) -> None:
-    """`topics` is how many there are now, if that is known."""
+    """Draw the controls. `topics` is the present number of topics, if that is known."""
     state = current()
     settings, method = state.settings, METHODS[state.settings.method]
     general, own = fields.offered(declared(Settings)), fields.offered(method.all_options)
@@ -27,7 +27,7 @@ def controls(topics: int | None) -> None:
         state.change(**{name: general[name].default if chosen is None else general[name].parse(name, chosen)})
 
     def set_option(name: str, chosen: Any) -> None:
-        if state.settings.method != method.name:  # the last method's control, reporting as it goes
+        if state.settings.method != method.name:  # a late event from the previous method's control
             return
         state.change(options={**settings.options, name: chosen}, **({"k": None} if name == _GRANULARITY else {}))
 
@@ -106,7 +106,7 @@ def _method_menu(chosen: Method) -> None:
 
 
 def _one_step(settings: Settings, method: Method, topics: int | None, by: int) -> dict[str, Any]:
-    """The change of settings for fewer or more topics. It is empty at the end of the range."""
+    """Return the change of settings for fewer (-1) or more (1) topics. It is empty at the end of the range."""
     granularity = method.all_options.get(_GRANULARITY)
     if granularity and granularity.bounds and not settings.k:
         (low, high), step = granularity.bounds, settings.options.get(_GRANULARITY, 0) + by

@@ -1,4 +1,4 @@
-"""A control for any declared option, chosen by its kind. An empty control gives None, which is the default."""
+"""A control for any declared option, chosen by its kind. An empty control gives None, meaning the default."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -10,7 +10,7 @@ from crosstopic.languages import language_name, language_names
 from crosstopic.settings.declaration import Option
 from crosstopic_dashboard.components.actions import mirror
 
-_MOST_STEPS_OF_A_SLIDER = 10
+_MAX_SLIDER_STEPS = 10
 
 
 def offered(options: Mapping[str, Option]) -> dict[str, Option]:
@@ -18,24 +18,24 @@ def offered(options: Mapping[str, Option]) -> dict[str, Option]:
 
 
 def bound(key: str, option: Option, now: Any, change: Callable[[Any], object], **look: Any) -> None:
-    """Shows a value that is kept elsewhere, and calls `change` when the user changes it."""
-    how = mirror(key, _shown(option, now), lambda chosen: change(_given(option, chosen)))
+    """Draw a control for a value that is kept elsewhere, and call `change` when the user changes it."""
+    how = mirror(key, _to_widget(option, now), lambda chosen: change(_from_widget(option, chosen)))
     _draw(option, None, look | how)
 
 
 def field(option: Option, start: Any = None, **look: Any) -> Any:
-    """Keeps its own value, and returns it. For forms, in which nothing happens until they are sent."""
-    return _given(option, _draw(option, _shown(option, start), look))
+    """Draw a control that keeps its own value, and return the value. Use it inside a form."""
+    return _from_widget(option, _draw(option, _to_widget(option, start), look))
 
 
-def _given(option: Option, chosen: Any) -> Any:
-    if option.as_lines:  # a list, since text might be taken for the path of a file on the server
+def _from_widget(option: Option, chosen: Any) -> Any:
+    if option.as_lines:  # a list, since a string might be read as the path of a file on the server
         return [line for line in chosen.splitlines() if line.strip()] or None
     return None if chosen == "" else chosen
 
 
-def _shown(option: Option, value: Any) -> Any:
-    """The value as its widget holds it."""
+def _to_widget(option: Option, value: Any) -> Any:
+    """Return the value in the form that its widget takes."""
     value = option.default if value is None else value
     if option.as_lines:
         return "\n".join(option.as_lines(value))
@@ -55,10 +55,10 @@ def _shown(option: Option, value: Any) -> Any:
 
 
 def _draw(option: Option, start: Any, look: Mapping[str, Any]) -> Any:
-    """`start` is None where the value is told through the widget's key."""
+    """Draw the widget, and return its value. `start` is None if the value is set through the widget's key."""
     how: dict[str, Any] = {"label": option.label, "help": option.help or None, **look}
     hinted: dict[str, Any] = {"placeholder": option.placeholder or None} | how
-    if option.as_lines:  # its help speaks of files
+    if option.as_lines:  # its help is about files, which a page cannot use
         hinted["help"] = None
         return st.text_area(value=start or "", **hinted)
     if option.kind == "switch":
@@ -80,11 +80,7 @@ def _draw(option: Option, start: Any, look: Mapping[str, Any]) -> Any:
 def _number(option: Option, start: Any, how: Mapping[str, Any], hinted: Mapping[str, Any]) -> Any:
     number: Any = int if option.kind == "whole number" else float
     low, high = map(number, option.bounds) if option.bounds else [None, None]
-    if (
-        option.default is not None
-        and option.bounds
-        and option.bounds[1] - option.bounds[0] < _MOST_STEPS_OF_A_SLIDER
-    ):
+    if option.default is not None and option.bounds and option.bounds[1] - option.bounds[0] < _MAX_SLIDER_STEPS:
         return st.slider(min_value=low, max_value=high, value=start, **how)
     if start is None and option.default is not None:
         start = "min"  # Streamlit's own default, with which the box cannot be left empty

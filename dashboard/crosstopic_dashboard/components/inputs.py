@@ -14,7 +14,7 @@ from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import Input, current
 
 _UPLOAD = "upload"
-_LONG_RUN = 2000  # rows, which take a quarter of a minute or more
+_MAX_UNCONFIRMED_ROWS = 2000  # a larger upload takes 15 seconds or more, so the user confirms it first
 
 
 def uploader(**look: Any) -> None:
@@ -38,11 +38,11 @@ def paste_form() -> None:
 
 
 def has_new_upload() -> bool:
-    """Whether there are files that are no input yet: they have just come, or cannot be read as they are."""
+    """Return whether there are uploaded files that are not yet the input, because they are new or unreadable."""
     state = current()
     if not (upload := state.uploads.get(_UPLOAD)):
         return False
-    if upload.source is not state.input:  # the user has gone on to other texts
+    if upload.source is not state.input:  # the user has since opened another input
         uploads.forget(upload)
         return False
     return upload.opened_as is None
@@ -59,13 +59,16 @@ def _open_pasted() -> None:
 
 
 def open_upload(frame: Callable[[], Any]) -> None:
-    """Shows how the files are read. Only a change of them, or of that, replaces the current input."""
+    """Show how the uploaded files are read.
+
+    They replace the current input only when they, or their settings, change.
+    """
     state = current()
     upload = state.uploads[_UPLOAD]
     documents = uploads.read_upload(upload, frame)
     if documents is not None and upload.key != upload.opened_as:
         state.open(documents)
         assert state.input
-        state.input.needs_confirming = len(documents) > _LONG_RUN
+        state.input.needs_confirming = len(documents) > _MAX_UNCONFIRMED_ROWS
         state.uploaded, upload.opened_as, upload.source = documents, upload.key, state.input
         st.rerun()

@@ -18,15 +18,15 @@ from crosstopic_dashboard.state import current
 
 
 def keywords() -> dict[str, Any]:
-    """For `search`."""
-    kept, (source, url, options) = _kept(), _chosen()
+    """Return the chosen settings as keywords for `search`."""
+    kept, (source, url, options) = _tab_settings(), _chosen()
     how = {name: option.default if kept.get(name) is None else kept[name] for name, option in options.items()}
     how |= {"source": source.name, "url": url or None}
     return how | {"documents": current().uploaded} if "documents" in source.takes else how
 
 
 def destination() -> str:
-    """A sentence on where a query goes."""
+    """Return a sentence that says where a query is sent."""
     how, (source, url, _) = keywords(), _chosen()
     languages = listed(list(map(language_name, how["languages"])))
     if "documents" in how:
@@ -47,7 +47,7 @@ def destination() -> str:
 
 
 def panel(**look: Any) -> None:
-    kept, (source, url, options) = _kept(), _chosen()
+    kept, (source, url, options) = _tab_settings(), _chosen()
     urls = kept.get("urls", {})
 
     def keep(name: str, chosen: Any) -> None:
@@ -74,8 +74,12 @@ def panel(**look: Any) -> None:
             fields.bound(f"search {name}", option, kept.get(name), partial(keep, name))
 
 
-def _kept() -> dict[str, Any]:
-    """Each tab has its own, so that a change in another cannot send a query anywhere but where this one says."""
+def _tab_settings() -> dict[str, Any]:
+    """Return this browser tab's search settings.
+
+    Each tab has its own, so that a change in another tab cannot send a query to a server that this one does not
+    name.
+    """
     if "search settings" not in st.session_state:
         st.session_state["search settings"] = preference("search") or {}
     kept: dict[str, Any] = st.session_state["search settings"]
@@ -83,8 +87,8 @@ def _kept() -> dict[str, Any]:
 
 
 def _chosen() -> tuple[SourceKind, str | None, dict[str, Option]]:
-    """The source, its address and its options."""
-    kept = _kept()
+    """Return the chosen source, its address and its options."""
+    kept = _tab_settings()
     source = SOURCES.get(kept.get("source", ""), SOURCES[SearchSettings.source])
     url = kept.get("urls", {}).get(source.name) if "url" in source.takes else None
     options = {name: option for name, option in declared(Access).items() if name in source.takes and name != "url"}

@@ -18,18 +18,19 @@ from crosstopic_dashboard.components import jobs, search_settings, text, transla
 from crosstopic_dashboard.components.actions import value
 from crosstopic_dashboard.state import current
 
-_SEARCH, _BATCH = "search", "store"
+_SEARCH = "search"
+_BATCH = "store"
 
 
 def query_box(small_print: Any = None, query: str = "") -> None:
-    """`small_print` is the container for the source, and for where the query goes. By default that is below."""
+    """Draw the query box. The source and the query's destination go into `small_print`, or by default below."""
     state = current()
     query = state.search["query"] if state.search else query
     key = f"query {query}"
 
     def ask() -> None:
         consent = translating.Consent(_SEARCH, typed := " ".join(value(key).split()))
-        if not consent.choice:  # it was for another query
+        if not consent.choice:  # any earlier consent was for another query
             consent.withdraw()
         _request(how, typed)
 
@@ -43,12 +44,15 @@ def query_box(small_print: Any = None, query: str = "") -> None:
 
 
 def carry_out() -> None:
-    """The search that was asked for. If it finds nothing, another wording may mend that."""
+    """Run the requested search.
+
+    If it fails or finds nothing, offer other wordings, unless the server is unreachable.
+    """
     state, how = current(), search_settings.keywords()
     request = state.search
     assert request
     if any(request.get(name) != how[name] for name in how):
-        jobs.forget(_SEARCH)  # a retry must not go anywhere but where the page now says
+        jobs.forget(_SEARCH)  # a retry must go only to the server that the page now names
         state.search, state.wants_new = None, True
         st.rerun()
     choice = translating.Consent(_SEARCH, request["query"]).choice
@@ -82,44 +86,52 @@ def batch_form() -> None:
         translating.reminder(consent, "each query")
     st.button("Search and store", on_click=start)
     with st.container():
-        if (request := st.session_state.get("storing")) and request[1] == how:  # a retry goes where the page says
+        # A retry must go only to the server that the page now names.
+        if (request := st.session_state.get("storing")) and request[1] == how:
             _carry_out_batch(request)
         else:
             st.session_state.pop("storing", None)
             jobs.forget(_BATCH)
     if (first := next(filter(str.strip, queries), "")) and not SOURCES[how["source"]].is_local:
-        pairs = _pairs(first, how["languages"], how["languages"])
+        pairs = _language_pairs(first, how["languages"], how["languages"])
         translating.ask(consent, "the queries", start, "Choose who translates the queries", pairs)
 
 
 def _carry_out_batch(request: tuple[list[str], dict[str, Any], list[str]]) -> None:
-    (queries, how, said), messages, before = request, st.empty(), result_sets.entries()
+    (queries, how, messages_so_far), messages, before = request, st.empty(), result_sets.entries()
     choice = translating.Consent(_BATCH, queries).choice
     with text.errors_shown():
-        jobs.run(_BATCH, id(request), partial(_store_all, queries, how, choice, said))
-    if result_sets.entries() != before:  # the page's list of sets is drawn already
+        jobs.run(_BATCH, id(request), partial(_store_all, queries, how, choice, messages_so_far))
+    if result_sets.entries() != before:  # the page has already drawn the old list of sets
         st.rerun()
     with messages:
-        text.notices(said)
+        text.notices(messages_so_far)
 
 
 def _store_all(
-    queries: list[str], how: dict[str, Any], choice: translating.Choice | None, said: list[str], progress: Progress
+    queries: list[str],
+    how: dict[str, Any],
+    choice: translating.Choice | None,
+    messages_so_far: list[str],
+    progress: Progress,
 ) -> None:
-    """Each query's message goes into `said`, where it outlasts a later query's failure."""
-    said.clear()
+    """Search and store each query.
+
+    Messages are appended to `messages_so_far`, so they survive a later query's failure.
+    """
+    messages_so_far.clear()
     for message in search_and_store(queries, **how, translator=_translator(choice), progress=progress):
-        said.append(message)
+        messages_so_far.append(message)
 
 
 def _request(how: dict[str, Any], query: str) -> None:
-    wordings = {code: wording for code, wording in _given(query).items() if code in how["languages"]}
+    wordings = {code: wording for code, wording in _user_wordings(query).items() if code in how["languages"]}
     current().search = how | {"query": query, "query_in": wordings}
     jobs.forget(_SEARCH)
 
 
-def _given(query: str) -> dict[str, str]:
-    """The wordings that the user has given for a query, which hold whenever it is searched again."""
+def _user_wordings(query: str) -> dict[str, str]:
+    """Return the user's wordings of a query by language. They are used whenever it is searched again."""
     shown = current().input
     known = (
         shown.documents.query_translations if shown and shown.is_search and shown.documents.query == query else {}
@@ -133,7 +145,7 @@ def _translator(choice: translating.Choice | None) -> Translator | None:
 
 
 def offer_retry() -> None:
-    """For a search that a failing server cut short. What did arrive is cached, so only the rest is asked for."""
+    """Draw a retry button if part of the search failed. The rest is cached, so only that part is requested."""
     source, how = current().input, search_settings.keywords()
     if source and isinstance(source.documents, SearchResults) and source.documents.failures:
         st.button("Retry the search", size="medium", on_click=_request, args=(how, source.documents.query))
@@ -144,7 +156,7 @@ def has_every_wording() -> bool:
 
 
 def _wordings() -> tuple[str, dict[str, str]]:
-    """The query that was asked for or is shown, and its wording in each language: empty if it has none."""
+    """Return the requested or shown query, and its wording in each language ("" if it has none)."""
     state = current()
     if state.search:
         query, known = state.search["query"], state.search.get("query_in", {})
@@ -155,12 +167,12 @@ def _wordings() -> tuple[str, dict[str, str]]:
 
 
 def wording_form() -> None:
-    """`search` takes an empty box as not given."""
+    """Draw a box for the query in each language. An empty box means that the user gives no wording."""
     (query, wordings), how = _wordings(), search_settings.keywords()
     keys = {code: f"query in {code} {query} {wording}" for code, wording in wordings.items()}
 
     def again() -> None:
-        _given(query).update({code: value(key) for code, key in keys.items()})
+        _user_wordings(query).update({code: value(key) for code, key in keys.items()})
         _request(how, query)
 
     with st.form("wordings", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
@@ -172,11 +184,11 @@ def wording_form() -> None:
     consent = translating.Consent(_SEARCH, query)
     translating.reminder(consent, "this query")
     if not all(wordings.values()) and not SOURCES[how["source"]].is_local:
-        pairs = _pairs(query, [code for code, wording in wordings.items() if not wording], list(wordings))
+        pairs = _language_pairs(query, [code for code, wording in wordings.items() if not wording], list(wordings))
         translating.ask(consent, "the query", again, "Choose who translates the query", pairs)
 
 
-def _pairs(query: str, missing: list[str], languages: list[str]) -> list[tuple[str, str]]:
-    """The sources and targets that a translator would be asked for."""
+def _language_pairs(query: str, missing: list[str], languages: list[str]) -> list[tuple[str, str]]:
+    """Return the (source, target) languages that a translator would be asked for."""
     typed = typed_language(query, languages)
     return [(typed, code) for code in missing if code != typed]

@@ -1,4 +1,4 @@
-"""Lists of what is stored, and the questions that guard it."""
+"""Lists of stored items, and the confirmations before they are deleted or replaced."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -18,7 +18,7 @@ from crosstopic_dashboard.state import Outcome, Question, current
 
 
 def listing(shelf: Shelf[Any], entries: Sequence[Entry]) -> str | None:
-    """Draws the entries, and returns the name of the one that is to be opened."""
+    """Draw the entries, and return the name of the one whose Open button was clicked."""
     verb, opened = "Discard" if shelf is drafts else "Delete", None
     for entry in entries:
         key = f"{shelf.noun} {entry.name}"
@@ -33,7 +33,7 @@ def listing(shelf: Shelf[Any], entries: Sequence[Entry]) -> str | None:
                         )
                     )
                 )
-            # The callback says so if another tab has deleted the entry, whose button is then not drawn again.
+            # If another tab has deleted the entry, its button is not drawn again, so the callback reports that.
             check = guarded(partial(shelf.entry, entry.name))
             if st.button("Open", key=f"open {key}", size="medium", on_click=check):
                 opened = entry.name
@@ -73,7 +73,8 @@ def _deleting(shelf: Shelf[Any], name: str) -> Question:
     def delete() -> Outcome:
         shelf.require_unchanged(name, revision)
         later = shelf.delete(name)
-        # The open analysis may be one of those, and its next edit would store the texts again.
+        # The open analysis may be one of those that changed. Reload it, or its next edit would store the texts
+        # again.
         if state.step and (copy := state.step.work.copy) and copy.name in later and not copy.is_intact():
             state.resume(copy.shelf, copy.name)
         return Outcome(f"{done} the {shelf.noun} “{shelf.title(name)}”. {removal_notice(later)}".strip())

@@ -1,4 +1,7 @@
-"""Asking which translator may see the text. The answer holds for one input; later ones are only offered it."""
+"""Asking the user's consent before text goes to a translator.
+
+Consent holds for one input. For later inputs, the same translator is only suggested.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,12 +26,12 @@ from crosstopic_dashboard.state import current
 
 T = TypeVar("T")
 Choice = dict[str, str]  # the keywords of `make_translator`
-_KEYWORDS = {"translator_url": "url", "translator_model": "model"}  # where `make_translator` has a short one
+_KEYWORDS = {"translator_url": "url", "translator_model": "model"}  # the settings whose keyword is shorter
 
 
 @dataclass(frozen=True)
 class Consent:
-    """Whether `subject` may go to a translator, for the work in one of `jobs`' slots."""
+    """The user's consent to send `subject` to a translator, for the job in `slot`."""
 
     slot: str
     subject: object
@@ -39,7 +42,7 @@ class Consent:
         return choice if subject == self.subject else None
 
     def give(self, choice: Choice) -> None:
-        make_translator(**choice)  # a choice that cannot work is refused before it is remembered
+        make_translator(**choice)  # raises for an invalid choice, before it is stored
         set_preference("translator", choice)
         current().consents[self.slot] = self.subject, choice
         jobs.allow_retry(self.slot)
@@ -49,7 +52,7 @@ class Consent:
 
 
 def last_choice() -> Choice | None:
-    """To offer, and never to use unasked."""
+    """Return the translator that was chosen last. Offer it, but never use it without asking."""
     choice: Choice | None = preference("translator")
     return choice if choice and choice["name"] in TRANSLATORS else None
 
@@ -67,10 +70,11 @@ def run(
     subject: object = None,
     use_language: Callable[[str], None] | None = None,
 ) -> T | None:
-    """Run the work. If it needs a translator and none was chosen for `subject`, ask and return None.
+    """Run the work, and return its result. If it needs a translator and none was chosen, ask and return None.
 
-    `subject` is the input whose text would be sent. Without it, consent ends when `key` changes.
-    `use_language` sets the further language, where the translator refuses the present one.
+    `subject` is the input whose text would be sent. Without it, consent ends when `key` changes. With `always`, a
+    translator is used even if the work does not need one. `use_language` sets another further language, if the
+    translator refuses the present one.
     """
     consent = Consent(slot, key if subject is None else subject)
     choice = consent.choice
@@ -85,7 +89,8 @@ def run(
                 raise
             return work(make_translator(**choice), progress)
 
-    status, question = st.container(), st.empty()  # emptied now, or the question would stay while text is sent
+    # The question is cleared now, or it would stay on the page while text is sent.
+    status, question = st.container(), st.empty()
     try:
         with status:
             return jobs.run(slot, (key, choice, always), attempt)
@@ -108,7 +113,7 @@ def run(
 
 
 def retry_button(consent: Consent, collection: Collection, reader: str, again: Callable[[], None]) -> None:
-    """Offers another try for the untranslated rows, unless the translator refuses their languages."""
+    """Draw a retry button for the untranslated rows, unless the translator refuses their languages."""
     sources = [collection.languages[row] for row in collection.untranslated]
     refused = {source for source in set(sources) if _refuses(consent.choice, [(source, reader)])}
     if failed := sum(source not in refused for source in sources):
@@ -116,7 +121,7 @@ def retry_button(consent: Consent, collection: Collection, reader: str, again: C
 
 
 def is_accepted(consent: Consent, result: Result) -> bool:
-    """Whether to go on with a result: at once if it is whole, and after a click if rows are untranslated."""
+    """Return whether to use the result: at once if no translation failed, and otherwise after a click."""
     if not (failed := len(result.collection.untranslated)):
         return True
     text.notices([f"Could not be translated: {failed:,} of the rows. Their topics cannot be told."])
@@ -126,18 +131,18 @@ def is_accepted(consent: Consent, result: Result) -> bool:
 
 
 def _refuses(choice: Choice | None, pairs: Sequence[tuple[str, str]]) -> bool:
-    """Whether the translator takes none of these sources and targets. Nothing is sent to find out."""
+    """Return whether the translator refuses all these (source, target) pairs. Nothing is sent to find out."""
     if not (choice and pairs):
         return False
     try:
         translator = make_translator(**choice)
-    except CrosstopicError:  # it says why when it is used
+    except CrosstopicError:  # the error is shown when the translator is used
         return False
     return all(refusal_of(translator, [pair]) for pair in pairs)
 
 
 def reminder(consent: Consent, subject: str = "this input") -> None:
-    """Names the translator for as long as text may go to it."""
+    """Show where text goes for translation, with a button that withdraws consent."""
 
     def stop() -> None:
         consent.withdraw()
@@ -162,10 +167,11 @@ def ask(
     folded: str = "",
     pairs: Sequence[tuple[str, str]] = (),
 ) -> None:
-    """The last choice comes first, and an outside service stands out only if it was that choice.
+    """Draw the choice of a translator.
 
-    Where a translator is not needed to go on, `folded` is the title of a panel that holds the other choices.
-    A translator that would refuse all the `pairs` of source and target is not suggested.
+    The last choice comes first, and an outside service is highlighted only if it was that choice. If the user can
+    go on without a translator, `folded` is the title of a closed panel that holds the other choices. A translator
+    that would refuse all the (source, target) `pairs` is not suggested.
     """
 
     def give(choice: Choice) -> None:
@@ -190,7 +196,7 @@ def ask(
         )
 
     last = last_choice()
-    offered = None if consent.choice else last  # with consent, we are here because that translator failed
+    offered = None if consent.choice else last  # if there is consent already, that translator has just failed
     offered = None if _refuses(offered, pairs) else offered
     private = [{"name": name} for name, kind in TRANSLATORS.items() if not kind.sends_to]
     suggested = next(
@@ -230,7 +236,7 @@ def _private_form(slot: str, before: Choice, give: Callable[[Choice], None], is_
 
     def submit() -> None:
         choice = {keyword: str(value(key)).strip() for keyword, key in keys.items()}
-        if "url" in choice:  # never the environment's, since the page must name where the text goes
+        if "url" in choice:  # never taken from the environment, since the page must name where the text goes
             choice["url"] = service_url(choice["url"], name, "`translator_url`")
         give({"name": name, **choice})
 

@@ -22,25 +22,30 @@ from crosstopic_dashboard.components import fields, jobs, text
 from crosstopic_dashboard.components.actions import mirror, value
 from crosstopic_dashboard.state import Input, current
 
-_BESIDE_A_MATRIX = (".rclass", ".clabel")
-_SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 40, 80
+_MATRIX_SIDE_FILES = (".rclass", ".clabel")
+_SHOWN_ROWS = 5
+_SHOWN_COLUMNS = 40
+_SHOWN_CHARACTERS = 80
 _CONTROL_WIDTH = 154
 _NO_TABLE = Table([], [])
 
 
 @dataclass
 class Upload:
-    """The choices are kept here, not in their widgets, which forget them on another page."""
+    """Uploaded files, and how to read them.
+
+    This is kept here because widgets lose their values on another page.
+    """
 
     slot: str
     files: list[UploadedFile]
-    source: Input | None  # the input that was made from it, or until then the one that it is to replace
+    source: Input | None  # the input made from it or, before that, the input that it will replace
     readings: dict[str, Reading] = field(default_factory=dict)  # by the file's id
     opened_as: object = None  # its key when it last became the input
 
     @property
     def key(self) -> list[tuple[str, Reading]]:
-        """Changes with the files, and with how they are to be read."""
+        """A value that changes when the files, or the settings for reading them, change."""
         return [(file.file_id, self.reading_of(file)) for file in self.files]
 
     def reading_of(self, file: UploadedFile) -> Reading:
@@ -48,13 +53,16 @@ class Upload:
 
     def choose(self, file: UploadedFile, name: str, chosen: Any) -> None:
         reading = Reading.of(self.reading_of(file).made | {name: chosen})
-        if name in ("sheet", "header", "encoding"):  # the columns may now be others
+        if name in ("sheet", "header", "encoding"):  # the columns may now be different
             reading = reading.with_columns(dict.fromkeys(ROLES))
         self.readings[file.file_id] = reading
 
 
 def uploader(slot: str, label: str, **look: Any) -> Upload | None:
-    """Files that are dropped together are one upload, which replaces the one before."""
+    """Draw a file uploader, and return the slot's upload.
+
+    Files that are dropped together are one upload, which replaces the one before.
+    """
     state, turn = current(), st.session_state.get(f"{slot} turn", 0)
 
     def take() -> None:
@@ -82,7 +90,10 @@ def forget(upload: Upload) -> None:
 
 
 def read_upload(upload: Upload, frame: Callable[[], Any], like: Reading = AUTOMATIC) -> ResultSet | None:
-    """`frame` makes the container for the preview. Returns None after an error, which it shows above that."""
+    """Return the upload's documents, and draw a preview in the container that `frame` makes.
+
+    After an error, which is shown above the preview, it returns None.
+    """
     messages, preview = st.container(), frame()
     parts, errors = [], []
     for number, file in enumerate(upload.files):
@@ -90,7 +101,7 @@ def read_upload(upload: Upload, frame: Callable[[], Any], like: Reading = AUTOMA
             with blaming(file.name):
                 if file.name.lower().endswith(".mat"):
                     parts.append(_read_matrix(upload, number))
-                elif not file.name.endswith(_BESIDE_A_MATRIX):
+                elif not file.name.endswith(_MATRIX_SIDE_FILES):
                     parts.append(_read_table(upload, number, like, preview))
         except CrosstopicError as error:
             errors.append(error)
@@ -107,7 +118,7 @@ def read_upload(upload: Upload, frame: Callable[[], Any], like: Reading = AUTOMA
 
 def _read_matrix(upload: Upload, number: int) -> ResultSet:
     file, by_name = upload.files[number], {file.name: file for file in upload.files}
-    parts = [file, *(by_name.get(file.name + suffix) for suffix in _BESIDE_A_MATRIX)]
+    parts = [file, *(by_name.get(file.name + suffix) for suffix in _MATRIX_SIDE_FILES)]
 
     def work(_: object) -> ResultSet:
         matrix, classes, terms = (decode(part.getvalue()) if part else None for part in parts)
@@ -119,7 +130,8 @@ def _read_matrix(upload: Upload, number: int) -> ResultSet:
 def _read_table(upload: Upload, number: int, like: Reading, preview: Any) -> ResultSet:
     file, table = upload.files[number], _NO_TABLE
     reading = upload.reading_of(file)
-    layout = replace(reading.with_columns(dict.fromkeys(ROLES)), input_language=None)  # these need no new table
+    # The columns and the language do not affect parsing, so changing them reuses the table.
+    layout = replace(reading.with_columns(dict.fromkeys(ROLES)), input_language=None)
     try:
         table = jobs.run(
             f"{upload.slot} table {number}",
@@ -131,7 +143,7 @@ def _read_table(upload: Upload, number: int, like: Reading, preview: Any) -> Res
             (file.file_id, reading, like),
             lambda _: from_table(table, reading, like, inner_path(file.name).stem),
         )
-    except CrosstopicError:  # the controls are what mends it
+    except CrosstopicError:  # still draw the controls, so that the user can correct the settings
         _draw_preview(preview, upload, file, table, table.reading)
         raise
     _draw_preview(preview, upload, file, table, documents.reading)
@@ -149,10 +161,10 @@ def _draw_preview(preview: Any, upload: Upload, file: UploadedFile, table: Table
 
 
 def _control(upload: Upload, file: UploadedFile, name: str, table: Table, found: Reading) -> None:
-    """Left empty, it shows what was found."""
+    """Draw the control of one reading option. While it is empty, it shows the detected value."""
     option, chosen = declared(Reading)[name], getattr(upload.reading_of(file), name)
     key, choose = f"{upload.slot} {name} {file.file_id}", partial(upload.choose, file, name)
-    if not (offers := _offers(name, table)):
+    if not (offers := _choices_for(name, table)):
         fields.bound(key, option, chosen, choose, width=_CONTROL_WIDTH)
         return
     offered, wording = offers
@@ -163,15 +175,15 @@ def _control(upload: Upload, file: UploadedFile, name: str, table: Table, found:
             offered,
             index=None,
             format_func=wording,
-            placeholder=_nothing_found(name) if was_found is None else wording(was_found),
+            placeholder=_placeholder(name) if was_found is None else wording(was_found),
             help=option.help.replace(NO_COLUMN + " ", "“No column” "),
             width=_CONTROL_WIDTH,
             **mirror(key, chosen, choose),
         )
 
 
-def _offers(name: str, table: Table) -> tuple[list[Any], Callable[[Any], str]] | None:
-    """What can be chosen for this file, and how each choice is shown. None if the option's own control will do."""
+def _choices_for(name: str, table: Table) -> tuple[list[Any], Callable[[Any], str]] | None:
+    """Return an option's choices for this file, and a function that labels them; None for its default control."""
     if name == "header":
         return [True, False], lambda has_one: "Has one" if has_one else "Has none"
     if name == "encoding":
@@ -187,12 +199,12 @@ def _offers(name: str, table: Table) -> tuple[list[Any], Callable[[Any], str]] |
     return headings, lambda heading: "No column" if heading == NO_COLUMN else table.described(heading)
 
 
-def _nothing_found(name: str) -> str:
+def _placeholder(name: str) -> str:
     return "No column" if name.endswith("_column") else "Find out"
 
 
 def _first_rows(table: Table, found: Reading) -> None:
-    """The columns in use come first, since a wide table's may be out of sight."""
+    """Draw the table's first rows. The columns in use come first, so that they are in view in a wide table."""
     labels = {heading: declared(Reading)[f"{role}_column"].label for role, heading in found.columns.items()}
     headings = sorted(table.header, key=lambda heading: heading not in labels)[:_SHOWN_COLUMNS]
     text.table(

@@ -41,7 +41,7 @@ def methods_menu(form: Form) -> list[str]:
 
 
 def option_groups(methods: list[str]) -> dict[str, dict[str, Option]]:
-    """Each option once, under the names of the methods that have it."""
+    """Return the methods' options, grouped under headings that name the methods which have them."""
     offered = {method: fields.offered(METHODS[method].all_options) for method in methods}
     groups: dict[str, dict[str, Option]] = defaultdict(dict)
     for options in offered.values():

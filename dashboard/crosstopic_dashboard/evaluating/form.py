@@ -1,4 +1,4 @@
-"""A page's settings. They are kept here, since widgets forget their values on another page."""
+"""The settings of the Compare or Experiments page. Widgets alone would lose them on another page."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -23,15 +23,15 @@ Request = dict[str, Any]  # the keywords of `compare` or `experiment`
 
 @dataclass
 class Form:
-    slot: str  # of its job
+    slot: str  # the slot of its job
     source: Input
     values: dict[str, Any] = field(default_factory=dict)  # the settings that have been chosen or used
-    options: dict[str, Any] = field(default_factory=dict)  # the methods' own
-    asked: Request = field(default_factory=dict)  # at the last press of its button
+    options: dict[str, Any] = field(default_factory=dict)  # the methods' own options
+    asked: Request = field(default_factory=dict)  # the request at the last press of the button
 
     @classmethod
     def of(cls, slot: str, source: Input) -> "Form":
-        """Another input starts afresh."""
+        """Return the slot's form. A different input gets a new one."""
         forms = current().forms
         form: Form | None = forms.get(slot)
         if not form or form.source is not source:
@@ -40,7 +40,7 @@ class Form:
         return form
 
     def bound(self, name: str, start: Any) -> dict[str, Any]:
-        """The keywords of a widget that shows and sets a value."""
+        """Return the keywords that bind a widget to one of the form's values."""
         self.values.setdefault(name, start)
         return mirror(f"{self.slot} {name}", self.values[name], partial(self.values.__setitem__, name))
 
@@ -50,7 +50,7 @@ class Form:
         return now
 
     def method_options(self, offered: Mapping[str, Option], **look: Any) -> dict[str, Any]:
-        """Returns those that are not at their defaults."""
+        """Draw the options, and return those that differ from their defaults."""
         for name, option in offered.items():
             change = partial(_keep, self.options, name, option)
             fields.bound(f"{self.slot} option {name}", option, self.options.get(name), change, **look)
@@ -65,7 +65,7 @@ class Form:
         return st.selectbox(text.GOLD, names, None, placeholder=placeholder, help=about, width=190, **how)
 
     def shared(self, without: Collection[str] = ()) -> Request:
-        """The settings that all methods share. They start as Explore's."""
+        """Draw the settings that all methods share, and return them. They start with the Explore page's values."""
         start, shared = current().settings, {}
         with st.popover("More settings"):
             left, right = st.container(width=560).columns(2)
@@ -76,7 +76,7 @@ class Form:
         return shared
 
     def own(self, title: str, groups: Mapping[str, Mapping[str, Option]]) -> dict[str, Any]:
-        """The methods' own options, under headings that say whose they are."""
+        """Draw the methods' own options under their headings, and return those that differ from their defaults."""
         chosen: dict[str, Any] = {}
         with st.popover(title, disabled=not groups), st.container(key="own-options", width=340, gap="xsmall"):
             for heading, options in groups.items():
@@ -86,10 +86,11 @@ class Form:
 
     def button(self, label: str, request: Request, **look: Any) -> None:
         if st.button(label, type="primary", on_click=current().clear_error, **look):
-            if not jobs.is_running(current(), self.slot):  # a finished run may have gaps that a new one fills
+            if not jobs.is_running(current(), self.slot):  # run again, since a finished run may have partly failed
                 jobs.forget(self.slot)
             self.asked = request
-            self.values |= {name: request[name] for name in _SHARED if name in request}  # no longer Explore's
+            # From now on these do not follow the Explore page.
+            self.values |= {name: request[name] for name in _SHARED if name in request}
 
 
 def _keep(values: dict[str, Any], name: str, option: Option, chosen: Any) -> None:

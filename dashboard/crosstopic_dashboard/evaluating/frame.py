@@ -1,4 +1,4 @@
-"""What both pages begin with: their title, and the choice of an input."""
+"""The top of the Compare and Experiments pages: the title, and the choice of an input."""
 
 from functools import partial
 from html import escape
@@ -14,25 +14,25 @@ from crosstopic_dashboard.components import actions, inputs, text
 from crosstopic_dashboard.state import Input, current
 from crosstopic_samples import NOTE, SAMPLES
 
-_LONGEST_NAME = 30  # letters, on the button
+_MAX_NAME_LENGTH = 30  # characters of the input's name on its button
 
 
 def begin(title: str, lead: str, samples: tuple[str, ...]) -> Input:
-    """Returns the current input. Without one, the page offers the ways to get one and ends there."""
+    """Draw the top of the page, and return the current input. Without one, offer inputs and stop the page."""
     source = current().input
     st.html(Path(__file__).with_name("style.css"))
     with st.container(key="page-head", horizontal=True, vertical_alignment="center"):
         st.html(f'<h1 class="ct-page">{escape(title)}</h1><p class="ct-page-lead">{escape(lead)}</p>')
         if source:
-            name = text.literal(shortened(source.name, _LONGEST_NAME))
-            # A new key closes the panel, which would hide what became of the choice.
+            name = text.literal(shortened(source.name, _MAX_NAME_LENGTH))
+            # A new key closes the panel, which would otherwise cover the new input.
             key = f"input {source.key} {inputs.has_new_upload()}"
             panel = st.popover(f"Input: {name}, {counted(source.size, 'text')}", key=key, on_change="rerun")
             with panel:
                 left, right = st.container(width=660).columns(2, gap="medium")
-                _ways(samples, left, right, right)
+                _input_choices(samples, left, right, right)
     if not source:
-        _ways(samples, *st.container(key="ways").columns(3, border=True))
+        _input_choices(samples, *st.container(key="ways").columns(3, border=True))
     with st.container(key="reading"):
         if inputs.has_new_upload() or (source and inputs.is_upload(source)):
             inputs.open_upload(lambda: st.expander("How the file was read"))
@@ -41,7 +41,7 @@ def begin(title: str, lead: str, samples: tuple[str, ...]) -> Input:
     return source
 
 
-def _ways(samples: tuple[str, ...], ready: Any, own: Any, pasted: Any) -> None:
+def _input_choices(samples: tuple[str, ...], ready: Any, own: Any, pasted: Any) -> None:
     state = current()
     with ready:
         text.heading("A sample")

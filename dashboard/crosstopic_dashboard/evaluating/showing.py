@@ -17,7 +17,7 @@ from crosstopic_dashboard.components.actions import mirror
 from crosstopic_dashboard.components.charting import file_stem, plot
 
 _PICTURES = {"PNG": {"format": "png", "scale": 3}, "SVG": {"format": "svg", "scale": 1}}
-_PICTURE_WIDTH = 680  # pixels: the text width of a printed page, whatever the window's
+_PICTURE_WIDTH = 680  # pixels: the text width of a printed page
 _PICTURE = "picture format"
 
 
@@ -26,7 +26,7 @@ def html(template: str, **values: Any) -> None:
 
 
 def heading(title: str, verdict: str, record: Record, is_outdated: bool, button: str) -> Any:
-    """Returns the place for the result's buttons."""
+    """Draw a result's heading, and return the container for its buttons."""
     with st.container(key="result-head", horizontal=True, vertical_alignment="center"):
         html("heading.html", title=title, verdict=verdict, phrases=record.phrases())
         buttons = st.container(horizontal=True, width="content", gap="xsmall")
@@ -37,7 +37,7 @@ def heading(title: str, verdict: str, record: Record, is_outdated: bool, button:
 
 
 def notices(messages: Sequence[str], slot: str) -> None:
-    """With a button that runs the slot's job again, if a notice says that this would help."""
+    """Draw the notices, and a button that runs the slot's job again if a notice advises that."""
     text.notices(messages)
     if any(message.endswith(HOW_TO_RETRY) for message in messages):
         st.button("Retry the failed translations", on_click=jobs.forget, args=(slot,))
@@ -46,12 +46,16 @@ def notices(messages: Sequence[str], slot: str) -> None:
 def table(
     title: str, lines: Sequence[Mapping[str, str]], columns: Columns, record: Record, note: str = ""
 ) -> None:
-    """Each line has a `name`, and a `detail` to go under it."""
+    """Draw the table of measures. Each line has a `name`, and a `detail` that is shown under it."""
     html("table.html", title=title, lines=lines, columns=columns, record=record, note=note)
 
 
 def export_menu(name: str, version: object, export: Callable[[str], bytes], formats: Mapping[str, str]) -> None:
-    """`version` differs between results, as the files' names must: Streamlit hashes only parts of a download."""
+    """Draw the Export menu.
+
+    `version` must differ between results, and goes into the file names, because Streamlit hashes only parts of a
+    download.
+    """
     mark = sha256(repr(version).encode()).hexdigest()[:6]
     with st.popover("Export"), st.container(width=340, gap="xsmall"):
         for format, label in formats.items():

@@ -1,4 +1,4 @@
-"""The page's address, which leads back to the tab's work after a reload, a lost connection or a restart."""
+"""The page's URL, which restores a browser tab's work after a reload, a lost connection or a restart."""
 
 from functools import partial
 from weakref import WeakValueDictionary
@@ -13,8 +13,8 @@ from crosstopic_dashboard.state import State, current
 
 Address = dict[str, str]
 _INPUT = "input"
-_CLOSED_TABS_KEPT = 3  # beside those with running work; each may hold a large input
-_GONE = (
+_CLOSED_TABS_KEPT = 3  # in addition to those with running work; each may hold a large input
+_EXPIRED_MESSAGE = (
     "The texts of this page are no longer open, for example because the dashboard was restarted. "
     "Open them again. Saved analyses and drafts are kept."
 )
@@ -23,7 +23,7 @@ _kept: list[State] = []  # keeps the latest tabs in `_tabs` after Streamlit has 
 
 
 def reopen() -> None:
-    """Gives a new session the work that the address names: from this server's memory, or else from the store."""
+    """Restore the work that the URL names into a new session, from this server's memory or else from the store."""
     state, address = current(), st.query_params.to_dict()
     if state.has_work or not address:
         return
@@ -35,18 +35,18 @@ def reopen() -> None:
         if name := address.get(shelf.noun):
             guarded(partial(state.resume, shelf, name))()
     if _INPUT in address and address[_INPUT] != state.key:
-        state.fail(_GONE)
+        state.fail(_EXPIRED_MESSAGE)
 
 
 def address_of(state: State) -> Address:
-    """The name of the stored copy of what the tab shows, or else the tab's key in this server's memory."""
+    """Return the URL's parameters: the name of the result's stored copy, or else the tab's key in memory."""
     if state.step and not state.wanted and (copy := state.step.work.stored(state.step.result)):
         return {copy.shelf.noun: copy.name}
     return {_INPUT: state.key} if state.has_work else {}
 
 
 def show() -> None:
-    """Puts the tab's address into the browser, and remembers the tab."""
+    """Set the browser's URL, and remember the tab's state."""
     state = current()
     if state.has_work:
         for key in [key for key, tab in _tabs.copy().items() if tab is state or key == state.key]:
@@ -59,14 +59,14 @@ def show() -> None:
 
 @st.fragment(run_every="1d")
 def redraw_after_reconnecting() -> None:
-    """The browser asks for a new run after it has reconnected only if the page has a fragment with a timer.
+    """Make the page run again after a reconnection. The browser does so only if a fragment has a timer.
 
     Without that run, the page would go on showing the buttons and downloads of a session that has ended.
     """
 
 
 def running() -> list[State]:
-    """The tabs, open or closed, whose texts are being clustered."""
+    """Return the tabs, open or closed, whose texts are being clustered."""
     return [tab for tab in _remembered() if jobs.is_running(tab, SLOT)]
 
 

@@ -1,4 +1,4 @@
-"""Carrying out what the user asked for: clustering, and edits."""
+"""Running the clustering or the edit that the user asked for."""
 
 from dataclasses import replace
 from typing import Any
@@ -21,7 +21,7 @@ SLOT = translations.CONSENT_SLOT
 
 
 def cluster(below: Any) -> bool:
-    """Says whether there is a new result. Until there is a first one, `below` shows what was read."""
+    """Run the clustering, and return whether there is a new result. Before the first, `below` shows the input."""
     state = current()
     settings, source = state.wanted, state.input
     assert settings
@@ -64,11 +64,12 @@ def edit() -> None:
     if editing := state.editing:
         with error_kept():
             try:
-                edited = jobs.run("edit", editing, editing, offer_retry=False)  # the tool's button is still there
+                # the tool's own button serves for a retry
+                edited = jobs.run("edit", editing, editing, offer_retry=False)
             except CrosstopicError:
                 state.editing = None
                 raise
-            state.editing = None  # before anything can interrupt the script and apply it twice
+            state.editing = None  # first, so that an interrupted script cannot apply the edit twice
             state.edit(edited)
 
 

@@ -1,4 +1,4 @@
-"""The one row of controls, and the line of small print under it."""
+"""The row of controls, and the status line under it."""
 
 from functools import partial
 from html import escape
@@ -20,7 +20,10 @@ def rows() -> tuple[Any, Any]:
 
 
 def show(top: Any, status: Any, step: Step | None) -> None:
-    """`step` is None while its successor is being made."""
+    """Draw the controls in `top` and the status line in `status`.
+
+    `step` is None while a new result is computed.
+    """
     state = current()
     source = state.input
     assert source

@@ -1,4 +1,4 @@
-"""The charts of a result. Only the open tab is computed, and what is chosen in one narrows the other panes."""
+"""The charts of a result. Only the open tab is computed. A selection in a chart filters the other panes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,9 +28,12 @@ from crosstopic_dashboard.state import Step, current
 
 Points = list[dict[str, Any]]  # as Plotly reports them
 _PERIODS = ("day", "week", "month", "year")
-_TABS_HEIGHT, _CONTROLS_HEIGHT, _NOTE_HEIGHT = 52, 34, 70  # pixels
-_LEAST_HEIGHT = 280
-_LEADING = ("new", "change", "rating")  # findings that have a chart, which is then the first to be seen
+# Heights in pixels.
+_TABS_HEIGHT = 52
+_CONTROLS_HEIGHT = 34
+_NOTE_HEIGHT = 70
+_MIN_HEIGHT = 280
+_LEADING_FINDINGS = ("new", "change", "rating")  # with a finding of these kinds, the Findings tab comes first
 
 
 def show(step: Step) -> None:
@@ -40,7 +43,7 @@ def show(step: Step) -> None:
         views["Trends"] = _trends
     if step.view.columns.optional or step.result.baseline:
         digest = step.view.digest
-        is_first = digest.questions or any(finding.kind in _LEADING for finding in digest.findings)
+        is_first = digest.questions or any(finding.kind in _LEADING_FINDINGS for finding in digest.findings)
         views = {"Findings": _findings} | views if is_first else views | {"Findings": _findings}
     if step.result.topics:
         views["Topic model"] = _topic_model
@@ -48,7 +51,7 @@ def show(step: Step) -> None:
     if state.view and state.view not in views:
         state.view, state.is_wide = "", False
 
-    def change_view() -> None:  # the papers' plots need the whole width, and give it back
+    def change_view() -> None:  # the Topic model tab is wide only while it is open
         if "Topic model" in (value(key), state.view):
             state.is_wide = value(key) == "Topic model"
         state.view = value(key)
@@ -78,10 +81,13 @@ def _size() -> tuple[int, int]:
     return current().pane_sizes[current().is_wide]
 
 
-def _choosable(
+def _selectable_chart(
     step: Step, name: str, figure: Figure, choose: Callable[[Points], object], mode: str = "points"
 ) -> None:
-    """A new key after each choice clears the chart's own selection and zoom."""
+    """Draw a chart that calls `choose` with the selected points.
+
+    Each choice gives it a new key, which clears its selection and zoom.
+    """
     state = current()
     key = f"{name} {mode} {step.version} {state.chart_key}"
 
@@ -94,7 +100,10 @@ def _choosable(
 
 
 def _rows_for(step: Step, chart: str, focus: Focus | None = None) -> frozenset[int] | None:
-    """What the filter and the other charts have left. The chart says so if that is not everything."""
+    """Return the rows that pass the filter and other charts' selections, or None for all.
+
+    If they are filtered, a note says so.
+    """
     focus = focus or current().focus
     rows = None if focus.part and focus.part.chart == chart else step.view.rows_in(focus)
     with st.container():
@@ -117,7 +126,7 @@ def _findings(step: Step) -> None:
         focus.choose(topics[points[0]["point_index"]])
 
     for name, figure in figures.items():
-        _choosable(step, name, figure, partial(choose, figure.data[0].meta["topics"]))
+        _selectable_chart(step, name, figure, partial(choose, figure.data[0].meta["topics"]))
     html = clickable.render(
         "findings.html",
         findings=digest.findings,
@@ -146,14 +155,14 @@ def _map(step: Step) -> None:
 
     if not (points := jobs.run_aside("map", result.prepared, lay_out)):
         return
-    height = max(_LEAST_HEIGHT, height - _TABS_HEIGHT - _CONTROLS_HEIGHT - _NOTE_HEIGHT)
+    height = max(_MIN_HEIGHT, height - _TABS_HEIGHT - _CONTROLS_HEIGHT - _NOTE_HEIGHT)
     figure = plots.topic_map(
         result, focus.topic, rows=step.view.rows_in(focus), points=points, width=width, height=height
     )
     figure.update_layout(dragmode="lasso" if is_lasso else "zoom")
 
     def open_topic(chosen: Points) -> None:
-        """A click within the chosen topic goes on down, to a sub-topic."""
+        """Open the clicked text's topic. A click within the open topic opens its sub-topic."""
         row = points[chosen[0]["point_index"]][0]
         ids = [id for id, path in step.view.paths.items() if row in path[-1].members]
         focus.choose(ids[min(ids.index(focus.topic) + 1, len(ids) - 1)] if focus.topic in ids else ids[0])
@@ -165,26 +174,26 @@ def _map(step: Step) -> None:
         focus.narrow(Part("circled on the map" + ", or most like one of those" * is_sample, frozenset(rows)))
         focus.ticked = set(result.once_each(rows))
 
-    _choosable(step, "map", figure, circle if is_lasso else open_topic, "lasso" if is_lasso else "points")
+    _selectable_chart(step, "map", figure, circle if is_lasso else open_topic, "lasso" if is_lasso else "points")
 
 
 def _treemap(step: Step) -> None:
     focus = current().focus
     figure = plots.treemap(step.result, rows=_rows_for(step, "treemap")).update_layout(
-        height=max(_LEAST_HEIGHT, _size()[1] - _TABS_HEIGHT - _CONTROLS_HEIGHT)
+        height=max(_MIN_HEIGHT, _size()[1] - _TABS_HEIGHT - _CONTROLS_HEIGHT)
     )
 
     def choose(points: Points) -> None:
         id = str(points[0].get("id"))
         focus.choose(int(id) if id.lstrip("-").isdigit() else None)
 
-    _choosable(step, "treemap", figure, choose)
+    _selectable_chart(step, "treemap", figure, choose)
 
 
 def _keywords(step: Step) -> None:
     focus, result = current().focus, step.result
     topic = focus.topic if focus.topic is not None and result.find(focus.topic).keywords else None
-    # A word that was clicked here must leave the others in place.
+    # A keyword that was clicked in this chart must not filter the chart itself.
     rows = _rows_for(step, "keywords", replace(focus, words="") if focus.words == focus.keyword else focus)
     if rows is not None and not rows:
         return
@@ -203,7 +212,7 @@ def _keywords(step: Step) -> None:
         focus.keyword = panel["words"][points[0]["point_index"]]
         focus.narrow(focus.part, focus.keyword)
 
-    _choosable(step, "keywords", figure, choose)
+    _selectable_chart(step, "keywords", figure, choose)
 
 
 def _breakdown(step: Step) -> None:
@@ -225,7 +234,7 @@ def _breakdown(step: Step) -> None:
             Part(f"{by}: {bars['name']}", frozenset(rows_with(result, by, set(bars["values"]))), "breakdown")
         )
 
-    _choosable(step, f"topics by {by}", figure, choose)
+    _selectable_chart(step, f"topics by {by}", figure, choose)
 
 
 def _trends(step: Step) -> None:
@@ -256,7 +265,7 @@ def _trends(step: Step) -> None:
         state.focus.choose(figure.data[points[0]["curve_number"]].meta["topic"])
         state.focus.narrow(Part(start.strftime(PERIOD_FORMATS[period]), rows, "trends"))
 
-    _choosable(step, f"topics by {period}", figure, choose)
+    _selectable_chart(step, f"topics by {period}", figure, choose)
 
 
 def _topic_model(step: Step) -> None:

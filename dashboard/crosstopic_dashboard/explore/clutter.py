@@ -1,4 +1,4 @@
-"""The panel that lists what was left out of the texts, and what recurs in them but stayed."""
+"""The panel that lists the boilerplate left out of the texts, and the recurring passages that were kept."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -11,8 +11,8 @@ from crosstopic_dashboard.components import text
 from crosstopic_dashboard.components.actions import guarded
 from crosstopic_dashboard.state import Step, current
 
-_MOST_BUTTONS = 30  # in each list; a table has all that was left out
-_LONGEST_PASSAGE = 200  # characters
+_MAX_BUTTONS = 30  # in each list; a table shows all the passages that were left out
+_MAX_PASSAGE_LENGTH = 200  # characters
 
 
 def panel(step: Step) -> None:
@@ -20,7 +20,7 @@ def panel(step: Step) -> None:
     counts = {"Left out": len(result.clutter), "Recurring": len(result.recurring)}
     if not (title := ", ".join(f"{name} ({count:,})" for name, count in counts.items() if count)):
         return
-    # A new key closes the panel, which would hide the new topics.
+    # A new key closes the panel, which would otherwise cover the new topics.
     popover = st.popover(title, type="tertiary", size="small", key=f"clutter {step.version}", on_change="rerun")
     if not popover.open:
         return
@@ -31,7 +31,7 @@ def panel(step: Step) -> None:
                 "These were not compared, and are in no name." if result.clutter else "Nothing was left out."
             )
             _passages(step, result.clutter, "Bring back", _bring_back)
-            if len(result.clutter) > _MOST_BUTTONS:
+            if len(result.clutter) > _MAX_BUTTONS:
                 table = {"All that was left out": list(result.clutter), "Rows": list(result.clutter.values())}
                 st.dataframe(table, hide_index=True)
         with recurring:
@@ -40,9 +40,9 @@ def panel(step: Step) -> None:
 
 
 def _passages(step: Step, rows_of: Mapping[str, int], label: str, action: Callable[[Step, str], None]) -> None:
-    for number, (passage, rows) in enumerate(islice(rows_of.items(), _MOST_BUTTONS)):
+    for number, (passage, rows) in enumerate(islice(rows_of.items(), _MAX_BUTTONS)):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            text.plain(shortened(passage, _LONGEST_PASSAGE))
+            text.plain(shortened(passage, _MAX_PASSAGE_LENGTH))
             text.faint(counted(rows, "row"), width="content")
             key = f"{label} {step.version} {number}"
             st.button(label, key=key, size="small", on_click=guarded(partial(action, step, passage)))
@@ -59,7 +59,7 @@ def _bring_back(step: Step, passage: str) -> None:
 
 
 def _moved(passage: str, opposite: tuple[str, ...], own: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
-    """The two lists, with the opposite choice taken back if the user made it, and else with this one added."""
+    """Return the two lists, with the passage removed from `opposite` if it is there, and else added to `own`."""
     if passage in opposite:
         return tuple(other for other in opposite if other != passage), own
     return opposite, (*own, passage)

@@ -11,7 +11,8 @@ from crosstopic_dashboard.components import text
 from crosstopic_dashboard.components.charting import file_stem
 from crosstopic_dashboard.state import Step
 
-_REPORT, _FIRST = "html", ("xlsx", "csv")
+_REPORT = "html"
+_FIRST_FORMATS = ("xlsx", "csv")
 
 
 def menu(step: Step) -> None:
@@ -36,7 +37,7 @@ def menu(step: Step) -> None:
         st.space("xsmall")
         text.plain("Or every row, with all its columns and its topic:")
         with st.container(horizontal=True, gap="xsmall"):
-            for kind in dict.fromkeys([*_FIRST, *FORMATS]):
+            for kind in dict.fromkeys([*_FIRST_FORMATS, *FORMATS]):
                 if kind != _REPORT:
                     _button(step, kind, {})
 

@@ -1,4 +1,4 @@
-"""From the topics on the page to those of newer texts, compared with them."""
+"""Assigning newer texts to the topics on the page, to compare the two periods."""
 
 from functools import partial
 
@@ -28,7 +28,7 @@ def is_asked(source: Input) -> bool:
 
 
 def carry_out(step: Step) -> bool:
-    """Says whether there is a new result."""
+    """Assign the newer texts, and return whether there is a new result."""
     source = step.input
     name = step.work.name or source.name
     with st.container(key="card", border=True):
@@ -37,7 +37,7 @@ def carry_out(step: Step) -> bool:
                 text.heading(f"Compare newer texts with “{name}”")
                 if not step.work.name:
                     text.faint("The newer texts take the place of these. To keep these too, save them first.")
-            st.button("Back to the last result", on_click=_give_up, args=(source,))
+            st.button("Back to the last result", on_click=_cancel, args=(source,))
         with text.errors_shown():
             if source.wants_next_sample:
                 newer = sample(source.next_sample)
@@ -50,7 +50,7 @@ def _slot(source: Input) -> str:
     return f"newer {source.key}"
 
 
-def _give_up(source: Input) -> None:
+def _cancel(source: Input) -> None:
     source.wants_next_sample = False
     jobs.forget("assign")
     if upload := current().uploads.get(_slot(source)):

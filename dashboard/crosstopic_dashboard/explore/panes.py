@@ -11,7 +11,7 @@ from crosstopic_dashboard.state import Step, current
 
 
 def topics_and_texts(step: Step) -> Any:
-    """Returns the pane for the charts."""
+    """Draw the panes of topics and of texts, and return the empty pane for the charts."""
     state = current()
     if state.focus.topic not in (None, *step.view.paths):
         state.focus.choose(None)
@@ -24,7 +24,9 @@ def topics_and_texts(step: Step) -> Any:
 
 
 def listed(step: Step) -> list[tuple[Cluster, ...]]:
-    """The topics, and the sub-topics on the way to the chosen one."""
+    """Return the paths of the listed topics: the top level, and the sub-topics of the chosen one and its
+    ancestors.
+    """
     opened = {cluster.id for cluster in _path(step)}
     return [path for path in step.view.paths.values() if len(path) == 1 or path[-2].id in opened]
 
@@ -61,12 +63,12 @@ def _middle(step: Step) -> None:
         if not current().is_wide:
             refining.ticked(step)
         if not path:
-            _remedies(step)
+            _retry_controls(step)
     texts.show(step, path)
 
 
-def _remedies(step: Step) -> None:
-    """The controls that mend what the notices speak of."""
+def _retry_controls(step: Step) -> None:
+    """Draw the controls for missing query wordings, and for failed searches or translations."""
     if step.input.is_search and not searching.has_every_wording():
         searching.wording_form()
     searching.offer_retry()

@@ -1,4 +1,4 @@
-"""The top of each listed topic, sent ahead, so that the browser can show a choice before the server answers."""
+"""Previews of each listed topic's first texts, which the browser shows after a click until the server answers."""
 
 from markupsafe import Markup
 
@@ -7,8 +7,8 @@ from crosstopic_dashboard.explore import panes, texts
 from crosstopic_dashboard.focus import Focus
 from crosstopic_dashboard.state import Step, current
 
-_TEXTS = 8  # about a screenful
-_MOST_TOPICS = 150
+_PREVIEW_TEXTS = 8  # about a screenful
+_MAX_TOPICS = 150
 _PREVIEW = Markup(
     '<template data-topic="{0}" data-for="heading">{1}</template>'
     '<template data-topic="{0}" data-for="text_list">{2}</template>'
@@ -16,13 +16,16 @@ _PREVIEW = Markup(
 
 
 def send(step: Step) -> None:
-    """None while the lists would look otherwise: narrowed, with ticks, or with translations that arrive."""
+    """Send the previews to the browser. None are sent while a filter, ticks or translations change the lists."""
     focus, made = current().focus, step.view.previews
     is_plain = not (focus.part or focus.words.strip() or focus.ticked or step.input.shows_translations)
-    ids = [None, *(path[-1].id for path in panes.listed(step)[:_MOST_TOPICS])] if is_plain else []
+    ids = [None, *(path[-1].id for path in panes.listed(step)[:_MAX_TOPICS])] if is_plain else []
     for id in ids:
         if id not in made:
             path = () if id is None else step.view.paths[id]
-            heading, listing = panes.heading(step, path), texts.listing(step, path, Focus(id, shown=_TEXTS))
+            heading, listing = (
+                panes.heading(step, path),
+                texts.listing(step, path, Focus(id, shown=_PREVIEW_TEXTS)),
+            )
             made[id] = _PREVIEW.format("null" if id is None else id, Markup(heading), Markup(listing))
     clickable.show("previews", "".join(made[id] for id in ids), {})

@@ -14,12 +14,12 @@ from crosstopic_dashboard.components import text
 from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import Step, current
 
-_OPEN = "Find out"
-_NAMED = 4
+_AUTOMATIC = "Find out"
+_MAX_COLUMNS_NAMED = 4
 
 
 def panel(step: Step, tab: str) -> None:
-    """The columns in use, and the form that changes them. Only what the user changes in it becomes her choice."""
+    """Draw the columns in use, and a form to change them. Only changed fields are stored as the user's choices."""
     state, columns, options = current(), step.view.digest.columns, declared(Questions)
     key, asked = f"questions {tab} {step.version}", step.result.questions
     headings = list(
@@ -31,13 +31,13 @@ def panel(step: Step, tab: str) -> None:
             ]
         )
     )
-    by_heading = {_OPEN: None, "No column": NO_COLUMN} | {heading: heading for heading in headings}
+    by_heading = {_AUTOMATIC: None, "No column": NO_COLUMN} | {heading: heading for heading in headings}
     lists: Mapping[str, Mapping[str, Any]] = {
         "rating_column": by_heading,
         "date_column": by_heading,
-        "best_rating": {_OPEN: None, "Highest": "highest", "Lowest": "lowest"},
-        "day_first": {_OPEN: None, "Day first": True, "Month first": False},
-        "period": {_OPEN: None} | {period.capitalize(): period for period in PERIODS},
+        "best_rating": {_AUTOMATIC: None, "Highest": "highest", "Lowest": "lowest"},
+        "day_first": {_AUTOMATIC: None, "Day first": True, "Month first": False},
+        "period": {_AUTOMATIC: None} | {period.capitalize(): period for period in PERIODS},
     }
     shown: dict[str, Any] = vars(asked) | {
         "rating_column": asked.rating_column or columns.rating.column,
@@ -50,7 +50,7 @@ def panel(step: Step, tab: str) -> None:
         entered = {name: value(f"{key} {name}") for name in options}
         chosen = {name: lists[name][entry] if name in lists else entry for name, entry in entered.items()}
         changed = {name: choice for name, choice in chosen.items() if choice != shown[name]}
-        if "rating_column" in changed:  # the scale of one column is not that of another
+        if "rating_column" in changed:  # the old column's scale does not apply to the new one
             changed = {"rating_scale": None, "best_rating": None} | changed
         if changed.get("rating_scale") == "":
             changed["rating_scale"] = None
@@ -67,7 +67,9 @@ def panel(step: Step, tab: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         quoted = [f"“{heading}”" for heading in columns.used]
         text.faint(
-            f"By {listed(quoted, _NAMED, 'more column')}" if quoted else "No rating, date or group is in use."
+            f"By {listed(quoted, _MAX_COLUMNS_NAMED, 'more column')}"
+            if quoted
+            else "No rating, date or group is in use."
         )
         if not headings:
             return

@@ -17,7 +17,8 @@ from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import Step, current
 
 Path = tuple[Cluster, ...]
-_SUBTOPICS, _MOVE = "Find sub-topics", "Move texts"
+_SUBTOPICS = "Find sub-topics"
+_MOVE = "Move texts"
 
 
 def menu(step: Step, path: Path) -> None:
@@ -43,7 +44,7 @@ def tool(step: Step, path: Path) -> None:
 
 
 def ticked(step: Step) -> None:
-    """What can be done with the texts that were ticked, or lassoed on the map."""
+    """Draw the controls that move the texts which were ticked, or lassoed on the map."""
     focus, view = current().focus, step.view
     if not focus.ticked and focus.tool != _MOVE:
         return
@@ -68,7 +69,7 @@ def ticked(step: Step) -> None:
 
 
 def _with_copies(result: Result, rows: list[int]) -> int:
-    """How many texts a move of these rows takes along."""
+    """Return the number of texts that move with these rows, duplicates included."""
     position = result.collection.position
     places = {position[row] for row in rows} - {-1}
     return result.count([*rows, *(row for row, place in enumerate(position) if place in places)])
@@ -157,14 +158,17 @@ def _buttons(label: str, submit: Callable[[], None]) -> None:
 
 
 def _requested(step: Step, edit: Callable[..., Result], *keys: str) -> Callable[[], None]:
-    """A callback that asks for the edit, with these widgets' values. A second click finds a newer step."""
+    """Return a callback that requests the edit, with the values of the widgets that have these keys.
+
+    It does nothing once `step` is no longer the current step, so a double click edits only once.
+    """
     state = current()
 
     def callback() -> None:
         arguments = list(map(value, keys))
 
         def work(progress: Progress) -> Result:
-            step.result.features(progress)  # which a reopened analysis has to make first
+            step.result.features(progress)  # a reopened analysis must compute these first
             return edit(*arguments)
 
         if state.step is step:

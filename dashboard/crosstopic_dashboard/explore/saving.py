@@ -1,4 +1,4 @@
-"""Saving what Explore shows, and saying truly whether it is stored."""
+"""Saving what Explore shows, and showing whether it is stored."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,7 @@ from crosstopic_dashboard.state import Outcome, State, Step, current
 
 
 def status(step: Step, copy: Copy | None) -> None:
-    """`copy` is what the store holds of this very step."""
+    """Say whether the step is stored. `copy` is its stored copy, if there is one."""
     if copy and copy.is_draft:
         text.faint("Your edits are kept as a draft", width="content")
     elif copy:
@@ -29,7 +29,7 @@ def status(step: Step, copy: Copy | None) -> None:
 
 def save_panel(step: Step) -> None:
     state = current()
-    # A new key closes the panel, and makes a second click on the old one's button count for nothing.
+    # A new key closes the panel. A second click on the old panel's button is then ignored.
     saves = state.saves
     name_key = f"save as {step.input.key} {saves}"
 

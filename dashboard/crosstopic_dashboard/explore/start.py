@@ -1,4 +1,4 @@
-"""The start: what Crosstopic does, three ways in, and what was worked on last."""
+"""The start page: what Crosstopic does, three kinds of input, and the recent analyses."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from crosstopic_dashboard.explore import addresses
 from crosstopic_dashboard.state import current
 from crosstopic_samples import NEXT_PERIOD, NOTE, SAMPLES
 
-_RECENT = 4
+_MAX_RECENT = 4
 
 
 def show() -> None:
@@ -24,18 +24,18 @@ def show() -> None:
             )
         if state.input:
             st.button(f"Back to “{text.literal(state.input.name)}”", on_click=state.go_back)
-    news = st.container(key="news")  # above the ways in, where it is seen on any screen
+    news = st.container(key="news")  # above the inputs, so that it is in view on any screen
     search, own, samples = st.container(key="ways").columns(3, border=True)
     with search:
-        _way("search", "Search", "Search in several languages at once, and see each meaning of a word.")
+        _input_heading("search", "Search", "Search in several languages at once, and see each meaning of a word.")
         searching.query_box()
     with own:
-        _way("upload_file", "Your file", "CSV, Excel, JSON or plain text. It is read on this machine.")
+        _input_heading("upload_file", "Your file", "CSV, Excel, JSON or plain text. It is read on this machine.")
         inputs.uploader(label_visibility="collapsed")
         with st.popover("Paste texts instead", type="tertiary"):
             inputs.paste_form()
     with samples:
-        _way("lightbulb", "A sample", NOTE)
+        _input_heading("lightbulb", "A sample", NOTE)
         for name, description in SAMPLES.items():
             if name in NEXT_PERIOD.values():  # it is for assigning to another sample's topics
                 continue
@@ -52,7 +52,7 @@ def show() -> None:
                 searching.carry_out()
 
 
-def _way(icon: str, title: str, about: str) -> None:
+def _input_heading(icon: str, title: str, about: str) -> None:
     st.subheader(f":primary[:material/{icon}:] {title}", anchor=False)
     text.plain(about)
 
@@ -73,10 +73,10 @@ def _recent() -> None:
     entries.sort(key=lambda pair: pair[1].saved, reverse=True)
     with st.container(key="recent", gap="xsmall"):
         st.subheader("Recent analyses", anchor=False)
-        for shelf, entry in entries[:_RECENT]:
+        for shelf, entry in entries[:_MAX_RECENT]:
             if stored.listing(shelf, [entry]):
                 with actions.error_kept():
                     current().resume(shelf, entry.name)
                 st.rerun()
-        if len(entries) > _RECENT:
+        if len(entries) > _MAX_RECENT:
             st.page_link("app_pages/saved.py", label=f"All {len(entries)} are on the Saved page")

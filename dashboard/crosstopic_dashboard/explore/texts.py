@@ -24,7 +24,7 @@ from crosstopic_dashboard.state import Step, current
 
 
 def show_documents(documents: Sequence[Document]) -> None:
-    """Before there are topics."""
+    """Draw the first documents of an input that has no topics yet."""
     st.html(clickable.render("documents.html", documents=documents[:PAGE], total=len(documents), marked=str))
 
 
@@ -51,14 +51,14 @@ def listing(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
 
 
 def marked(passage: str, words: str) -> Markup:
-    """The text, escaped, with the filter's words marked."""
+    """Return the passage as escaped HTML, with the filter's words highlighted."""
     wanted = sorted(map(re.escape, words.split()), key=len, reverse=True)
     pieces = re.split(f"({'|'.join(wanted)})", passage, flags=re.IGNORECASE) if wanted else [passage]
     return Markup("").join(Markup("<mark>{}</mark>").format(p) if n % 2 else p for n, p in enumerate(pieces))
 
 
 def _overview(step: Step) -> str:
-    """The notice that suggests splitting has a button in the place of its last sentence."""
+    """Return the overview's HTML. In the notice that suggests splitting, a button replaces the last sentence."""
     result = step.result
     suggestion = next((notice for notice in result.notices if notice.endswith(HOW_TO_SPLIT)), "")
     notices = [text.in_controls(notice) for notice in result.notices if notice != suggestion]
@@ -123,7 +123,7 @@ def _texts(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
     if focus.by_meaning and focus.words.strip():
         copies = _by_meaning(result, focus.words, copies)
     shown = dict(islice(copies.items(), focus.shown))
-    behind = _rows_behind(result, rows) if focus.part else {}
+    behind = _matching_rows(result, rows) if focus.part else {}
     why = _why(step, focus.why) if focus.why is not None and focus.why in shown else None
     return clickable.render(
         "texts.html",
@@ -141,15 +141,15 @@ def _texts(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
     )
 
 
-def _rows_behind(result: Result, rows: Sequence[int]) -> dict[int, int]:
-    """For each text that is shown, the row that matched. It may be a copy, with another date or rating."""
+def _matching_rows(result: Result, rows: Sequence[int]) -> dict[int, int]:
+    """Return, for each shown text, the row that matched. That may be a duplicate with another date or rating."""
     position, distinct = result.collection.position, result.collection.distinct
     return {distinct[position[row]]: row for row in rows if position[row] >= 0}
 
 
 def _why(step: Step, row: int) -> Explanation:
     def work(progress: Progress) -> Explanation:
-        step.result.features(progress)  # which a reopened analysis has to make first
+        step.result.features(progress)  # a reopened analysis must compute these first
         return explain(step.result, row)
 
     return jobs.run("why", (step.version, row), work)
@@ -159,7 +159,7 @@ def _card(step: Step, row: int, copies: int, own: int) -> dict[str, Any]:
     result, columns = step.result, columns_of(step.result)
     document, source = result.documents[row], result.collection.source_rows[own]
     date, rating, stars = "", "", 0
-    if copies == 1:  # otherwise each has a date and a rating of its own
+    if copies == 1:  # duplicates may differ in date and rating
         date, rating = (
             columns.contents.table.cells(h)[source] if h else ""
             for h in (columns.date.column, columns.rating.column)

@@ -16,13 +16,13 @@ from crosstopic_dashboard.components import jobs, text, translating
 from crosstopic_dashboard.components.actions import value
 from crosstopic_dashboard.state import Input, Step, current
 
-CONSENT_SLOT = "cluster"  # one answer holds for the input, for reading and for clustering
+CONSENT_SLOT = "cluster"  # one consent for each input, for both reading and clustering
 _SLOT = "show translations"
-_ROWS_A_TURN = 6  # the page is drawn anew after each turn
+_BATCH_ROWS = 6  # the page is redrawn after each batch
 
 
 def switch(step: Step) -> None:
-    """Only where the reader may be unable to read something."""
+    """Draw the toggle, if some texts are not available in the reader's language."""
     source, reader = step.input, step.result.settings.language
 
     def change() -> None:
@@ -35,7 +35,10 @@ def switch(step: Step) -> None:
 
 
 def offer_retry(step: Step) -> None:
-    """For the rows that clustering could not translate. A next period's comparison would be lost, so not there."""
+    """Draw a retry button for the rows that clustering could not translate.
+
+    A result that compares two periods gets none, since clustering again would lose the comparison.
+    """
     state, result = current(), step.result
     if not result.baseline:
         translating.retry_button(
@@ -47,7 +50,7 @@ def offer_retry(step: Step) -> None:
 
 
 def readable(step: Step, in_view: Iterable[int]) -> Collection:
-    """The result's collection with the translations that have arrived. The next ones are asked for."""
+    """Return the collection with the translations so far, and request the next ones for the rows in view."""
     source, collection, reader = step.input, step.result.collection, step.result.settings.language
     if not (source.shows_translations and step.view.lacks_translations):
         return collection
@@ -59,14 +62,15 @@ def readable(step: Step, in_view: Iterable[int]) -> Collection:
         return collection
     key = collection, reader, choice
     if not source.translated or source.translated[0] != key:
-        source.translated = key, replace(collection, untranslated=frozenset())  # those get a new try too
+        # Rows whose translation failed during clustering are tried again.
+        source.translated = key, replace(collection, untranslated=frozenset())
     with text.errors_shown():
         translator = make_translator(**choice)
-        rows = _offered(
+        rows = _translatable(
             collection, [row for row, _ in lacking(collection, [reader], list(in_view))], reader, translator
         )
         try:
-            while further := _one_turn(source.translated[1], rows, reader, translator):
+            while further := _next_batch(source.translated[1], rows, reader, translator):
                 source.translated = key, further
             if failed := len(source.translated[1].untranslated.intersection(rows)):
                 st.button(f"Retry the {counted(failed, 'failed translation')}", on_click=_retry, args=(source,))
@@ -82,18 +86,21 @@ def _retry(source: Input) -> None:
         source.translated = key, replace(known, untranslated=frozenset())
 
 
-def _offered(collection: Collection, rows: list[int], reader: str, translator: Translator) -> list[int]:
-    """Says why the others are left out."""
+def _translatable(collection: Collection, rows: list[int], reader: str, translator: Translator) -> list[int]:
+    """Return the rows whose language the translator accepts, and show why it refuses the others."""
     pairs = [(collection.languages[row], reader) for row in rows]
     text.notices(filter(None, [refusal_of(translator, pairs)]))
     return [row for row, pair in zip(rows, pairs, strict=True) if not refusal_of(translator, [pair])]
 
 
-def _one_turn(known: Collection, rows: list[int], reader: str, translator: Translator) -> Collection | None:
-    """None while the turn runs, or if nothing is left to do."""
-    turn = [row for row, _ in lacking(known, [reader], rows) if row not in known.untranslated][:_ROWS_A_TURN]
-    if not turn:
+def _next_batch(known: Collection, rows: list[int], reader: str, translator: Translator) -> Collection | None:
+    """Translate the next batch, and return the new collection.
+
+    It is None while that runs, or if nothing is left.
+    """
+    batch = [row for row, _ in lacking(known, [reader], rows) if row not in known.untranslated][:_BATCH_ROWS]
+    if not batch:
         return None
     return jobs.run_aside(
-        _SLOT, (known, turn), lambda progress: translate_collection(known, [reader], translator, progress, turn)
+        _SLOT, (known, batch), lambda progress: translate_collection(known, [reader], translator, progress, batch)
     )

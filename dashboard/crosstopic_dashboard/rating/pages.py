@@ -21,13 +21,13 @@ from crosstopic_dashboard.rating import views, visits
 from crosstopic_dashboard.rating.visits import Visit
 
 Form = Mapping[str, str]
-_LARGEST_FORM = 200_000
-_LONGEST_REQUEST_SECONDS = 60
-# A link may pick up a slash or a sentence's punctuation on its way.
+_MAX_FORM_BYTES = 200_000
+_MAX_REQUEST_SECONDS = 60
+# A link that was copied from a message may end in a slash or in punctuation.
 _ADDRESS = re.compile(r"(?P<token>[\w-]+)(?:/(?P<position>[0-9]{1,6}))?[/.,;)>\s]*")
 _SCORES = {str(score): score for score in range(LOWEST, HIGHEST + 1)}
 _HEADERS = {
-    # With no-store, the browser's Back could not bring back a form whose server is down.
+    # With no-store, the browser's Back button could not restore a form while the server is down.
     "Cache-Control": "private, no-cache",
     "Referrer-Policy": "same-origin",
     "Content-Security-Policy": f"default-src 'none'; style-src 'unsafe-inline'; script-src '{views.SCRIPT_HASH}'; "
@@ -38,12 +38,12 @@ _HEADERS = {
 async def _respond(find: Callable[[str], Visit | None], request: Request) -> Response:
     body = b""
     async for chunk in request.stream():
-        if len(body := body + chunk) > _LARGEST_FORM:
+        if len(body := body + chunk) > _MAX_FORM_BYTES:
             return HTMLResponse(views.trouble(_browsers_language(request), "too_long"), 413, _HEADERS)
     form = dict(parse_qsl(body.decode(errors="replace"))) if request.method == "POST" else None
     try:
         response = await run_in_threadpool(_page, find, request, form)
-    except CrosstopicError as error:  # it may name the study or a file, so it is for the owner's terminal
+    except CrosstopicError as error:  # it may name the study or a file, so only the owner's log gets it
         logging.getLogger(__name__).error("An evaluator's page failed. %s", error)
         response = HTMLResponse(views.trouble(_browsers_language(request), "failed", form), 503)
     response.headers.update(_HEADERS)
@@ -63,7 +63,10 @@ def _page(find: Callable[[str], Visit | None], request: Request, form: Form | No
 
 
 def _save(visit: Visit, position: int, form: Form) -> Response:
-    """Store what was entered, and lead on to the form's `step`. After a failure the page comes back as it was."""
+    """Store the form, and return the response for its `step`.
+
+    After a failure, that is the page with the entries.
+    """
 
     def again(problem: str, status: int) -> Response:
         return HTMLResponse(views.grouping(visit, position, unsaved=form, problem=problem), status)
@@ -76,7 +79,7 @@ def _save(visit: Visit, position: int, form: Form) -> Response:
     internal, external = map(_SCORES.get, given)
     stored = visit.evaluator.entered(position)
     if (stored.internal and not internal) or (stored.external and not external):
-        # A score cannot be unticked, so this page is older than what is stored. Its gaps erase nothing.
+        # A score cannot be cleared, so this page is older than the stored rating. Its empty fields erase nothing.
         internal, external = internal or stored.internal, external or stored.external
         comment = comment or stored.comment
     try:
@@ -98,19 +101,19 @@ def _save(visit: Visit, position: int, form: Form) -> Response:
 
 
 def _is_outdated(form: Form, stored: Rating) -> bool:
-    """Whether the entry waited in a browser while newer scores came from another. Its `age` is in seconds."""
+    """Return whether the form was filled in before the stored rating was saved. Its `age` is in seconds."""
     if not stored.time or not re.fullmatch("[0-9]{1,10}", age := form.get("age", "")):
         return False
-    return int(age) > time.time() - datetime.fromisoformat(stored.time).timestamp() + _LONGEST_REQUEST_SECONDS
+    return int(age) > time.time() - datetime.fromisoformat(stored.time).timestamp() + _MAX_REQUEST_SECONDS
 
 
 def _browsers_language(request: Request) -> str:
-    """For a page that has no study to take its language from."""
+    """Return the browser's preferred language, for a page that has no study to take its language from."""
     wanted = re.findall(r"(?:^|,)\s*([a-z]{2})\b", request.headers.get("accept-language", "").lower())
     return next((code for code in wanted if code in instruction_languages()), "en")
 
 
-# They take all that is under their paths, or Streamlit's own page would answer for the rest of a public one.
+# Each route takes every path under its prefix. Otherwise Streamlit would serve its own page under the public one.
 ROUTES = [
     Route(f"{path}/{{rest:path}}", partial(_respond, find), methods=["GET", "POST"])
     for path, find in ((RATING_PATH, visits.of_evaluator), (visits.PREVIEW_PATH, visits.of_preview))

@@ -1,6 +1,7 @@
-"""What each of the evaluators' pages shows.
+"""The HTML of each of the evaluators' pages.
 
-A template gets only what is listed here: never the study, whose name or fields could tell the methods.
+A template gets only the values listed here. It never gets the study, whose name or fields could reveal the
+methods.
 """
 
 from base64 import b64encode
@@ -19,7 +20,7 @@ from crosstopic.study.plan import HIGHEST, LOWEST
 from crosstopic.study.records import LONGEST_COMMENT
 from crosstopic_dashboard.rating.visits import PREVIEW_PATH, Visit
 
-_MOST_ON_A_TAP = 200  # of a group's texts, which are in random order; thousands would stall a phone
+_MAX_EXTRA_TEXTS = 200  # further texts of a group that a tap opens; thousands would stall a phone
 _SCRIPT = (files(__package__) / "templates" / "saving.js").read_text("utf-8")
 SCRIPT_HASH = f"sha256-{b64encode(sha256(_SCRIPT.encode()).digest()).decode()}"
 
@@ -39,10 +40,10 @@ def grouping(
     unsaved: Mapping[str, str] | None = None,
     problem: str = "",
 ) -> str:
-    """`problem` is the name of a wording."""
+    """Return the page of one grouping. `problem` is the key of an error message in the instructions."""
     task = visit.evaluator.tasks[position - 1]
     query = visit.study.queries[task.query]
-    listed = visit.study.shown + _MOST_ON_A_TAP
+    listed = visit.study.shown + _MAX_EXTRA_TEXTS
     stored = {name: str(value or "") for name, value in visit.evaluator.entered(position)._asdict().items()}
     return _render(
         "grouping.html",
@@ -65,19 +66,19 @@ def grouping(
 
 
 def trouble(language: str, problem: str, unsaved: Mapping[str, str] | None = None) -> str:
-    """For when no study can be shown. What was entered can still be sent again."""
+    """Return an error page, for when no study can be shown. The `unsaved` entries can be sent again from it."""
     return render("trouble.html", __package__, words=instructions(language), problem=problem, unsaved=unsaved)
 
 
 def following(visit: Visit, position: int) -> int | None:
-    """Where Next leads. None is the overview, once nothing else waits."""
+    """Return the position that Next leads to, or None (the overview) if all other groupings are rated."""
     if not (others := [n for n in visit.evaluator.waiting if n != position]):
         return None
     return position + 1 if position < len(visit.evaluator.tasks) else others[0]
 
 
 def _heading(visit: Visit, query: int) -> str:
-    """A set's own name is the researcher's, and may say too much."""
+    """Return a heading with the query or the set's number. The set's own name is private to the researcher."""
     words, searched = instructions(visit.study.language), visit.study.queries[query].query
     number = list(dict.fromkeys(task.query for task in visit.evaluator.tasks)).index(query) + 1
     return str(words["search"].format(query=searched) if searched else words["set"].format(n=number))

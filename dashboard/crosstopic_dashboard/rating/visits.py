@@ -1,4 +1,4 @@
-"""Whose pages an address opens: an evaluator's, or a preview's, whose scores stay in memory."""
+"""Finding the evaluator, or the preview, that a link belongs to. A preview's scores stay in memory."""
 
 import secrets
 from collections.abc import Callable
@@ -37,7 +37,7 @@ def of_preview(token: str) -> Visit | None:
 
 
 def preview_address(study: Study) -> str:
-    """Where the owner can go through an evaluator's pages, with every set."""
+    """Return the path of a preview, where the owner can try an evaluator's pages with every set."""
     known = (token for token, visit in _previews.copy().items() if visit.study == study)
     token = next(known, None) or secrets.token_urlsafe(9)
     _previews[token] = visit = _previews.pop(token, None) or _new_preview(study, token)

@@ -1,4 +1,4 @@
-"""Beside the form: what the draft would ask of evaluators, its preview, and storing it."""
+"""The panel beside the form: the evaluators' workload, the preview, and the button that stores the study."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ SLOT = "study"
 
 
 def show(draft: Draft) -> None:
-    """The buttons keep their place whatever is shown, or leaving a box would move them under the pointer."""
+    """Draw the panel. The buttons have a fixed place, so that they do not move just before a click."""
     figures = st.container(key="study-load")
     with st.container(horizontal=True):
         st.button("Create the study", type="primary", on_click=actions.guarded(partial(_ask, draft, True)))
@@ -49,7 +49,7 @@ def show(draft: Draft) -> None:
     with figures:
         place = st.empty()
     with place:
-        _load(loads, "up to ")
+        _show_workload(loads, "up to ")
     study = None
     with news, text.errors_shown():
         _check_name(draft)
@@ -57,11 +57,11 @@ def show(draft: Draft) -> None:
             _offer(draft, study)
     if study:
         with place:
-            _load(loads := planned_loads(study), "")
+            _show_workload(loads := planned_loads(study), "")
     with details:
         text.notices(plan.overlap_warnings(assigned, len(draft.sets)))
         text.notices([] if study else filter(None, [instructions(settings.language)["fallback"]]))
-        _shares(draft, assigned, loads)
+        _workload_table(draft, assigned, loads)
 
 
 def _keywords(draft: Draft) -> dict[str, Any]:
@@ -78,7 +78,10 @@ def _ask(draft: Draft, wants_creating: bool) -> None:
 
 
 def _check_name(draft: Draft) -> None:
-    """Creating is asked for anew after a mistake: mending the name alone must not store a study."""
+    """Check the study's name.
+
+    After an error, Create must be pressed again: a corrected name alone stores nothing.
+    """
     wanted, draft.wants_creating = draft.wants_creating, False
     if wanted and not draft.name.strip():
         draft.asked = None
@@ -105,7 +108,10 @@ def _prepared(draft: Draft) -> plan.Study | None:
 
 
 def _offer(draft: Draft, study: plan.Study) -> None:
-    """Texts that evaluators would miss, or could not read, are never frozen in without a further click."""
+    """Create the study if that was asked for, or offer its preview.
+
+    If texts are left out or untranslated, creating needs a further click.
+    """
     failed = any(map(left_out, study.queries))
     has_gaps = failed or any(unreadable(query, study.language) for query in study.queries)
     if draft.wants_creating and not has_gaps:
@@ -140,7 +146,7 @@ def _create(draft: Draft, study: plan.Study) -> None:
     places.go(study=stored.name)
 
 
-def _load(loads: Sequence[Load], bound: str) -> None:
+def _show_workload(loads: Sequence[Load], bound: str) -> None:
     minutes, groupings = span(load.minutes for load in loads), span(load.groupings for load in loads)
     _figures(
         "Each evaluator needs", f"About {minutes} minutes", f"for {bound}{groupings} groupings, one at a time"
@@ -151,7 +157,7 @@ def _figures(above: str, large: str, below: str) -> None:
     st.html(f'<div class="ct-faint">{above}</div><b>{large}</b><div>{below}</div>')
 
 
-def _shares(draft: Draft, assigned: Sequence[Sequence[int]], loads: Sequence[Load]) -> None:
+def _workload_table(draft: Draft, assigned: Sequence[Sequence[int]], loads: Sequence[Load]) -> None:
     text.table(
         {
             "Evaluator": [str(number) for number in range(1, len(loads) + 1)],

@@ -1,4 +1,4 @@
-"""A study that is being set up. It holds what was entered, right or wrong, and only its user changes that."""
+"""A study that is being set up. It holds whatever the user entered, valid or not."""
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -16,7 +16,8 @@ from crosstopic_dashboard.focus import new_key
 from crosstopic_samples import SEARCHES
 
 _DRAFT = "study draft"
-_REMEMBERED, _SETS_AT_FIRST = 8, 6
+_MAX_DRAFTS = 8
+_MAX_DEFAULT_SETS = 6
 _SAMPLES = {f"{name} (sample)": name for name in SEARCHES}
 
 
@@ -39,7 +40,7 @@ class Draft:
         return list(dict.fromkeys([*self.brought, *(entry.name for entry in result_sets.entries()), *_SAMPLES]))
 
     def sources(self) -> tuple[tuple[str, str | None], ...]:
-        """Each set with its revision, which changes if it is replaced in the store."""
+        """Return each set's name and revision. The revision changes if the set is replaced in the store."""
         return tuple((name, result_sets.revision(name)) for name in self.sets)
 
     def inputs(self, k: int = 0) -> list[ResultSet]:
@@ -51,22 +52,22 @@ class Draft:
         return inputs
 
 
-_drafts: dict[str, Draft] = {}  # the latest last. A reload makes a new session, which asks here.
+_drafts: dict[str, Draft] = {}  # by key, the latest last; a reloaded page finds its draft here
 
 
 def current(key: str | None = None) -> Draft:
-    """This tab's draft. A new tab gets a copy of the one in its address, so each creates what it shows."""
+    """Return this tab's draft. A new tab gets a copy of the draft in its URL, so that tabs do not share one."""
     draft = st.session_state.get(_DRAFT)
     if (other := _drafts.get(key or "")) and not (draft and draft.key == key):
         draft = replace(other, keywords=dict(other.keywords))
     stored = [entry.name for entry in result_sets.entries()]
-    return keep(draft or Draft(stored[:_SETS_AT_FIRST] or list(_SAMPLES)))
+    return keep(draft or Draft(stored[:_MAX_DEFAULT_SETS] or list(_SAMPLES)))
 
 
 def keep(draft: Draft) -> Draft:
     _drafts.pop(draft.key, None)
     st.session_state[_DRAFT] = _drafts[draft.key] = draft
-    for key in list(_drafts)[:-_REMEMBERED]:
+    for key in list(_drafts)[:-_MAX_DRAFTS]:
         _drafts.pop(key, None)
     return draft
 
@@ -80,5 +81,5 @@ def discard(draft: Draft) -> None:
 def _loaded(name: str, revision: str | None) -> ResultSet:
     if not revision and name in _SAMPLES:
         return sample(_SAMPLES[name])
-    check_size(result_sets.entry(name).rows)  # before a large one is read, and kept
+    check_size(result_sets.entry(name).rows)  # before a large set is loaded and cached
     return result_sets.load(name)

@@ -1,4 +1,4 @@
-"""A running study's evaluators, and the questions that guard their links and scores."""
+"""A study's list of evaluators, and the confirmations before a link is revoked or an evaluator is removed."""
 
 from functools import partial
 from math import ceil
@@ -14,7 +14,7 @@ from crosstopic.study.servers import is_local, server_for_links
 from crosstopic_dashboard.components import actions, confirming, text
 from crosstopic_dashboard.state import Outcome, Question, State, current
 
-_ROWS = 20  # on a page; each has several widgets
+_ROWS_PER_PAGE = 20  # on a page; each has several widgets
 
 
 def show(name: str) -> None:
@@ -25,7 +25,7 @@ def show(name: str) -> None:
             text.faint(
                 "Send each person their own link. It works while this dashboard runs. Only you see the notes."
             )
-        # A new key makes a new button, which style.css keeps from the second half of a double click.
+        # A new key makes a new button, which style.css disables briefly, so a double click adds only one.
         added = st.session_state.setdefault("evaluators added", [])
         add = actions.guarded(partial(_add, current(), name, added, len(added)))
         st.button("Add an evaluator", icon=":material/person_add:", on_click=add, key=f"yes add {len(added)}")
@@ -36,9 +36,13 @@ def show(name: str) -> None:
                 "--host 0.0.0.0, or with --public-url behind a proxy."
             ]
         )
-    page = st.pagination(ceil(len(everyone) / _ROWS), key=f"people of {name}") if everyone[_ROWS:] else 1
+    page = (
+        st.pagination(ceil(len(everyone) / _ROWS_PER_PAGE), key=f"people of {name}")
+        if everyone[_ROWS_PER_PAGE:]
+        else 1
+    )
     with st.container(gap=None):
-        for evaluator in everyone[(page - 1) * _ROWS : page * _ROWS]:
+        for evaluator in everyone[(page - 1) * _ROWS_PER_PAGE : page * _ROWS_PER_PAGE]:
             _row(stored, evaluator, server)
 
 
@@ -69,7 +73,7 @@ def _row(stored: Study, evaluator: Evaluator, server: str) -> None:
 
 
 def _add(state: State, name: str, by_this_tab: list[Evaluator], before: int) -> None:
-    """Nothing, if this tab has added one since the button was drawn: by the first half of a double click."""
+    """Add an evaluator, unless this tab has added one since the button was drawn, as in a double click."""
     if len(by_this_tab) > before:
         return
     by_this_tab.append(added := study.add_evaluators(name, 1)[0])

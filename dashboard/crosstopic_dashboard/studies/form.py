@@ -22,7 +22,8 @@ _OPTIONS = declared(StudyDesign) | fields.offered(declared(Settings, without=NOT
 def show(draft: Draft) -> None:
     with _card("Texts", "Each result set is one query. Store your own on the Explore and Saved pages."):
         st.text_input("Name of the study", **mirror("study name", draft.name, partial(setattr, draft, "name")))
-        choices = list(dict.fromkeys([*draft.choices(), *draft.sets]))  # one that was deleted is named as missing
+        # keep a deleted set, so that it is reported
+        choices = list(dict.fromkeys([*draft.choices(), *draft.sets]))
         st.multiselect("Result sets", choices, **mirror("study sets", draft.sets, partial(setattr, draft, "sets")))
     with _card(
         "Methods", "Each sorts every set into k groups. Shuffled groups are hidden among them as a control."
@@ -64,7 +65,7 @@ def _test(draft: Draft) -> None:
 
 
 def reference_of(draft: Draft) -> str | None:
-    """The user's choice is kept while its method is out of the list, and holds again when that is back."""
+    """Return the reference method: the user's choice while it is among the methods, and otherwise the default."""
     chosen = draft.keywords.get("reference")
     return chosen if chosen in draft.methods else default_reference(draft.methods) if draft.methods else None
 
@@ -77,7 +78,10 @@ def _card(title: str, about: str) -> Any:
 
 
 def _field(draft: Draft, name: str, **look: Any) -> None:
-    """A box with bounds would show a wrong number in red and report the last right one. So the draft checks."""
+    """Draw one option without bounds, and let the draft's check report a wrong value.
+
+    A box with bounds would show a wrong number in red, but report the last valid one.
+    """
     option = replace(_OPTIONS[name], bounds=None)
     if option.kind == "whole number":
         now = draft.keywords.get(name, option.default)
@@ -88,7 +92,7 @@ def _field(draft: Draft, name: str, **look: Any) -> None:
 
 
 def _hinted(name: str, look: dict[str, Any]) -> dict[str, Any]:
-    """An empty box stands for the default, and shows it."""
+    """Return the widget's keywords, with the default value as the placeholder of an empty box."""
     return {"placeholder": str(_OPTIONS[name].default), **look}
 
 

@@ -1,4 +1,4 @@
-"""What the page shows is in its address, so that a reload and the browser's Back lead there again."""
+"""The Studies page's URL, which names what it shows, so that a reload and the Back button work."""
 
 from collections.abc import Sequence
 
@@ -7,17 +7,21 @@ import streamlit as st
 from crosstopic_dashboard.state import current as current_state
 from crosstopic_dashboard.studies import drafts
 
-STUDY, TAB, NEW, FILE = "study", "tab", "new", "file"
-_LAST_PLACE, _LAST_STUDY = "studies place", "studies study"
+STUDY = "study"
+TAB = "tab"
+NEW = "new"
+FILE = "file"
+_LAST_PLACE = "studies place"
+_LAST_STUDY = "studies study"
 
 
 def current(names: Sequence[str]) -> dict[str, str]:
-    """An address without a place, as from the menu, leads to where this tab was last."""
+    """Return the URL parameters of what to show. Without any, as from the menu, this tab's last ones are used."""
     place = st.query_params.to_dict() or st.session_state.get(_LAST_PLACE, {})
     if STUDY in place and place[STUDY] not in names:
         current_state().fail(f"There is no study “{place[STUDY]}”. It may have been deleted.")
         go()
-        st.rerun()  # this run has passed the place of the message
+        st.rerun()  # this run has already drawn the place where errors are shown
     if FILE in place:
         place = {FILE: ""}
     elif NEW in place or not names:

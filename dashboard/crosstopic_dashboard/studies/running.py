@@ -16,7 +16,8 @@ from crosstopic_dashboard.rating.visits import preview_address
 from crosstopic_dashboard.state import Outcome, Question
 from crosstopic_dashboard.studies import evaluators, places, results
 
-_EVALUATORS, _RESULTS = "Evaluators", "Results"
+_EVALUATORS = "Evaluators"
+_RESULTS = "Results"
 _TABS = {_EVALUATORS: evaluators.show, _RESULTS: results.of_study, "Settings": results.settings}
 
 
@@ -49,7 +50,7 @@ def _bar(name: str, names: Sequence[str]) -> None:
 
 
 def _downloads(name: str) -> None:
-    """Each file is made at the click, for people go on rating."""
+    """Draw the Export menu. Each file is made at the click, so that it has the latest ratings."""
 
     def offer(what: str, suffix: str, make: Callable[[], bytes], **look: Any) -> None:
         st.download_button(

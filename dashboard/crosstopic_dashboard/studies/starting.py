@@ -1,4 +1,4 @@
-"""The way into a study from another page."""
+"""Starting a new study from another page."""
 
 from collections.abc import Sequence
 from typing import Any

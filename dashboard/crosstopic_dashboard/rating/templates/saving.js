@@ -1,5 +1,5 @@
 // Saves each change as it is made. A change waits in the browser's storage until the server has confirmed it,
-// so it outlasts a failed save, a reload and a closed tab.
+// so it survives a failed save, a reload and a closed tab.
 // A browser that lacks one of these two stops here, and the form then works as it does without scripts.
 const outbox = localStorage, timeout = AbortSignal.timeout.bind(AbortSignal);
 const { home, failed, dead } = document.currentScript.dataset;
@@ -54,7 +54,7 @@ form?.addEventListener("submit", async event => {
   problem.scrollIntoView({ block: "nearest" });
 });
 
-// The page may never get another turn.
+// The browser may close a hidden page without running any more of its code.
 document.addEventListener("visibilitychange", () => document.hidden && sendWaiting());
 
 addEventListener("pageshow", async event => {
@@ -64,7 +64,7 @@ addEventListener("pageshow", async event => {
   if (entry) for (const name of ["internal", "external", "comment"]) form.elements[name].value = JSON.parse(entry)[name] ?? "";
   if (form?.elements.comment.value) form.querySelector(".comment").open = true;
   if (!hadWaiting && !isFromHistory) return;
-  // This page is older than what is stored. It is renewed only if the server can be reached.
+  // This page is older than what is stored. It is reloaded only if the server can be reached.
   await save();
   const answer = await fetch(location.href, { method: "HEAD" }).catch(() => null);
   if (answer?.ok && !waiting().length && !isLeaving) location.reload();
