@@ -12,6 +12,7 @@ import crosstopic
 from crosstopic import CrosstopicError, TranslationNeeded
 from crosstopic.methods import METHODS, Method
 from crosstopic.methods.contract import Task
+from crosstopic.methods.validation import run_validated
 from crosstopic.progress import silent
 from crosstopic.reading.samples import sample
 from crosstopic.settings.clustering import Settings
@@ -67,7 +68,7 @@ class TestEveryMethod:
             np.random.seed(global_seed)
             random.seed(global_seed)
             task = Task(4, 7, survey=described.surveyed(features, 7, silent))
-            return described.run(features, task, {}).assignments.tolist()
+            return run_validated(described, features, task, {}).assignments.tolist()
 
         before, first = state(), run(1)
         assert (run(2), state()) == (first, before)

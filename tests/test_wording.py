@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import crosstopic
-from crosstopic.settings.messages import for_readers, worded
+from crosstopic.display.messages import for_readers, worded
 from crosstopic_dashboard.components.text import in_controls
 from support.data import TEXTS, run_cli
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from crosstopic.analysis.analysis import LazyFeatures
 from crosstopic.analysis.workbench import Workbench
 from crosstopic.categories.classifying import categorise
 from crosstopic.columns.repeats import repeat_notices
@@ -22,7 +23,7 @@ from crosstopic.naming.topic_models import topic_model
 from crosstopic.naming.translating import with_translated_themes
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading import as_documents
-from crosstopic.result import LazyFeatures, Result
+from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings, reading_choices
 from crosstopic.settings.declaration import parsed
 from crosstopic.settings.reading import Reading

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from crosstopic.analysis.workbench import Workbench
-from crosstopic.corpus.points import first_points
 from crosstopic.data.documents import Collection, ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.pipeline import collect
@@ -60,7 +59,7 @@ class Input:
 
         A reopened analysis may have more documents, if rows were split into points.
         """
-        return len(first_points(self.prepared.collection) if self.prepared else self.documents)
+        return len(self.prepared.collection.first_documents if self.prepared else self.documents)
 
     def workbench(self, progress: Progress) -> Workbench:
         self.prepared = self.prepared or collect(self.documents, progress)

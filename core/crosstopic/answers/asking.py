@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from crosstopic.analysis.analysis import Analysis, AnyAnalysis
 from crosstopic.answers.by_date import periods_of
 from crosstopic.answers.by_period import changes_of
 from crosstopic.answers.by_rating import ratings_of
@@ -11,31 +12,30 @@ from crosstopic.answers.rows import rows_of
 from crosstopic.answers.significance import Finding
 from crosstopic.columns.deciding import NO_DATES, NO_RATINGS, columns_of
 from crosstopic.errors import CrosstopicError
-from crosstopic.result import Result
 from crosstopic.settings.columns import Questions
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def findings(result: Result, **choices: Any) -> list[Finding]:
+def findings(result: Analysis, **choices: Any) -> list[Finding]:
     """What is unlikely to be chance, in plain sentences: changes, ratings, trends, groups and then languages."""
     return answers_of(choose_columns(result, **choices) if choices else result).findings
 
 
-def notes(result: Result) -> list[str]:
+def notes(result: Analysis) -> list[str]:
     """How the columns were read, and what was not tested and why. Questions come first, and name their setting."""
     return [note.text for note in answers_of(result).notes]
 
 
-def questions(result: Result) -> Questions:
+def questions(result: Analysis) -> Questions:
     """The columns that findings are about, whether they were chosen or found. None where there is none."""
     columns = columns_of(result)
     rating, date = (role.column if role.read else None for role in (columns.rating, columns.date))
     return replace(result.questions, rating_column=rating, date_column=date, group_columns=columns.groups)
 
 
-def choose_columns(result: Result, **choices: Any) -> Result:
+def choose_columns(result: AnyAnalysis, **choices: Any) -> AnyAnalysis:
     """The result with these choices kept, for its findings, its exports and the periods that follow it."""
     chosen = replace(result, questions=result.questions.changed(choices))
     columns = columns_of(chosen)
@@ -45,7 +45,7 @@ def choose_columns(result: Result, **choices: Any) -> Result:
     return chosen
 
 
-def ratings(result: Result, column: str | None = None) -> "pd.DataFrame":
+def ratings(result: Analysis, column: str | None = None) -> "pd.DataFrame":
     """By topic id: label, rated (rows), mean, and pull, which is the mean of all less the mean without the topic.
 
     The topic that harms the mean most comes first. `attrs` has the `column`, the `mean` of all, the `scale` as its
@@ -59,7 +59,7 @@ def ratings(result: Result, column: str | None = None) -> "pd.DataFrame":
     return table.sort_values("pull", ascending=not rating.lowest_is_best, kind="stable")
 
 
-def trends(result: Result, column: str | None = None, by: str | None = None) -> "pd.DataFrame":
+def trends(result: Analysis, column: str | None = None, by: str | None = None) -> "pd.DataFrame":
     """By topic id: label, and its share of the texts of each "week", "month" and so on, headed by its first day.
 
     `attrs` has the `column`, the period (`by`), and each period's number of `rows`. Empty periods are left out.
@@ -72,7 +72,7 @@ def trends(result: Result, column: str | None = None, by: str | None = None) -> 
     return table
 
 
-def changes(result: Result) -> "pd.DataFrame":
+def changes(result: Analysis) -> "pd.DataFrame":
     """For a result of `assign`, by topic id: label, new, size, share, earlier_size and earlier_share.
 
     An earlier topic that got no text is there too, with size 0.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crosstopic.analysis.analysis import Analysis, AnyAnalysis
 from crosstopic.answers.by_mix import Groups, Tested, explaining_mix
 from crosstopic.answers.rows import Rows
 from crosstopic.answers.significance import Finding, chance_of_more
@@ -16,7 +17,6 @@ from crosstopic.data.baseline import HAS_GROWN, Baseline
 from crosstopic.data.clusters import OTHER
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted, per_cent
-from crosstopic.result import Result
 
 _MOST_DRIFT = 0.05  # in the share of rows that count, for two periods' shares of all rows to be comparable
 
@@ -40,7 +40,7 @@ class _Members(NamedTuple):
     earlier: Collection[int] | None
 
 
-def with_earlier_rows(new: Result, old: Result) -> Result:
+def with_earlier_rows(new: AnyAnalysis, old: Analysis) -> AnyAnalysis:
     """The result of `assign`, with what its baseline must know of the earlier rows, to compare like with like."""
     assert new.baseline
     earlier, now = columns_of(old), columns_of(new).contents.table
@@ -59,12 +59,12 @@ def with_earlier_rows(new: Result, old: Result) -> Result:
     return replace(new, baseline=baseline, questions=asked, notices=(*new.notices, *[said] * bool(baseline.seen)))
 
 
-def has_comparable_sizes(result: Result) -> bool:
+def has_comparable_sizes(result: Analysis) -> bool:
     """Whether shares of all rows can be set side by side. If fewer rows are blank now, every such share rises."""
     return abs(float(_counted_now(result).mean() - _counted_before(_baseline(result)).mean())) <= _MOST_DRIFT
 
 
-def changes_of(result: Result) -> list[Change]:
+def changes_of(result: Analysis) -> list[Change]:
     """This period's topics, then the earlier ones that got no text, then Other."""
     now, before = _counted_now(result), _counted_before(_baseline(result))
     changes = []
@@ -120,7 +120,7 @@ def _finding(change: Change, chance: float) -> Finding:
     return Finding(kind, change.id, f"“{change.label}” {words}.", "", share, earlier, chance)  # type: ignore[arg-type]
 
 
-def _members(result: Result) -> list[_Members]:
+def _members(result: Analysis) -> list[_Members]:
     baseline, present = _baseline(result), [topic.id for topic in result.clusters]
     *now, other = (
         _Members(
@@ -133,13 +133,13 @@ def _members(result: Result) -> list[_Members]:
     return [*now, *gone, other]
 
 
-def _baseline(result: Result) -> Baseline:
+def _baseline(result: Analysis) -> Baseline:
     if not result.baseline:
         raise CrosstopicError("There is no earlier period to compare with. Assign new texts to an analysis first.")
     return result.baseline
 
 
-def _counted_now(result: Result) -> Numbers:
+def _counted_now(result: Analysis) -> Numbers:
     is_counted = columns_of(result).contents.is_counted.copy()
     is_counted[result.baseline.seen if result.baseline else []] = False
     return is_counted

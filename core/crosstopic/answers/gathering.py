@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_date import trend_findings
 from crosstopic.answers.by_group import group_findings, has_testable_groups
 from crosstopic.answers.by_mix import Groups, Tested
@@ -12,10 +13,9 @@ from crosstopic.answers.by_period import change_findings
 from crosstopic.answers.by_rating import rating_findings
 from crosstopic.answers.rows import Rows, rows_of
 from crosstopic.answers.significance import RISK, Finding
-from crosstopic.columns.deciding import Columns, Narrowed, columns_of
+from crosstopic.columns.deciding import Columns, columns_of
 from crosstopic.columns.notes import Note
 from crosstopic.formatting import counted, listed
-from crosstopic.result import Result
 
 
 class Answers(NamedTuple):
@@ -24,14 +24,14 @@ class Answers(NamedTuple):
     is_tested: bool  # whether anything could be compared at all
 
 
-def answers_of(result: Result) -> Answers:
+def answers_of(result: Analysis) -> Answers:
     """The findings and the notes.
 
     The risk of any false finding is shared equally among the columns, and then among each one's comparisons
     (Bonferroni), which holds however the comparisons depend on each other.
     """
-    if isinstance(result, Narrowed):
-        return _only(answers_of(result.whole), {"", *result.column_names})
+    if result.original:
+        return _only(answers_of(result.original), {"", *result.column_names})
     columns, rows = columns_of(result), rows_of(result)
     families = _families(rows, columns)
     tested = [
@@ -64,7 +64,7 @@ def _families(rows: Rows, columns: Columns) -> list[list[Tested]]:
     return families
 
 
-def _mix_note(result: Result, tested: list[Tested], heading: str) -> Note:
+def _mix_note(result: Analysis, tested: list[Tested], heading: str) -> Note:
     earlier = result.baseline.topics if result.baseline else []
     labels = {topic.id: topic.label for topic in earlier} | {topic.id: topic.label for topic in result.clusters}
     explained = [one.finding for one in tested if one.mix == heading]

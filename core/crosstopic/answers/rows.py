@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
+from crosstopic.analysis.analysis import Analysis
 from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.table import Numbers
-from crosstopic.result import Result
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    result: Result
+    result: Analysis
     is_counted: Numbers  # by input row
     mentions: (
         sparse.csr_array
@@ -42,9 +42,9 @@ class Rows:
         return pd.DataFrame({"label": [group.label for group in self.result.groups], **columns}, ids)
 
 
-def rows_of(result: Result) -> Rows:
+def rows_of(result: Analysis) -> Rows:
     is_counted = columns_of(result).contents.is_counted
-    members = [result.rows_of(group) for group in result.groups]
+    members = [result.membership.rows_of(group.id) for group in result.groups]
     rows, starts = np.concatenate(members), np.cumsum([0, *map(len, members)])
     mentions = sparse.csr_array((is_counted[rows].astype(np.int64), rows, starts), (len(members), len(is_counted)))
     return Rows(result, is_counted, mentions)

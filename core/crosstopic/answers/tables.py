@@ -3,19 +3,20 @@
 import math
 from typing import TYPE_CHECKING, Any
 
+from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_rating import ratings_of
 from crosstopic.answers.rows import rows_of
 from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.table import table_of
 from crosstopic.corpus.points import sources_of
+from crosstopic.data.clusters import OTHER
 from crosstopic.data.documents import beside_own_columns
-from crosstopic.result import Result
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def topic_figures(result: Result, with_ratings: bool = True) -> dict[int, dict[str, Any]]:
+def topic_figures(result: Analysis, with_ratings: bool = True) -> dict[int, dict[str, Any]]:
     """By id, for each topic and Other, those that apply of: points, new, earlier_share, mean_rating and pull."""
     figures: dict[int, dict[str, Any]] = {group.id: {} for group in result.groups}
     for group in result.groups:
@@ -33,25 +34,19 @@ def topic_figures(result: Result, with_ratings: bool = True) -> dict[int, dict[s
     return figures
 
 
-def source_columns(result: Result) -> dict[str, list[Any]]:
+def source_columns(result: Analysis) -> dict[str, list[Any]]:
     """Each input row's own columns, its language, and the lists of its topics' `clusters` (ids) and `labels`.
 
     A row is in Other only if it has no topic at all.
     """
     rows = table_of(result.collection)
-    topics: list[dict[int, str]] = [{} for _ in range(len(rows))]
-    for topic in result.clusters:
-        for row in result.rows_of(topic):
-            topics[row][topic.id] = topic.label
-    topics = [found or {result.other.id: result.other.label} for found in topics]
-    added: dict[str, list[Any]] = {
-        "clusters": [list(found) for found in topics],
-        "labels": [list(found.values()) for found in topics],
-    }
+    labels = {group.id: group.label for group in result.groups}
+    topics = [ids or [OTHER] for ids in result.membership.topics_by_row(topic.id for topic in result.clusters)]
+    added: dict[str, list[Any]] = {"clusters": topics, "labels": [[labels[id] for id in ids] for ids in topics]}
     return beside_own_columns(rows.documents, {"language": list(rows.languages), **added})
 
 
-def source_rows(result: Result) -> "pd.DataFrame":
+def source_rows(result: Analysis) -> "pd.DataFrame":
     """A row for each input row, with all of its topics in `clusters` and `labels`. A pandas index is kept."""
     import pandas as pd
 

@@ -109,7 +109,7 @@ def _spread(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def _terms(command: Signature) -> dict[str, str]:
     """How each setting is given to this command."""
-    from crosstopic.settings.messages import method_options
+    from crosstopic.display.messages import method_options
 
     flags = {
         name: as_flag(name)

@@ -39,9 +39,11 @@ def speak_of(flags: Mapping[str, str]) -> None:
 
 def with_flags(message: str) -> str:
     """The message in the terms of the running command."""
-    from crosstopic.settings.messages import worded
+    from crosstopic.display.messages import worded
+    from crosstopic.evaluation.settings import ExperimentSettings
+    from crosstopic.study.design import StudyDesign
 
-    return worded(message, _flags.get({}))
+    return worded(message, _flags.get({}), (StudyDesign, ExperimentSettings))
 
 
 def say(*messages: str) -> None:
@@ -76,7 +78,7 @@ def emit(data: bytes | str, output: Path | None = None) -> None:
     """Files and pipes get the exact bytes. A terminal gets no control characters, which could steer it."""
     data = f"{data}\n".encode(errors="replace") if isinstance(data, str) else data
     if output:
-        from crosstopic.exports import write_file
+        from crosstopic.writing.files import write_file
 
         write_file(output, _for_terminal(data) if output.is_char_device() else data)  # such as /dev/tty
         say(f"Wrote {output}.")
@@ -119,8 +121,8 @@ def emit_records(
     records: Sequence[Mapping[str, Any]], format: str, output: Path | None, whole: Any = None
 ) -> None:
     """`whole` is what JSON holds, if that is more than the records."""
-    from crosstopic.exports.data import json_bytes
     from crosstopic.writing.spreadsheets import records_csv
+    from crosstopic.writing.strict_json import json_bytes
 
     if format == "json":
         emit(json_bytes(records if whole is None else whole), output)

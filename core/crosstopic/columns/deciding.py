@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
+from crosstopic.analysis.analysis import Analysis
 from crosstopic.columns import headings
 from crosstopic.columns.dates import holds_dates
 from crosstopic.columns.groups import holds_groups, sure_languages
@@ -21,7 +22,6 @@ from crosstopic.columns.table import Numbers, Table, table_of
 from crosstopic.data import documents
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import listed, one_of
-from crosstopic.result import Result
 from crosstopic.settings.columns import Questions
 from crosstopic.settings.reading import NO_COLUMN
 
@@ -30,13 +30,6 @@ NO_DATES = "No column holds dates. Name one with `date_column`."
 _UNTESTED = {"rating": "Ratings were not tested", "date": "Trends were not tested"}
 
 Read = TypeVar("Read", Rating, Dates)
-
-
-@dataclass(frozen=True, repr=False)
-class Narrowed(Result):
-    """A result without some of its columns, for an export. What is said of it is what is said of the `whole`."""
-
-    whole: Result = field(kw_only=True, repr=False)
 
 
 @dataclass(frozen=True)
@@ -108,10 +101,10 @@ class Columns:
 _CONTENTS: WeakKeyDictionary[documents.Collection, Contents] = WeakKeyDictionary()
 
 
-def columns_of(result: Result, **choices: object) -> Columns:
+def columns_of(result: Analysis, **choices: object) -> Columns:
     """By the result's choices, and these where not None. It is worked out once for all clusterings of an input."""
-    if isinstance(result, Narrowed):
-        return columns_of(result.whole, **choices).only(result.column_names)
+    if result.original:
+        return columns_of(result.original, **choices).only(result.column_names)
     if result.collection not in _CONTENTS:
         _CONTENTS[result.collection] = Contents(table_of(result.collection))
     contents, asked = (

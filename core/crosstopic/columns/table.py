@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crosstopic.corpus.points import first_points
 from crosstopic.data.documents import Collection, Document, column_names, no_column
 from crosstopic.reading.table import cell_text
 
@@ -56,7 +55,7 @@ class Table:
 
 
 def table_of(collection: Collection) -> Table:
-    firsts = first_points(collection)
+    firsts = collection.first_documents
     has_text = np.zeros(len(firsts), bool)
     has_text[np.array(collection.source_rows)[np.array(collection.position) >= 0]] = True
     return Table(

@@ -31,18 +31,10 @@ def points_of(collection: Collection, settings: Settings) -> ResultSet:
 def sources_of(collection: Collection) -> ResultSet:
     """The rows that were split, each once."""
     sources = collection.as_set()
-    firsts = first_points(collection)
+    firsts = collection.first_documents
     sources[:] = [collection.documents[row].whole for row in firsts]
     sources.frame_index = None if collection.frame_index is None else collection.frame_index[firsts]
     return sources
-
-
-def first_points(collection: Collection) -> list[int]:
-    """For each source row, the row of its first point."""
-    firsts: dict[int, int] = {}
-    for row, source in enumerate(collection.source_rows):
-        firsts.setdefault(source, row)
-    return list(firsts.values())
 
 
 def _point(point: Point, whole: str, language: str) -> Document:

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 OTHER = -1
-OTHER_LABEL = "Other"
-LONGEST_LABEL = 200  # characters
 
 Weighted = list[tuple[str, float]]  # words with their weights, heaviest first
 

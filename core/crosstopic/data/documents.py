@@ -180,6 +180,14 @@ class Collection:
         sources = ((p.row, p.source.passage) if (p := d.point) else row for row, d in enumerate(self.documents))
         return [numbers.setdefault(source, len(numbers)) for source in sources]
 
+    @cached_property
+    def first_documents(self) -> list[int]:
+        """For each input row, the number of its first document."""
+        firsts: dict[int, int] = {}
+        for document, input_row in enumerate(self.source_rows):
+            firsts.setdefault(input_row, document)
+        return list(firsts.values())
+
     def translation(self, row: int, language: str) -> Passage | None:
         """The row's text in another language than its own, or that of the duplicate that stands for it."""
         translated = self._translated(row, language)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
+from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_period import Change, changes_of
 from crosstopic.answers.by_rating import ratings_of
 from crosstopic.answers.gathering import answers_of
@@ -14,7 +15,6 @@ from crosstopic.answers.significance import Finding
 from crosstopic.columns.deciding import Columns, columns_of
 from crosstopic.columns.notes import Note
 from crosstopic.data.clusters import Cluster
-from crosstopic.result import Result
 
 
 class Pull(NamedTuple):
@@ -65,7 +65,7 @@ class Digest:
         return "What pulls the rating down, and what lifts it"
 
 
-def digest(result: Result) -> Digest:
+def digest(result: Analysis) -> Digest:
     columns, (found, notes, is_tested) = columns_of(result), answers_of(result)
     changes = changes_of(result) if result.baseline else []
     if not (rating := columns.rating.read):

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from rich.cells import cell_len
 
+from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_period import has_comparable_sizes
 from crosstopic.data.clusters import Cluster
 from crosstopic.data.colours import colour_of
 from crosstopic.languages import UNDETERMINED, language_name
-from crosstopic.result import Result
 from crosstopic.settings.categories import name_of
 
 CATEGORY = "own category"
@@ -60,7 +60,7 @@ class Topic:
 
 @dataclass(frozen=True)
 class Outline:
-    result: Result
+    result: Analysis
     limits: Limits
     languages: list[str]  # by name, the commonest first
     topics: list[Topic]
@@ -72,24 +72,24 @@ class Outline:
         return max(topic.share for topic in (*self.topics, self.other) if topic)
 
     def size_of(self, clusters: Iterable[Cluster]) -> int:
-        """A row that has several of them counts once."""
-        return self.result.count(row for cluster in clusters for row in cluster.members)
+        """Return how many input rows have any of the clusters."""
+        return len(self.result.membership.rows_of(*(cluster.id for cluster in clusters)))
 
 
-def marks(result: Result, cluster: Cluster) -> list[str]:
+def marks(result: Analysis, cluster: Cluster) -> list[str]:
     """The tags beside a topic's name, other than for a generated one."""
     is_category = cluster.named_by == "user" and cluster.label in map(name_of, result.settings.categories)
     return ["new"] * result.is_new(cluster) + [CATEGORY] * is_category
 
 
-def earlier_share(result: Result, cluster: Cluster) -> float | None:
+def earlier_share(result: Analysis, cluster: Cluster) -> float | None:
     """None where there is nothing to compare with, as for a new topic."""
     if not result.baseline or result.is_new(cluster) or (size := result.earlier_size(cluster)) is None:
         return None
     return size / result.baseline.size if has_comparable_sizes(result) else None
 
 
-def outline(result: Result, limits: Limits) -> Outline:
+def outline(result: Analysis, limits: Limits) -> Outline:
     topics = [
         _topic(result, cluster, limits if place < limits.open_topics else replace(limits, texts=1))
         for place, cluster in enumerate(result.clusters[: limits.topics])
@@ -101,7 +101,7 @@ def outline(result: Result, limits: Limits) -> Outline:
     return Outline(result, limits, languages, topics, other, result.clusters[limits.topics :])
 
 
-def _topic(result: Result, cluster: Cluster, limits: Limits) -> Topic:
+def _topic(result: Analysis, cluster: Cluster, limits: Limits) -> Topic:
     quotes, letters = [], 0
     texts = list(result.once_each(cluster.members).items())
     typical = max(_TYPICAL, len(texts) // 4)
@@ -118,14 +118,14 @@ def _topic(result: Result, cluster: Cluster, limits: Limits) -> Topic:
     return Topic(cluster, colour_of(cluster.id), size, size / result.size, quotes)
 
 
-def _worth_quoting(result: Result, row: int) -> tuple[bool, bool]:
+def _worth_quoting(result: Analysis, row: int) -> tuple[bool, bool]:
     """Whether the text says something, and whether the reader can read it."""
     reader = result.settings.language
     is_readable = result.languages[row] == reader or bool(result.collection.translation(row, reader))
     return cell_len(result.documents[row].text[:_TELLING]) >= _TELLING, is_readable
 
 
-def _quote(result: Result, row: int, copies: int) -> Quote:
+def _quote(result: Analysis, row: int, copies: int) -> Quote:
     translation = result.collection.translation(row, result.settings.language)
     point = result.documents[row].point
     before, _, after = point.in_context if point else ("", "", "")

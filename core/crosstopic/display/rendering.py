@@ -10,12 +10,12 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from crosstopic.analysis.analysis import Analysis
 from crosstopic.data.colours import colour_of
 from crosstopic.display.digest import digest
 from crosstopic.display.outline import Limits, earlier_share, marks, outline
 from crosstopic.formatting import counted, listed, per_cent, shortened
 from crosstopic.languages import language_name
-from crosstopic.result import Result
 
 
 def render(template: str, package: str = "crosstopic.display", **values: Any) -> str:
@@ -23,7 +23,7 @@ def render(template: str, package: str = "crosstopic.display", **values: Any) ->
     return _environment(package).get_template(template).render(values).encode(errors="replace").decode()
 
 
-def result_html(result: Result) -> str:
+def result_html(result: Analysis) -> str:
     return render("result.html", outline=outline(result, Limits()), digest=digest(result))
 
 

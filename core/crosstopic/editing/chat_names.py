@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from crosstopic.data.clusters import LONGEST_LABEL
 from crosstopic.editing.edits import rename
 from crosstopic.errors import CrosstopicError, ServiceError
 from crosstopic.formatting import counted
@@ -15,6 +14,7 @@ from crosstopic.network.http import with_retries
 from crosstopic.network.keys import CHAT
 from crosstopic.progress import Progress, silent
 from crosstopic.result import Result
+from crosstopic.settings.labels import LONGEST_LABEL
 from crosstopic.translation import TranslatorChoice
 from crosstopic.translation.chat import Chat
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from crosstopic.data.baseline import Baseline, EarlierTopic
-from crosstopic.data.clusters import OTHER, OTHER_LABEL, Cluster
+from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.data.documents import Document
 from crosstopic.result import Result
+from crosstopic.settings.labels import OTHER_LABEL
 
 _MAX_EXAMPLES = 20  # a topic with fewer new texts keeps up to this many earlier ones, so that it can be recognised
 

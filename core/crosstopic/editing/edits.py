@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from crosstopic.data.clusters import LONGEST_LABEL, OTHER, Cluster
+from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.editing.tree import Draft, path_to
 from crosstopic.errors import CrosstopicError, whole_number
 from crosstopic.methods.communities.method import divide
 from crosstopic.naming.exclusion import exclusion_of
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
+from crosstopic.settings.labels import LONGEST_LABEL
 
 
 def rename(

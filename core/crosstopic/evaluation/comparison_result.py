@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from crosstopic.data.clusters import OTHER, OTHER_LABEL
+from crosstopic.data.clusters import OTHER
 from crosstopic.data.documents import beside_own_columns
+from crosstopic.display.messages import for_readers
 from crosstopic.evaluation import downloads
 from crosstopic.evaluation.measures import Columns, columns_of, printed_rows, starred, verdict
 from crosstopic.evaluation.record import Record
-from crosstopic.exports.data import json_bytes
+from crosstopic.evaluation.settings import ComparisonSettings
 from crosstopic.features.features import Features
 from crosstopic.features.terms import Terms
 from crosstopic.result import Result
-from crosstopic.settings.messages import for_readers
+from crosstopic.settings.labels import OTHER_LABEL
+from crosstopic.writing.strict_json import json_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -129,7 +131,7 @@ class Comparison:
         labels = {name: [cluster.label for cluster in result.clusters] for name, result in self.results.items()}
         return {
             "settings": self.record.as_json(),
-            "notices": list(map(for_readers, self.notices)),
+            "notices": [for_readers(notice, [ComparisonSettings]) for notice in self.notices],
             "space": self.space,
             "methods": [row | {"labels": labels[row["method"]]} for row in self.measures],
             "runs": list(map(vars, self.runs)),

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from crosstopic.display.messages import for_readers
 from crosstopic.evaluation import downloads
 from crosstopic.evaluation.designs import DESIGNS
 from crosstopic.evaluation.measures import Columns, columns_of, printed_rows, starred, verdict
 from crosstopic.evaluation.record import Record
-from crosstopic.exports.data import json_bytes
-from crosstopic.settings.messages import for_readers
+from crosstopic.evaluation.settings import ExperimentSettings
+from crosstopic.writing.strict_json import json_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,7 +63,10 @@ class Experiment:
     def export(self, format: str, path: downloads.Path = None) -> bytes:
         """The rows and the settings, as "csv" or "json"."""
         whole = {"name": self.name, "rows": self.rows, "k": self.k, "runs": self.runs}
-        whole |= {"notices": list(map(for_readers, self.notices)), "settings": self.record.as_json()}
+        whole |= {
+            "notices": [for_readers(notice, [ExperimentSettings]) for notice in self.notices],
+            "settings": self.record.as_json(),
+        }
         writers = {"csv": lambda: downloads.table_csv(self.rows, self.record), "json": lambda: json_bytes(whole)}
         return downloads.written(writers, format, path)
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from crosstopic import __version__
 from crosstopic.data.documents import Collection, ResultSet
+from crosstopic.display.messages import method_options
 from crosstopic.formatting import counted, listed
 from crosstopic.languages import language_name, require_languages
 from crosstopic.settings.clustering import Settings
 from crosstopic.settings.declaration import Option, declared
-from crosstopic.settings.messages import method_options
 from crosstopic.settings.reading import Reading
 
 _SEEDS = 2**32

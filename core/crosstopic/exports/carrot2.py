@@ -6,10 +6,10 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from crosstopic.data.clusters import Cluster
-from crosstopic.exports.data import json_bytes
 from crosstopic.exports.points import without_repeats
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
+from crosstopic.writing.strict_json import json_bytes
 
 _CONFIDENCE = "confidence"
 # Carrot2 3 refuses a file that names any other language.

@@ -1,27 +1,15 @@
-"""JSON."""
+"""The export of a result as JSON."""
 
-import json
-import math
-from collections.abc import Mapping
 from typing import Any
 
 from crosstopic.answers.asking import findings, notes
 from crosstopic.answers.by_period import changes_of
 from crosstopic.answers.tables import topic_figures
 from crosstopic.data.clusters import Cluster
+from crosstopic.display.messages import for_readers
 from crosstopic.exports.points import without_repeats
 from crosstopic.result import Result
-from crosstopic.settings.messages import for_readers
-from crosstopic.writing.spreadsheets import as_text
-
-
-def json_bytes(value: Any) -> bytes:
-    """Strict JSON, in which a number that is not finite is null."""
-    try:
-        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=as_text)
-    except ValueError:
-        text = json.dumps(_finite(value), ensure_ascii=False, default=as_text)
-    return f"{text}\n".encode(errors="replace")
+from crosstopic.writing.strict_json import json_bytes
 
 
 def result_json(result: Result) -> bytes:
@@ -85,11 +73,3 @@ def _cluster(result: Result, cluster: Cluster) -> dict[str, Any]:
         "generated_summary": cluster.summary,
         "subtopics": [_cluster(result, child) for child in cluster.children],
     }
-
-
-def _finite(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_finite, value))
-    return None if isinstance(value, float) and not math.isfinite(value) else value

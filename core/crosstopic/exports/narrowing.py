@@ -1,10 +1,10 @@
 """A result cut down to the columns that an export may hold."""
 
 from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from crosstopic.answers.gathering import answers_of
-from crosstopic.columns.deciding import Narrowed, columns_of
+from crosstopic.columns.deciding import columns_of
 from crosstopic.data.documents import Document
 from crosstopic.exports.columns import optional_columns, require_columns
 from crosstopic.result import Result
@@ -26,8 +26,7 @@ def narrowed(result: Result, columns: Iterable[str]) -> Result:
     dropped = set(optional_columns(result)).difference(named)
     documents = [_without(document, dropped) for document in result.documents]
     collection = replace(result.collection, documents=documents)
-    same = {field.name: getattr(result, field.name) for field in fields(Result)}
-    return replace(Narrowed(**same, whole=result), collection=collection)
+    return replace(result, collection=collection, original=result)
 
 
 def _without(document: Document, dropped: set[str]) -> Document:

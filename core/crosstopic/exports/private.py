@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from crosstopic.display.messages import for_readers
 from crosstopic.errors import settings_in
 from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings
-from crosstopic.settings.messages import for_readers
 
 _LOGIN = re.compile(r"(?<=//)[^/\s]*@|^[^/\s:]+:[^/\s]*@")
 _SECRET_PARAMETER = re.compile(

@@ -13,10 +13,10 @@ from crosstopic.data.clusters import Cluster
 from crosstopic.data.colours import colour_of, ink_on
 from crosstopic.data.documents import Passage
 from crosstopic.display.digest import digest
+from crosstopic.display.messages import for_readers
 from crosstopic.display.outline import CATEGORY, Limits, marks, outline
 from crosstopic.display.rendering import render
 from crosstopic.exports import report_charts
-from crosstopic.exports.data import json_bytes
 from crosstopic.exports.private import shown_notices, shown_settings, without_secrets
 from crosstopic.exports.report_map import text_map
 from crosstopic.languages import language_name
@@ -24,7 +24,7 @@ from crosstopic.methods import METHODS
 from crosstopic.reading.table import cell_text
 from crosstopic.result import Result
 from crosstopic.settings.clustering import MOST_CLUSTERS
-from crosstopic.settings.messages import for_readers
+from crosstopic.writing.strict_json import json_bytes
 
 _LIMITS = Limits(topics=MOST_CLUSTERS, letters=240, enough_letters=260, has_ids=False)
 

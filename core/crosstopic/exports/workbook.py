@@ -8,12 +8,12 @@ from typing import Any
 
 from crosstopic.answers.asking import findings, notes
 from crosstopic.answers.tables import topic_figures
+from crosstopic.display.messages import for_readers
 from crosstopic.errors import CrosstopicError
 from crosstopic.exports.source_rows import source_table
 from crosstopic.exports.tables import table_columns
 from crosstopic.reading.table import is_missing
 from crosstopic.result import Result
-from crosstopic.settings.messages import for_readers
 from crosstopic.writing.spreadsheets import as_text
 
 _PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
@@ -44,7 +44,7 @@ def result_xlsx(result: Result) -> bytes:
         "Topics": _topics(result),
         "Settings": (["setting", "value"], result.settings.as_json().items()),
     }
-    if result.collection.is_split:
+    if result.membership.is_multi_label:
         whole = source_table(result)
         sheets["Whole texts"] = list(whole), zip(*map(_typed, whole.values()), strict=True)
     found = [(finding.topic, finding.kind, finding.sentence) for finding in findings(result)]

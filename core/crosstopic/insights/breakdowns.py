@@ -1,9 +1,9 @@
 """Topics counted by language, site, any column, or time."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from crosstopic.answers.by_group import group_findings, has_testable_groups
 from crosstopic.answers.rows import rows_of
@@ -31,7 +31,7 @@ def breakdown(
 
     With `rows`, only those are counted.
     """
-    table = _counted(result, _pooled(_values(result, by), most), rows)
+    table = _counted(result, _pooled(_values(result, by), most), rows).sort_index(axis="columns")
     return table[table.sum().sort_values(ascending=False, kind="stable").index]
 
 
@@ -67,7 +67,7 @@ def row_periods(
     """For each of the result's documents, the start of the period that `over_time` counts it in, or None."""
     columns = columns_of(result, date_column=column, day_first=day_first)
     starts, is_counted = columns.date.required(NO_DATES).starts(period), columns.contents.is_counted
-    return [starts[row] if is_counted[row] else None for row in result.collection.source_rows]
+    return [starts[row] if is_counted[row] else None for row in result.membership.input_rows]
 
 
 def over_time(
@@ -96,7 +96,7 @@ def over_time(
         raise CrosstopicError(
             f"The dates span {len(span):,} {period}s, which is too many. Choose a longer period."
         )
-    table = _counted(result, periods, rows).reindex(columns=span, fill_value=0)
+    table = _counted(result, list(periods), rows).reindex(columns=span, fill_value=0)
     table.columns = table.columns.start_time
     undated = int(columns.contents.is_counted.sum()) - result.count(starts.dropna().index)
     table.attrs = {"undated": undated, "period": period, "column": dates.column}
@@ -125,13 +125,14 @@ def _pooled(values: list[str], most: int) -> list[str]:
     return [(value or EMPTY) if value in common else THE_REST for value in values]
 
 
-def _counted(result: Result, values: Any, rows: Rows) -> "pd.DataFrame":
-    """Values that none of the `rows` has keep their columns, and so their colours."""
+def _counted(result: Result, values: Sequence[Hashable], rows: Rows) -> "pd.DataFrame":
+    """Return the number of input rows for each topic and value. `values` has one value for each document.
+
+    A value that none of the `rows` has still gets a column, so that a filter does not change a chart's colours.
+    """
     import pandas as pd
 
-    frame = pd.DataFrame({"topic": result.assignments, "value": values, "source": result.collection.source_rows})
-    frame["counts"] = 1 if rows is None else frame.index.isin(list(rows)).astype(int)
-    once = frame.sort_values("counts").drop_duplicates(["topic", "source"], keep="last")  # a row's points are one
-    table = once.groupby(["topic", "value"])["counts"].sum().unstack(fill_value=0)
-    table = table.reindex([group.id for group in result.groups], fill_value=0)
-    return table.set_axis([group.label for group in result.groups]).rename_axis(index="topic", columns=None)
+    among, columns = None if rows is None else set(rows), list(dict.fromkeys(values))
+    counts = [result.membership.count_by(group.id, values, among) for group in result.groups]
+    labels = pd.Index([group.label for group in result.groups], name="topic")
+    return pd.DataFrame([[count[value] for value in columns] for count in counts], labels, columns)

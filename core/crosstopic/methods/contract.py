@@ -12,7 +12,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.features.needs import OPTIONS_OF_NEED, Need
 from crosstopic.progress import Progress, silent
 from crosstopic.registry import imported
-from crosstopic.settings.declaration import NoOptions, Option, declared, parsed
+from crosstopic.settings.declaration import NoOptions, Option, declared
 
 if TYPE_CHECKING:
     from crosstopic.data.arrays import Floats, Ints
@@ -71,9 +71,3 @@ class Method:
 
     def surveyed(self, features: "Features", seed: int, progress: Progress) -> Any:
         return self.survey and imported(self.survey, __package__)(features, seed, progress)
-
-    def run(self, features: "Features", task: Task, values: Mapping[str, Any]) -> Partition:
-        from crosstopic.methods.validation import checked_partition
-
-        returned = imported(self.function, __package__)(features, task, parsed(self.options, values))
-        return checked_partition(self.name, returned, len(features.space))

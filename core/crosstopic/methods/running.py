@@ -15,6 +15,7 @@ from crosstopic.methods.contract import Method, Partition, Task
 from crosstopic.methods.registry import PAPERS_K
 from crosstopic.methods.reshaping import each_alone, exactly
 from crosstopic.methods.sizes import is_often_repeated
+from crosstopic.methods.validation import run_validated
 from crosstopic.progress import Progress
 from crosstopic.settings.clustering import Settings
 
@@ -33,7 +34,7 @@ def run_method(
         )
     else:
         progress("Clustering", 0, 1)
-        partition = method.run(features, Task(k, settings.seed, progress, survey()), settings.options)
+        partition = run_validated(method, features, Task(k, settings.seed, progress, survey()), settings.options)
     assignments = partition.assignments
     if (lost := (assignments < 0) & is_often_repeated(features.corpus.copies)).any():
         assignments = each_alone(lost, assignments)  # copies count

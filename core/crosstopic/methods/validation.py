@@ -1,5 +1,6 @@
-"""Holding what a method returns to the contract, so that a slip in one is named and not passed on."""
+"""Running a method and validating what it returns, so that a bug in a method gives a clear error."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,11 +9,20 @@ import numpy as np
 from crosstopic.data.arrays import Ints
 from crosstopic.data.clusters import OTHER
 from crosstopic.errors import CrosstopicError
-from crosstopic.methods.contract import Partition
+from crosstopic.features.features import Features
+from crosstopic.methods.contract import Method, Partition, Task
+from crosstopic.registry import imported
+from crosstopic.settings.declaration import parsed
 
 
-def checked_partition(method: str, returned: Any, texts: int) -> Partition:
-    """With arrays for lists, every negative number as Other, and the clusters numbered without gaps."""
+def run_validated(method: Method, features: Features, task: Task, options: Mapping[str, Any]) -> Partition:
+    """Run the method with these values of its options, and return its partition after validation."""
+    returned = imported(method.function, __package__)(features, task, parsed(method.options, options))
+    return _validated(method.name, returned, len(features.space))
+
+
+def _validated(method: str, returned: Any, texts: int) -> Partition:
+    """Return the partition with lists as arrays, negative numbers as Other, and clusters numbered without gaps."""
     try:
         partition = returned if isinstance(returned, Partition) else Partition(returned)
         partition = _with_scores(replace(partition, assignments=_numbers(partition.assignments, texts)))
@@ -20,7 +30,7 @@ def checked_partition(method: str, returned: Any, texts: int) -> Partition:
         raise CrosstopicError(f"The method {method} returned no valid partition: {error}") from error
     if isinstance(partition.notices, str):
         partition = replace(partition, notices=(partition.notices,))
-    if partition.topics_are_clusters:  # the numbers point into the scores
+    if partition.topics_are_clusters:  # the cluster numbers are indices of the scores, so they must not change
         return partition
     used = np.union1d(partition.assignments, [OTHER])
     return replace(partition, assignments=np.searchsorted(used, partition.assignments) + OTHER)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count
 
-from crosstopic.data.clusters import OTHER_LABEL
 from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.mixtures import mixed_labels
 from crosstopic.naming.theme_index import ThemeIndex
+from crosstopic.settings.labels import OTHER_LABEL
 
 _ALTERNATIVES = 4
 _SURE_NAME = 1.5  # with less merit, sharing a name does not show that two topics are one

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from crosstopic.data.clusters import LONGEST_LABEL, OTHER_LABEL, Cluster
+from crosstopic.data.clusters import Cluster
 from crosstopic.naming.theme_index import built_in_themes
 from crosstopic.progress import Progress
 from crosstopic.settings.clustering import Settings
+from crosstopic.settings.labels import LONGEST_LABEL, OTHER_LABEL
 from crosstopic.translation import Translator
 
 

@@ -165,7 +165,7 @@ def _pooled(result: Result, table: pd.DataFrame, most: int) -> tuple[pd.DataFram
     if topics <= whole_number("`most`", most, 1, MOST_CLUSTERS) + 1:
         return table, ids, ""
     pooled = table.iloc[most:topics].sum().to_frame(f"{topics - most} smaller topics").T
-    is_summed = " A text counts there for each of them that it has." * result.collection.is_split
+    is_summed = " A text counts there for each of them that it has." * result.membership.is_multi_label
     return (
         pd.concat([table.iloc[:most], pooled, table.iloc[topics:]]),
         [*ids[:most], None, *ids[topics:]],

@@ -29,9 +29,7 @@ def treemap(result: Result, *, rows: Collection[int] | None = None) -> go.Figure
     paths = list(result.walk())
     tiles, colours = [path[-1] for path in paths], [colour_of(path[0].id) for path in paths]
     counted = None if rows is None else set(rows)
-    sizes = [
-        result.count(tile.members if counted is None else counted.intersection(tile.members)) for tile in tiles
-    ]
+    sizes = [result.membership.size_of(tile.id, counted) for tile in tiles]
     total = result.size if counted is None else result.count(counted)
     trace = go.Treemap(
         ids=[str(tile.id) for tile in tiles],

@@ -6,6 +6,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 
 from crosstopic.data.clusters import Cluster
+from crosstopic.display.messages import worded
 from crosstopic.editing.assigning import assign
 from crosstopic.errors import CrosstopicError
 from crosstopic.methods import METHODS, get_method
@@ -15,7 +16,6 @@ from crosstopic.result import Result
 from crosstopic.service import fields
 from crosstopic.service.bodies import Body
 from crosstopic.settings.clustering import Settings
-from crosstopic.settings.messages import worded
 
 CLUSTER_KEYS = ("documents", *fields.SETTINGS, "options", *fields.READING)
 ASSIGN_KEYS = ("documents", "analysis", *fields.READING)

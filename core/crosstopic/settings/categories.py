@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from crosstopic.data.clusters import LONGEST_LABEL, OTHER_LABEL
 from crosstopic.errors import CrosstopicError
 from crosstopic.settings.declaration import one_line
+from crosstopic.settings.labels import LONGEST_LABEL, OTHER_LABEL
 
 MOST_CATEGORIES = 500
 _BAR = "|"

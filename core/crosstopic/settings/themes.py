@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crosstopic.data.clusters import LONGEST_LABEL
 from crosstopic.errors import CrosstopicError
+from crosstopic.settings.labels import LONGEST_LABEL
 
 MOST_THEMES = 5000
 _STANCES = {"": 0, "+": 1, "-": -1}

@@ -8,23 +8,27 @@ from typing import Literal
 
 import streamlit as st
 
+from crosstopic.display.messages import all_options, worded
 from crosstopic.errors import CrosstopicError
-from crosstopic.settings.messages import all_options, worded
+from crosstopic.evaluation.settings import ExperimentSettings
+from crosstopic.study.design import StudyDesign
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-# The controls for arguments of single functions, which no group of options declares.
-GOLD, DATE_ORDER = "Gold column", "Dates such as 01/02"
+_MORE_SETTINGS = (StudyDesign, ExperimentSettings)
+# Labels of controls that the pages make by hand, and not from a settings class.
+GOLD = "Gold column"
+DATE_ORDER = "Dates such as 01/02"
 
 
 def in_controls(message: object) -> str:
-    """The message, with each setting that it names called as its control is."""
-    labels = {name: option.label for name, option in all_options().items() if option.is_for_anyone}
+    """Return the message with each setting replaced by the label of its control."""
+    labels = {name: option.label for name, option in all_options(_MORE_SETTINGS).items() if option.is_for_anyone}
     labels |= {"gold": GOLD, "day_first": DATE_ORDER}
-    return worded(message, {name: f"“{label}”" for name, label in labels.items()})
+    return worded(message, {name: f"“{label}”" for name, label in labels.items()}, _MORE_SETTINGS)
 
 
 def literal(text: str) -> str:
-    """For a widget's label, which takes nothing but Markdown."""
+    """Return the text with Markdown escaped, for a widget's label, which is always read as Markdown."""
     return _PUNCTUATION.sub(r"\\\g<0>", text)
 
 
@@ -34,7 +38,7 @@ def error(problem: object) -> None:
 
 @contextmanager
 def errors_shown() -> Iterator[None]:
-    """A complaint ends the block and is shown in its place. The rest of the page goes on."""
+    """Show a CrosstopicError in place of the rest of the block, and let the page continue."""
     try:
         yield
     except CrosstopicError as problem:
@@ -55,7 +59,7 @@ def faint(message: str, width: Literal["stretch", "content"] = "stretch") -> Non
 
 
 def nothing(message: str) -> None:
-    """In the place of a list that is empty."""
+    """Show a message in place of an empty list."""
     st.html(f'<div class="ct-faint ct-nothing">{escape(message)}</div>')
 
 
@@ -64,7 +68,7 @@ def heading(title: str) -> None:
 
 
 def table(columns: Mapping[str, Sequence[str]]) -> None:
-    """For cells that should wrap, which a data frame's do not."""
+    """Show a table whose cells wrap. The cells of a Streamlit data frame do not."""
     head = "".join(f"<th>{escape(name)}</th>" for name in columns)
     rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in zip(*columns.values(), strict=True))
     st.html(
