@@ -2,49 +2,30 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = [
-    {
-        "errors",
-        "progress",
-        "telemetry",
-        "threads",
-        "languages",
-        "options",
-        "choices",
-        "settings",
-        "themes",
-        "registry",
-        "documents",
-        "clusters",
-        "palette",
-        "phrasing",
-        "lazy",
-        "baseline",
-        "questions",
-        "categories",
-    },
-    {"connections", "keys", "http", "storage", "workers"},
-    {"reading", "translation", "text", "models"},
-    {"corpus", "sources"},
-    {"features"},
-    {"methods"},
-    {"naming"},
-    {"workbench", "result", "columns", "insights", "answers", "display", "pipeline"},
-    {"saving", "evaluation", "study", "editing", "plots", "exports", "wording"},
-    {"estimator", "service"},
-    {"cli", "__init__", "__main__"},
-]
-LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names}
+PACKAGE = ROOT / "core" / "crosstopic"
+
+
+def documented_layers():
+    """Return the layer of each module and folder at the top of the package, from the table in the docs."""
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    section = page.split("## Layers")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (\d+) \| (.*?) \|", section, re.MULTILINE)
+    return {name: int(number) for number, names in rows for name in re.findall(r"`(\w+)`", names)}
+
+
+LAYER_OF = documented_layers()
 
 
 def imports(source, package):
-    """The full name of everything that a module of this package imports."""
+    """Yield the full name of everything that a module of this package imports, anywhere in its code."""
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
@@ -58,17 +39,27 @@ def forbidden_imports(source, path):
     own = LAYER_OF[path.parts[0].removesuffix(".py")]
     for name in imports(source, ".".join(("crosstopic", *path.parts[:-1]))):
         top, part, *_ = *name.split("."), "__init__"
-        is_higher = top == "crosstopic" and part != "__version__" and LAYER_OF.get(part, len(LAYERS) - 1) > own
+        is_higher = (
+            top == "crosstopic" and part != "__version__" and LAYER_OF.get(part, LAYER_OF["__init__"]) > own
+        )
         if is_higher or top == "streamlit" or (top == "crosstopic_dashboard" and path.parts[0] != "cli"):
             yield name
 
 
+def test_the_docs_give_a_layer_to_exactly_what_is_at_the_top_of_the_package():
+    found = {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")}
+    assert found == LAYER_OF.keys()
+
+
+def test_the_top_of_the_package_has_at_most_14_modules():
+    assert len(list(PACKAGE.glob("*.py"))) <= 14
+
+
 def test_a_module_imports_only_from_its_own_layer_or_below_and_never_streamlit():
-    package = ROOT / "core" / "crosstopic"
     found = [
         f"{path} imports {name}"
-        for path in package.rglob("*.py")
-        for name in forbidden_imports(path.read_text(encoding="utf-8"), path.relative_to(package))
+        for path in PACKAGE.rglob("*.py")
+        for name in forbidden_imports(path.read_text(encoding="utf-8"), path.relative_to(PACKAGE))
     ]
     assert found == []
 
@@ -91,6 +82,84 @@ def test_a_module_imports_only_from_its_own_layer_or_below_and_never_streamlit()
 )
 def test_the_layers_are_held_however_an_import_is_written(source, allowed):
     assert (list(forbidden_imports(source, Path("features/terms.py"))) == []) == allowed
+
+
+def imports_by_string(source, package):
+    """Yield the modules that strings name, in full or as "module:name" within the package, as registries do."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Constant) and re.fullmatch(r"[a-z_][\w.]*:\w+", str(node.value)):
+            module = node.value.partition(":")[0]
+            yield from (module, f"{package}.{module}")
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
+            yield from (part.value for part in node.args[:1] if isinstance(part, ast.Constant))
+
+
+def import_graph(sources):
+    """Return the modules that each module imports. `sources` maps a path such as "a/b.py" to its code."""
+    names = {path: ".".join(Path(path).with_suffix("").parts).removesuffix(".__init__") for path in sources}
+    graph = {name: set() for name in names.values()}
+    for path, source in sources.items():
+        package = ".".join(Path(path).parts[:-1])
+        for name in set(imports(source, package)) - {"crosstopic.__version__"}:
+            graph[names[path]].add(name if name in graph else name.rpartition(".")[0])
+        graph[names[path]].update(imports_by_string(source, package))
+    return {name: imported & graph.keys() for name, imported in graph.items()}
+
+
+def between_packages(graph):
+    """Return the graph with each folder at the top of a package as one node."""
+    merged = defaultdict(set)
+    for name, imported in graph.items():
+        own, *others = (".".join(module.split(".")[:2]) for module in (name, *imported))
+        merged[own] |= set(others) - {own}
+    return merged
+
+
+def circle_in(graph):
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return []
+
+
+def test_no_modules_and_no_packages_import_each_other_in_a_circle():
+    graph = import_graph(
+        {
+            path.relative_to(ROOT / folder): path.read_text(encoding="utf-8")
+            for folder in ("core", "dashboard")
+            for path in (ROOT / folder).rglob("*.py")
+        }
+    )
+    assert "crosstopic.exports.workbook" in graph["crosstopic.exports.formats"]  # which only a string names
+    assert circle_in(graph) == []
+    assert (
+        circle_in(between_packages({name: to for name, to in graph.items() if name.startswith("crosstopic.")}))
+        == []
+    )
+
+
+@pytest.mark.parametrize(
+    "way_back",
+    [
+        "from top.a import thing",
+        "from . import a",
+        "def late():\n    import top.a",
+        "if TYPE_CHECKING:\n    from top.a import Thing",
+        "CODE = 'a:thing'",
+        "importlib.import_module('top.a')",
+    ],
+)
+def test_a_circle_is_found_however_an_import_is_written(way_back):
+    sources = {"top/a.py": "import top.b", "top/b.py": "from top.c import thing", "top/c.py": ""}
+    assert circle_in(import_graph(sources)) == []
+    assert set(circle_in(import_graph(sources | {"top/c.py": way_back}))) == {"top.a", "top.b", "top.c"}
+
+
+def test_a_circle_of_packages_is_found_where_their_modules_form_none():
+    graph = import_graph({"top/a/x.py": "import top.b.y", "top/b/y.py": "import top.a.z", "top/a/z.py": ""})
+    assert circle_in(graph) == []
+    assert set(circle_in(between_packages(graph))) == {"top.a", "top.b"}
 
 
 def trees():
