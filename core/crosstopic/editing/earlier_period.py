@@ -21,6 +21,7 @@ class Known:
     clusters: list[Cluster]
 
     def baseline(self, new: Result) -> Baseline:
+        """Return what `new` keeps of this period, to compare its topics' sizes with."""
         old, sizes = self.result, {topic.id: len(new.once_each(topic.members)) for topic in new.clusters}
         rows = {topic.id: old.rows_of(topic) for topic in old.clusters}
         topics = [
@@ -45,6 +46,7 @@ class Known:
 
 
 def known_from(result: Result) -> Known:
+    """Return the result's documents and topics, with the examples from earlier periods added as further rows."""
     pairs = zip(result.documents, result.languages, strict=True)
     documents = [replace(document, language=code) for document, code in pairs]
     clusters = {topic.id: topic for topic in result.clusters}

@@ -14,6 +14,7 @@ from crosstopic.result import Result
 
 
 def path_to(result: Result, id: int) -> tuple[Cluster, ...]:
+    """Return the cluster's ancestors, from the top level down, and then the cluster itself."""
     if result.find(id).id == OTHER:
         raise CrosstopicError("Other is not a topic. Move texts into or out of it instead.")
     return next(path for path in result.walk() if path[-1].id == id)
@@ -42,6 +43,7 @@ class Draft:
         return places[places >= 0]
 
     def add(self, parent: int | None) -> int:
+        """Add an empty, unnamed topic under `parent`, and return its id."""
         id = self._highest_id() + 1
         self.parents[id], self.names[id] = parent, None
         return id
@@ -75,6 +77,7 @@ class Draft:
         return [] if id is None or id == OTHER else [id, *self._ancestry(self.parents[id])]
 
     def _level(self, parent: int | None, taken: list[str], above: list[str]) -> list[Cluster]:
+        """Return the described children of `parent`, with their sub-topics. Their labels are added to `taken`."""
         if parent not in self.parents.values():
             return []
         # For each leaf, its ancestor on this level. The last entry is for Other (-1).

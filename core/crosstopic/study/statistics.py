@@ -81,6 +81,7 @@ def interval(
 
 
 def holm(p_values: Floats) -> Floats:
+    """Return the p-values adjusted by Holm's step-down procedure, in their original order."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(p_values))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(p_values), 0, -1)).clip(max=1)
@@ -95,6 +96,7 @@ def group_means(scores: Floats, keys: Sequence[object]) -> Floats:
 
 
 def _error_of_difference(means: Floats) -> tuple[float, int]:
+    """Return the standard error of a difference between two column means, and its degrees of freedom."""
     residuals = means - means.mean(axis=0) - means.mean(axis=1, keepdims=True) + means.mean()
     degrees_of_freedom = (means.shape[0] - 1) * (means.shape[1] - 1)
     return float(np.sqrt(2 * (residuals**2).sum() / degrees_of_freedom / len(means))), degrees_of_freedom

@@ -19,6 +19,7 @@ _TOKEN_BUDGET = 20_000_000  # sets the number of passes: a small input needs man
 
 
 def cltm(features: Features, task: Task, options: CltmOptions) -> Partition:
+    """Return the partition of Ding's CLTM: LDA, word scores (formula 2), then text scores (formula 3)."""
     terms = recurring(features.terms)
     beta, _ = fit_lda(terms.counts, task, options.iterations)
     scores = word_scores(beta)
@@ -27,6 +28,7 @@ def cltm(features: Features, task: Task, options: CltmOptions) -> Partition:
 
 
 def lda(features: Features, task: Task, options: LdaOptions) -> Partition:
+    """Return the partition of plain LDA, in which each text gets its most probable topic (the highest theta)."""
     terms = recurring(features.terms)
     beta, theta = fit_lda(terms.counts, task, options.iterations)
     return _partition(features, terms, theta, beta)

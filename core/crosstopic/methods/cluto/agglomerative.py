@@ -16,6 +16,7 @@ from crosstopic.settings.declaration import NoOptions
 
 
 def agglo(features: Features, task: Task, options: NoOptions) -> Partition:
+    """Return the partition by UPGMA (average linkage) on tf-idf vectors."""
     return on_term_vectors(features.terms, task.k, upgma)
 
 

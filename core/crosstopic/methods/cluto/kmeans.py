@@ -23,6 +23,7 @@ def kmeans(features: Features, task: Task, options: TrialOptions) -> Partition:
 # With several threads, the order of additions varies, and so does the result.
 @ThreadpoolController().wrap(limits=1)
 def lloyd(vectors: Floats | sparse.csr_array, k: int, seed: int, trials: int = 10) -> Ints:
+    """Return each vector's cluster by Lloyd's k-means, the best of several starts."""
     with warnings.catch_warnings():
         # Raised for fewer distinct vectors than k. The pipeline then splits clusters to reach k.
         warnings.simplefilter("ignore", ConvergenceWarning)

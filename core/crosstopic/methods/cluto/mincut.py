@@ -19,6 +19,8 @@ _MAX_DENSE_VERTICES = 200
 
 
 def graph(features: Features, task: Task, options: GraphOptions) -> Partition:
+    """Return k clusters, by cutting the mutual nearest-neighbour graph into 2k parts and merging these."""
+
     def cluster(vectors: sparse.csr_array, k: int) -> Ints:
         space = Space.of_words(vectors)
         links = nearest_neighbours(space, options.neighbours).links(options.neighbours)
@@ -60,10 +62,12 @@ def bisection(links: sparse.csr_array) -> tuple[float, Ints]:
 
 
 def _cost(cut: Floats, volume: Floats, total: float) -> Floats:
+    """Return the normalised cut: cut / volume + cut / (total - volume)."""
     return cut * total / np.maximum(volume * (total - volume), 1e-12)
 
 
 def _fiedler(links: sparse.csr_array, degrees: Floats) -> Floats:
+    """Return the Fiedler vector: the eigenvector of the random-walk Laplacian's second smallest eigenvalue."""
     scale = sparse.diags_array(degrees**-0.5)
     walk = scale @ links @ scale
     if len(degrees) <= _MAX_DENSE_VERTICES:
@@ -72,6 +76,7 @@ def _fiedler(links: sparse.csr_array, degrees: Floats) -> Floats:
 
 
 def _cut(links: sparse.csr_array, parts: Ints, wanted: int) -> Ints:
+    """Return the parts after bisecting the cheapest one repeatedly, until there are `wanted`."""
     cuts: dict[int, tuple[float, Ints]] = {}
     for new in range(parts.max() + 1, wanted):
         for part in set(range(new)) - set(cuts):

@@ -15,6 +15,7 @@ _MIN_CELLS_FOR_THREADS = 10_000
 
 
 def direct(features: Features, task: Task, options: TrialOptions) -> Partition:
+    """Return the k clusters with the highest I2 (Ding's formula 4), optimised all at once."""
     random = np.random.default_rng(task.seed)
     return on_term_vectors(
         features.terms, task.k, lambda vectors, k: best_of(vectors, k, options.trials, random)[0]
@@ -22,10 +23,12 @@ def direct(features: Features, task: Task, options: TrialOptions) -> Partition:
 
 
 def rb(features: Features, task: Task, options: BisectionOptions) -> Partition:
+    """Return k clusters from k - 1 bisections, each of which maximises I2 (Ding's formula 4)."""
     return on_term_vectors(features.terms, task.k, lambda vectors, k: bisect(vectors, k, task, options))
 
 
 def rbr(features: Features, task: Task, options: BisectionOptions) -> Partition:
+    """Return the clusters of `rb`, refined all at once to raise I2 (Ding's formula 4)."""
     return on_term_vectors(
         features.terms, task.k, lambda vectors, k: refine(vectors, bisect(vectors, k, task, options), task.seed)[0]
     )
@@ -47,6 +50,7 @@ def best_of(vectors: sparse.csr_array, k: int, trials: int, random: np.random.Ge
 
 
 def bisect(vectors: sparse.csr_array, k: int, task: Task, options: BisectionOptions) -> Ints:
+    """Return each row's cluster after k - 1 bisections, of the largest cluster or the one that gains most."""
     random = np.random.default_rng(task.seed)
     assignments = np.zeros(vectors.shape[0], np.int64)
     splits: dict[int, tuple[float, Ints]] = {}  # by cluster: the gain in I2, and the rows that would leave

@@ -19,6 +19,7 @@ _TOKENS_PER_TEXT = 30  # LDA needs counts, so each latent vector is scaled to th
 
 
 def nmf(features: Features, task: Task, options: NmfOptions) -> Partition:
+    """Return the clusters of H_1, after factorising all languages jointly (Tang et al.'s equation 4)."""
     views = {language: terms.shared_by(1) for language, terms in features.views.items()}
     if isinstance(options.gamma, dict) and (unused := sorted(set(options.gamma) - set(list(views)[1:]))):
         raise CrosstopicError(f"gamma names {', '.join(unused)}, which the texts are not enriched with.")
@@ -51,6 +52,7 @@ def latent_vectors(factors: Factors) -> Floats:
 
 
 def final_step(vectors: Floats, task: Task, final: str) -> Ints:
+    """Return each text's cluster, by k-means or LDA on its latent vector. A zero vector gets -1."""
     placed = vectors.sum(axis=1) > 0
     assignments = np.full(len(vectors), -1)
     if placed.any() and final == "lda":
