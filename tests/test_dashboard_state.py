@@ -8,7 +8,7 @@ from crosstopic import CrosstopicError, analyses, editing
 from crosstopic.reading.samples import sample
 from crosstopic.saving import drafts
 from crosstopic.storage.database import store
-from crosstopic_dashboard.keeping import Work
+from crosstopic_dashboard.autosave import Work
 from crosstopic_dashboard.pace import Pace
 from crosstopic_dashboard.state import State
 

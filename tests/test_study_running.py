@@ -12,10 +12,10 @@ from crosstopic.naming.theme_index import built_in_themes
 from crosstopic.reading import as_documents
 from crosstopic.storage.folders import data_folder
 from crosstopic.study import explaining, records
-from crosstopic.study.glance import at_a_glance
+from crosstopic.study.excerpts import at_a_glance
 from crosstopic.study.instructions import instruction_languages, instructions
 from crosstopic.study.judgements import Judgement
-from crosstopic.study.load import Load, count_words
+from crosstopic.study.workload import Load, count_words
 from support.data import TEXTS, run_cli
 from support.servers import libre
 

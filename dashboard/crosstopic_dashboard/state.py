@@ -19,8 +19,8 @@ from crosstopic.settings.clustering import Settings
 from crosstopic.settings.columns import Questions
 from crosstopic.settings.reading import NO_COLUMN
 from crosstopic.storage.shelves import Shelf
+from crosstopic_dashboard.autosave import Copy, Work
 from crosstopic_dashboard.focus import Focus, new_key
-from crosstopic_dashboard.keeping import Copy, Work
 from crosstopic_dashboard.view import Columns, View
 from crosstopic_samples import GOLD_COLUMN, NEXT_PERIOD
 

@@ -21,7 +21,7 @@ _QUERY_FACTOR = 1.8  # "Matador Records" says more than "Records"
 # A long text names its subject in its first words, so a later phrase has less weight.
 _OPENING_WORDS = 50
 _LATE_PHRASE_WEIGHT = 0.25
-NEARLY_ALWAYS = 0.8
+MIN_CAPITALISED_SHARE = 0.8
 _PSEUDOCOUNT = 0.5  # added to a phrase's total count, so that 1 of 1 is less precise than 10 of 10
 _ONE_SYLLABLE_FACTOR = 0.4  # a keyword of one syllable is more often part of a word than a word
 _NESTED_PHRASE_FACTOR = 0.25  # for a phrase that occurs only inside longer phrases
@@ -280,12 +280,14 @@ def _is_capitalised(phrases: Phrases, entries: Entries) -> NDArray[np.bool_]:
     words = phrases.words
     last = phrases.first[entries.occurrences] + phrases.length[entries.occurrences] - 1
     inside = (words.joined & ~words.in_title)[last]
-    return entries.total(inside & words.capital[last]) > NEARLY_ALWAYS * entries.total(inside)
+    return entries.total(inside & words.capital[last]) > MIN_CAPITALISED_SHARE * entries.total(inside)
 
 
 def _is_proper(words: Words) -> NDArray[np.bool_]:
     inside = words.joined & ~words.in_title
-    return np.bincount(words.stem, inside & words.capital) > NEARLY_ALWAYS * np.bincount(words.stem, inside)
+    return np.bincount(words.stem, inside & words.capital) > MIN_CAPITALISED_SHARE * np.bincount(
+        words.stem, inside
+    )
 
 
 def _is_fragment(phrases: Phrases, entries: Entries, is_query: NDArray[np.bool_]) -> NDArray[np.bool_]:

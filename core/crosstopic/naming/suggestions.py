@@ -10,7 +10,7 @@ from crosstopic.data.documents import Passage
 from crosstopic.features.features import Features
 from crosstopic.naming.checking import Check, fit_by_words, make_check
 from crosstopic.naming.exclusion import exclusion_of
-from crosstopic.naming.ranking import NEARLY_ALWAYS
+from crosstopic.naming.ranking import MIN_CAPITALISED_SHARE
 from crosstopic.progress import Progress
 from crosstopic.settings.clustering import Settings
 from crosstopic.text.words import split_words
@@ -68,4 +68,4 @@ def _is_proper_name(name: str, found: NDArray[np.bool_], features: Features) -> 
     shows_capitals = np.array([language != "de" for language in versions.languages])[words.passage]
     inside = found & words.joined & ~words.in_title & shows_capitals
     has_all = len(np.unique(words.stem[found])) >= len(name.split())
-    return has_all and bool((inside & words.capital).sum() > NEARLY_ALWAYS * inside.sum())
+    return has_all and bool((inside & words.capital).sum() > MIN_CAPITALISED_SHARE * inside.sum())

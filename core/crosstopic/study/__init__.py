@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING
 from crosstopic.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from crosstopic.study.describing import notices, settings_of
     from crosstopic.study.judgements import export_judgements, judgements_of, read_judgements
-    from crosstopic.study.load import planned_loads
     from crosstopic.study.records import (
         add_evaluators,
         delete_study,
@@ -23,6 +21,8 @@ if TYPE_CHECKING:
     from crosstopic.study.report import study_report
     from crosstopic.study.results import analyse, analyse_study
     from crosstopic.study.setup import create_study, prepare_study
+    from crosstopic.study.summary import notices, settings_of
+    from crosstopic.study.workload import planned_loads
 
 __all__ = [
     "add_evaluators",
@@ -63,15 +63,15 @@ __getattr__, __dir__ = on_first_use(
         "invitations": "records:invitations",
         "judgements_of": "judgements:judgements_of",
         "load_study": "records:load_study",
-        "notices": "describing:notices",
-        "planned_loads": "load:planned_loads",
+        "notices": "summary:notices",
+        "planned_loads": "workload:planned_loads",
         "prepare_study": "setup:prepare_study",
         "read_judgements": "judgements:read_judgements",
         "remove_evaluator": "records:remove_evaluator",
         "revoke": "records:revoke",
         "save_study": "records:save_study",
         "set_note": "records:set_note",
-        "settings_of": "describing:settings_of",
+        "settings_of": "summary:settings_of",
         "study_names": "records:study_names",
         "study_report": "report:study_report",
     },

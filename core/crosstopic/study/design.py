@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crosstopic.methods import DING, PAPERS_K
 from crosstopic.settings.declaration import names_in, option
 
-MOST_EVALUATORS = 500
+MAX_EVALUATORS = 500
 DEFAULT_METHODS = ("semantic", *DING)
 # Clustering settings that a study does not take: its sets or design fix them, or they would hide how methods
 # differ.
@@ -22,7 +22,7 @@ class StudyDesign:
     shown: int = option(
         3, "Texts shown of each group", bounds=(1, 20), help="Texts of each group that are shown before a tap."
     )
-    evaluators: int = option(7, "Evaluators", bounds=(1, MOST_EVALUATORS), help="Each gets a link.")
+    evaluators: int = option(7, "Evaluators", bounds=(1, MAX_EVALUATORS), help="Each gets a link.")
     queries_each: int | None = option(
         None, "Queries for each", placeholder="2 or 3", help="Queries for each evaluator; by default 2 or 3."
     )

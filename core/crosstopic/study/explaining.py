@@ -7,7 +7,7 @@ from typing import Any
 from crosstopic.formatting import counted, listed
 from crosstopic.methods import METHODS
 from crosstopic.study.plan import CONTROL, SCALES
-from crosstopic.study.statistics import FEWEST_EVALUATORS, FEWEST_QUERIES, LEVEL
+from crosstopic.study.statistics import MIN_EVALUATORS, MIN_QUERIES, SIGNIFICANCE_LEVEL
 
 MEANINGS = {
     "internal_similarity": "how well the texts of a group belong together",
@@ -66,10 +66,10 @@ def _why_no_test(report: Mapping[str, Any]) -> str:
     evaluators, queries = report["finished_by"]["evaluators"], report["finished_by"]["queries"]
     if not evaluators:
         return "nobody has finished a query yet, by rating every method on it"
-    if evaluators < FEWEST_EVALUATORS:
-        return f"only {counted(evaluators, 'evaluator')} finished a query, and the test needs {FEWEST_EVALUATORS}"
-    if queries < FEWEST_QUERIES:
-        return f"only {queries} query has been finished by anyone, and the test needs {FEWEST_QUERIES}"
+    if evaluators < MIN_EVALUATORS:
+        return f"only {counted(evaluators, 'evaluator')} finished a query, and the test needs {MIN_EVALUATORS}"
+    if queries < MIN_QUERIES:
+        return f"only {queries} query has been finished by anyone, and the test needs {MIN_QUERIES}"
     return f"no method but {report['reference']} has enough of them"
 
 
@@ -101,7 +101,8 @@ def about_the_test(report: Mapping[str, Any]) -> str:
         f"Means are of all ratings. The differences from {report['reference']}, in {SCALES[report['scale']]}, "
         f"count an evaluator's scores on a query only once they have finished it ({report['finished_queries']:,} "
         "so far), so they need not equal the differences of the means. A difference is clear if p, with Holm's "
-        f"correction for the number of methods, is under {LEVEL}. The intervals have no such correction."
+        f"correction for the number of methods, is under {SIGNIFICANCE_LEVEL}. "
+        "The intervals have no such correction."
     )
 
 

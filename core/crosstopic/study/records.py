@@ -13,8 +13,7 @@ from crosstopic.formatting import counted
 from crosstopic.settings.declaration import one_line
 from crosstopic.storage.database import checked_name, now, store
 from crosstopic.storage.formats import pack, unpack
-from crosstopic.study.design import MOST_EVALUATORS
-from crosstopic.study.load import load_of
+from crosstopic.study.design import MAX_EVALUATORS
 from crosstopic.study.plan import (
     HIGHEST,
     LOWEST,
@@ -28,9 +27,10 @@ from crosstopic.study.plan import (
     assign_tasks,
 )
 from crosstopic.study.servers import server_for_links
+from crosstopic.study.workload import load_of
 
-LONGEST_COMMENT = 2000
-LONGEST_NOTE = 200
+MAX_COMMENT_LENGTH = 2000
+MAX_NOTE_LENGTH = 200
 RATING_PATH = "/rate"
 
 
@@ -116,7 +116,7 @@ def delete_study(name: str) -> None:
 
 def add_evaluators(name: str, count: int) -> list[Evaluator]:
     study = load_study(name)
-    whole_number("The number of further evaluators", count, 1, MOST_EVALUATORS - len(evaluators_of(name)))
+    whole_number("The number of further evaluators", count, 1, MAX_EVALUATORS - len(evaluators_of(name)))
     with store() as db:
         db.execute("BEGIN IMMEDIATE")
         _insert_evaluators(db, study, count)
@@ -130,8 +130,8 @@ def revoke(name: str, number: int) -> Evaluator:
 
 def set_note(name: str, number: int, note: str) -> Evaluator:
     """Store the researcher's private note on an evaluator, such as their name, and return the evaluator."""
-    if len(note := one_line(note)) > LONGEST_NOTE:
-        raise CrosstopicError(f"A note can have at most {LONGEST_NOTE} characters.")
+    if len(note := one_line(note)) > MAX_NOTE_LENGTH:
+        raise CrosstopicError(f"A note can have at most {MAX_NOTE_LENGTH} characters.")
     return _update_evaluator(evaluator_of(name, number), "note", note)
 
 
@@ -205,8 +205,8 @@ def rate(
         for scale, score in zip(SCALES.values(), (internal, external), strict=True)
     ]
     comment = comment.replace("\r\n", "\n").strip()
-    if len(comment) > LONGEST_COMMENT:
-        raise CrosstopicError(f"A comment can have at most {LONGEST_COMMENT:,} characters.")
+    if len(comment) > MAX_COMMENT_LENGTH:
+        raise CrosstopicError(f"A comment can have at most {MAX_COMMENT_LENGTH:,} characters.")
     with store() as db:
         key, table = (evaluator.token, position), "ratings" if all(scores) else "unfinished_ratings"
         db.execute("DELETE FROM unfinished_ratings WHERE token = ? AND position = ?", key)

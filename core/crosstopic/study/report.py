@@ -11,10 +11,10 @@ from scipy.optimize import isotonic_regression
 from crosstopic.data.colours import GREY, colour_of
 from crosstopic.display.rendering import render
 from crosstopic.study import explaining
-from crosstopic.study.describing import notices, settings_of
 from crosstopic.study.plan import CONTROL, HIGHEST, LOWEST, SCALES
 from crosstopic.study.records import load_study
 from crosstopic.study.results import analyse_study
+from crosstopic.study.summary import notices, settings_of
 
 # pixels
 _PLOT_HEIGHT = 380

@@ -13,7 +13,7 @@ from crosstopic.study.judgements import Judgement, judgements_of
 from crosstopic.study.plan import CONTROL, SCALES, Study
 from crosstopic.study.records import evaluators_of, load_study
 from crosstopic.study.setup import checked_test
-from crosstopic.study.statistics import LEVEL, interval, ordinal_alpha, pooled_test
+from crosstopic.study.statistics import SIGNIFICANCE_LEVEL, interval, ordinal_alpha, pooled_test
 
 Key = TypeVar("Key", bound=Hashable)
 Finished = dict[tuple[str, str], list[float | None]]
@@ -133,7 +133,7 @@ def _tests(finished: Finished, methods: list[str], reference: str) -> dict[str, 
     evaluators, queries = zip(*finished, strict=True)
     contrasts = pooled_test(np.array(list(finished.values())), evaluators, queries, methods.index(reference))
     return {
-        methods[column]: contrast._asdict() | {"significant": contrast.p < LEVEL}
+        methods[column]: contrast._asdict() | {"significant": contrast.p < SIGNIFICANCE_LEVEL}
         for column, contrast in contrasts.items()
     }
 

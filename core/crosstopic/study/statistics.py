@@ -9,9 +9,9 @@ from scipy import stats
 
 from crosstopic.data.arrays import Floats
 
-LEVEL = 0.05
-FEWEST_EVALUATORS = 3
-FEWEST_QUERIES = 2
+SIGNIFICANCE_LEVEL = 0.05
+MIN_EVALUATORS = 3
+MIN_QUERIES = 2
 
 
 class Contrast(NamedTuple):
@@ -47,13 +47,13 @@ def pooled_test(
     With too few of either, the result is empty.
     """
     tables = [group_means(scores, keys) for keys in (evaluators, queries)]
-    if len(tables[0]) < FEWEST_EVALUATORS or len(tables[1]) < FEWEST_QUERIES or scores.shape[1] < 2:
+    if len(tables[0]) < MIN_EVALUATORS or len(tables[1]) < MIN_QUERIES or scores.shape[1] < 2:
         return {}
     error, degrees_of_freedom = max(map(_error_of_difference, tables))
     differences = scores.mean(axis=0) - scores[:, reference].mean()
     others = [column for column in range(scores.shape[1]) if column != reference]
     p_values = holm(2 * stats.t.sf(np.abs(differences[others]) / max(error, 1e-9), degrees_of_freedom))
-    margin = stats.t.ppf(1 - LEVEL / 2, degrees_of_freedom) * error
+    margin = stats.t.ppf(1 - SIGNIFICANCE_LEVEL / 2, degrees_of_freedom) * error
     return {
         column: Contrast(
             float(differences[column]),
@@ -76,7 +76,7 @@ def interval(
     if not tables:
         return None
     error, degrees_of_freedom = max((float(stats.sem(table)), len(table) - 1) for table in tables)
-    margin = stats.t.ppf(1 - LEVEL / 2, degrees_of_freedom) * error
+    margin = stats.t.ppf(1 - SIGNIFICANCE_LEVEL / 2, degrees_of_freedom) * error
     return float(scores.mean() - margin), float(scores.mean() + margin)
 
 

@@ -11,10 +11,10 @@ from crosstopic.pipeline import run
 from crosstopic.progress import Progress
 from crosstopic.result import Result
 from crosstopic.translation import Translator
+from crosstopic_dashboard.autosave import Work
 from crosstopic_dashboard.components import inputs, jobs, text, translating
 from crosstopic_dashboard.components.actions import error_kept, guarded
 from crosstopic_dashboard.explore import texts, translations
-from crosstopic_dashboard.keeping import Work
 from crosstopic_dashboard.state import Input, Outcome, current
 
 SLOT = translations.CONSENT_SLOT

@@ -11,9 +11,9 @@ from crosstopic.reading import split_by_query
 from crosstopic.saving import analyses
 from crosstopic.storage.database import checked_name
 from crosstopic.storage.shelves import Shelf, result_sets
+from crosstopic_dashboard.autosave import Copy
 from crosstopic_dashboard.components import stored, text
 from crosstopic_dashboard.components.actions import guarded, value
-from crosstopic_dashboard.keeping import Copy
 from crosstopic_dashboard.state import Outcome, State, Step, current
 
 

@@ -16,7 +16,7 @@ from starlette.routing import Route
 from crosstopic.errors import CrosstopicError
 from crosstopic.study.instructions import instruction_languages
 from crosstopic.study.plan import HIGHEST, LOWEST
-from crosstopic.study.records import LONGEST_COMMENT, RATING_PATH, Rating
+from crosstopic.study.records import MAX_COMMENT_LENGTH, RATING_PATH, Rating
 from crosstopic_dashboard.rating import views, visits
 from crosstopic_dashboard.rating.visits import Visit
 
@@ -71,7 +71,7 @@ def _save(visit: Visit, position: int, form: Form) -> Response:
     def again(problem: str, status: int) -> Response:
         return HTMLResponse(views.grouping(visit, position, unsaved=form, problem=problem), status)
 
-    if len(comment := form.get("comment", "").replace("\r\n", "\n")) > LONGEST_COMMENT:
+    if len(comment := form.get("comment", "").replace("\r\n", "\n")) > MAX_COMMENT_LENGTH:
         return again("too_long", 422)
     given = [form.get(scale, "") for scale in ("internal", "external")]
     if any(score and score not in _SCORES for score in given):

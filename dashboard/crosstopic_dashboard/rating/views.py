@@ -14,10 +14,10 @@ from typing import Any
 from markupsafe import Markup
 
 from crosstopic.display.rendering import render
-from crosstopic.study.glance import at_a_glance
+from crosstopic.study.excerpts import at_a_glance
 from crosstopic.study.instructions import instructions
 from crosstopic.study.plan import HIGHEST, LOWEST
-from crosstopic.study.records import LONGEST_COMMENT
+from crosstopic.study.records import MAX_COMMENT_LENGTH
 from crosstopic_dashboard.rating.visits import PREVIEW_PATH, Visit
 
 _MAX_EXTRA_TEXTS = 200  # further texts of a group that a tap opens; thousands would stall a phone
@@ -61,7 +61,7 @@ def grouping(
         values=stored if unsaved is None else unsaved,
         problem=problem,
         is_last=following(visit, position) is None,
-        longest=LONGEST_COMMENT,
+        longest=MAX_COMMENT_LENGTH,
     )
 
 

@@ -11,11 +11,18 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.progress import Progress
 from crosstopic.storage.database import checked_name
 from crosstopic.study import plan
-from crosstopic.study.describing import compared_in, left_out, notices, unreadable
 from crosstopic.study.instructions import instructions
-from crosstopic.study.load import SECONDS_TO_SCORE, WORDS_A_MINUTE, Load, estimated_loads, planned_loads, span
 from crosstopic.study.records import require_unused, save_study
 from crosstopic.study.setup import checked_design, prepare_study
+from crosstopic.study.summary import compared_in, left_out, notices, unreadable
+from crosstopic.study.workload import (
+    SECONDS_TO_SCORE,
+    WORDS_PER_MINUTE,
+    Load,
+    estimated_loads,
+    planned_loads,
+    span,
+)
 from crosstopic.translation import Translator
 from crosstopic_dashboard.components import actions, jobs, text, translating
 from crosstopic_dashboard.rating.visits import preview_address
@@ -167,6 +174,6 @@ def _workload_table(draft: Draft, assigned: Sequence[Sequence[int]], loads: Sequ
         }
     )
     text.faint(
-        f"The words shown before any tap, at {WORDS_A_MINUTE} a minute, and {SECONDS_TO_SCORE} seconds to score "
+        f"The words shown before any tap, at {WORDS_PER_MINUTE} a minute, and {SECONDS_TO_SCORE} seconds to score "
         "each grouping. Fewer methods, queries or texts shown make it shorter."
     )

@@ -9,7 +9,7 @@ from crosstopic import study
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted
 from crosstopic.study.plan import Study
-from crosstopic.study.records import LONGEST_NOTE, Evaluator, evaluator_of
+from crosstopic.study.records import MAX_NOTE_LENGTH, Evaluator, evaluator_of
 from crosstopic.study.servers import is_local, server_for_links
 from crosstopic_dashboard.components import actions, confirming, text
 from crosstopic_dashboard.state import Outcome, Question, State, current
@@ -60,7 +60,7 @@ def _row(stored: Study, evaluator: Evaluator, server: str) -> None:
         )
         st.text_input(
             f"Note on evaluator {number}",
-            max_chars=LONGEST_NOTE,
+            max_chars=MAX_NOTE_LENGTH,
             placeholder="Name or note",
             label_visibility="collapsed",
             **actions.mirror(

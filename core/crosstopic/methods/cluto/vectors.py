@@ -9,11 +9,11 @@ from crosstopic.data.arrays import Ints
 from crosstopic.features.terms import Terms
 from crosstopic.methods.contract import Partition
 
-FEWEST_ROWS_OF_A_TERM = 3
+MIN_DOCUMENT_FREQUENCY = 3
 
 
 def on_term_vectors(
-    terms: Terms, k: int, cluster: Callable[[sparse.csr_array, int], Ints], fewest: int = FEWEST_ROWS_OF_A_TERM
+    terms: Terms, k: int, cluster: Callable[[sparse.csr_array, int], Ints], fewest: int = MIN_DOCUMENT_FREQUENCY
 ) -> Partition:
     """Return the partition that `cluster` makes of unit tf-idf vectors.
 

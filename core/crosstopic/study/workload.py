@@ -10,11 +10,11 @@ from icu4py.breakers import WordBreaker
 
 from crosstopic.data.documents import Passage, ResultSet
 from crosstopic.study.design import StudyDesign
-from crosstopic.study.glance import at_a_glance
+from crosstopic.study.excerpts import at_a_glance
 from crosstopic.study.instructions import introduction
 from crosstopic.study.plan import Study, Task, assign_queries, assign_tasks, queries_for_each
 
-WORDS_A_MINUTE = 240
+WORDS_PER_MINUTE = 240
 SECONDS_TO_SCORE = 15  # for each grouping; assumed, not measured
 _WORDS_IN_A_NAME = 3  # assumed for a group that has no name yet
 _TEXTS_TO_ESTIMATE_FROM = 200
@@ -26,7 +26,7 @@ class Load(NamedTuple):
 
     @property
     def minutes(self) -> int:
-        return ceil(self.words / WORDS_A_MINUTE + self.groupings * SECONDS_TO_SCORE / 60)
+        return ceil(self.words / WORDS_PER_MINUTE + self.groupings * SECONDS_TO_SCORE / 60)
 
 
 def load_of(study: Study, tasks: Iterable[Task], from_the_start: bool = True) -> Load:

@@ -8,9 +8,9 @@ from crosstopic.formatting import counted, listed
 from crosstopic.languages import UNDETERMINED, language_name
 from crosstopic.study.explaining import titled
 from crosstopic.study.instructions import instructions
-from crosstopic.study.load import Load, load_of, span
 from crosstopic.study.plan import SCALES, Query, Study, Text
 from crosstopic.study.records import evaluators_of, load_study, removals
+from crosstopic.study.workload import Load, load_of, span
 
 _MAX_LANGUAGES_LISTED = 4
 
