@@ -2,6 +2,7 @@ import ipaddress
 import os
 import shutil
 import socket
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,30 +18,73 @@ from support.servers import Server
 
 USERS_CACHE = cache_folder()
 SERVICE_SETTINGS = tuple(f"CROSSTOPIC_{name}" for name in ("TRANSLATOR", "CHAT", "SEARCH", "TIMEOUT", "CONTACT"))
+QUICK_LIST = Path(__file__).with_name("quick.txt")
+SLOW_FIXTURES = {"encoder", "decoder", "originals", "browser"}
 
 settings.register_profile(
-    "quick",
+    "repeatable",
     max_examples=40,
     derandomize=True,
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
-settings.load_profile("quick")
+settings.load_profile("repeatable")
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    """Mark the tests that quick.txt lists. They run first, so that they cannot use what others have loaded."""
+    listed = set(QUICK_LIST.read_text(encoding="utf-8").splitlines()) - {""}
+    for item in items:
+        ids = [node.nodeid for node in item.listchain()] + [item.nodeid.partition("[")[0]]
+        names = {one.removeprefix("tests/") for one in ids}
+        is_listed = names & listed and not {f"not {name}" for name in names} & listed
+        if is_listed and SLOW_FIXTURES.isdisjoint(item.fixturenames) and not item.get_closest_marker("heavy"):
+            item.add_marker("quick")
+    items.sort(key=lambda item: not item.get_closest_marker("quick"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Make a quick test fail if it or one of its fixtures loads a model. Give every other test the encoder."""
+
+    def fail(*arguments):
+        pytest.fail(f"A quick test loaded a model. Exclude it in tests/{QUICK_LIST.name}.")
+
+    with pytest.MonkeyPatch.context() as patch:
+        if item.get_closest_marker("quick"):
+            patch.setattr("crosstopic.models.granite._own_folder", fail)
+            patch.setattr("crosstopic.models.decoder.converted_model", fail)
+            patch.setenv("CROSSTOPIC_MODEL", "not available in quick tests")  # for subprocesses
+        else:
+            item.fixturenames = ["encoder", *item.fixturenames]
+        return (yield)
 
 
 @pytest.fixture(scope="session", autouse=True)
-def encoder(tmp_path_factory):
-    """The real model, downloaded before any test has its network taken away.
-
-    The tests and their subprocesses get a cache of their own, with a copy of the user's converted model.
-    """
-    converted, cache = load_encoder().folder, tmp_path_factory.mktemp("cache")
-    shutil.copytree(converted, cache / "models" / converted.name)
+def cache_of_tests(tmp_path_factory):
+    """The tests and their subprocesses get a cache folder of their own, which is empty at first."""
+    cache = tmp_path_factory.mktemp("cache")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CROSSTOPIC_CACHE", str(cache))
-        yield load_encoder()
+        yield cache
     shutil.rmtree(cache, ignore_errors=True)
+
+
+def copy_of_users_model(load, cache):
+    """Return the model, after loading it in the user's cache, which may download it, and copying it to `cache`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CROSSTOPIC_CACHE", str(USERS_CACHE))
+        converted = load().folder
+    shutil.copytree(converted, cache / "models" / converted.name)
+    return load()
+
+
+@pytest.fixture(scope="session")
+def encoder(cache_of_tests):
+    """The real model. It is downloaded before the test has its network taken away."""
+    return copy_of_users_model(load_encoder, cache_of_tests)
 
 
 @pytest.fixture(scope="session")
@@ -50,15 +94,11 @@ def originals():
 
 
 @pytest.fixture(scope="session")
-def decoder(encoder):
-    """The real model of the built-in translator, likewise, but only if a test asks for it."""
+def decoder(cache_of_tests):
+    """The real model of the built-in translator, only for tests that ask for it."""
     from crosstopic.models.decoder import load_decoder
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CROSSTOPIC_CACHE", str(USERS_CACHE))
-        converted = load_decoder().folder
-    shutil.copytree(converted, cache_folder() / "models" / converted.name)
-    return load_decoder()
+    return copy_of_users_model(load_decoder, cache_of_tests)
 
 
 @pytest.fixture
