@@ -1,16 +1,16 @@
-"""Numbers and long texts as a person reads them."""
+"""Formatting numbers, lists and long texts for people to read."""
 
 from collections.abc import Iterable, Sequence
 
 
 def one_of(choices: Iterable[str]) -> str:
-    """As in "a, b or c"."""
+    """Return the choices as "a, b or c"."""
     *first, last = list(choices) or [""]
     return f"{', '.join(first)} or {last}" if first else last
 
 
 def listed(names: Sequence[str], most: int | None = None, rest: str = "other") -> str:
-    """As in "a, b and c", or with `most` as in "a, b and 3 others"."""
+    """Return the names as "a, b and c", or with `most` as "a, b and 3 others"."""
     if most is not None and len(names) > most:
         names = [*names[: most - 1], counted(len(names) - most + 1, rest)]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -21,14 +21,14 @@ def counted(number: int, noun: str) -> str:
 
 
 def per_cent(share: float) -> str:
-    """Some is never 0%, and most is never 100%."""
+    """Return the share as a percentage, which is 0% or 100% only if the share is exactly that."""
     if 0 < share < 0.01:
         return "<1%"
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def shortened(text: str, letters: int) -> str:
-    """On one line. An ellipsis marks a cut, which falls between words if the script has spaces."""
+    """Return the text on one line, cut to this length with an ellipsis, between words if possible."""
     text = " ".join(text.split())
     if len(text) <= letters:
         return text

@@ -1,4 +1,4 @@
-"""Analyses in the store. docs/storage.md describes the fields."""
+"""Converting a result to and from its stored JSON. docs/storage.md describes the fields."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
@@ -80,7 +80,10 @@ def result_from_json(content: Mapping[str, Any], name: str = "") -> Result:
 
 
 def _vectors_as_text(result: Result) -> str | None:
-    """The user's own vectors, without which later edits would work in another space."""
+    """Return the user's own vectors in Base64, or None.
+
+    They are stored because later edits need the same vectors.
+    """
     if (vectors := result.settings.options.get("vectors")) is None:
         return None
     from crosstopic.features.embeddings import own_vectors

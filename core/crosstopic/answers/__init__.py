@@ -1,4 +1,4 @@
-"""What hurts, what rises and who differs: topics set against ratings, dates, groups and an earlier period."""
+"""Findings: how topics relate to ratings, dates, groups and an earlier period."""
 
 from crosstopic.answers.asking import changes, choose_columns, findings, notes, questions, ratings, trends
 from crosstopic.answers.significance import Finding

@@ -1,4 +1,4 @@
-"""The questions as the library offers them. Their keywords are those of `Questions`."""
+"""The public functions for findings. Their keywords are the fields of `Questions`."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ from crosstopic.answers.by_date import periods_of
 from crosstopic.answers.by_period import changes_of
 from crosstopic.answers.by_rating import ratings_of
 from crosstopic.answers.gathering import answers_of
-from crosstopic.answers.rows import rows_of
+from crosstopic.answers.rows import counted_rows
 from crosstopic.answers.significance import Finding
 from crosstopic.columns.deciding import NO_DATES, NO_RATINGS, columns_of
 from crosstopic.errors import CrosstopicError
@@ -19,24 +19,27 @@ if TYPE_CHECKING:
 
 
 def findings(result: Analysis, **choices: Any) -> list[Finding]:
-    """What is unlikely to be chance, in plain sentences: changes, ratings, trends, groups and then languages."""
+    """Return the significant findings in this order: changes, ratings, trends, groups and languages."""
     return answers_of(choose_columns(result, **choices) if choices else result).findings
 
 
 def notes(result: Analysis) -> list[str]:
-    """How the columns were read, and what was not tested and why. Questions come first, and name their setting."""
+    """Return notes on how the columns were read, and what was not tested and why.
+
+    Notes that ask for a setting come first.
+    """
     return [note.text for note in answers_of(result).notes]
 
 
 def questions(result: Analysis) -> Questions:
-    """The columns that findings are about, whether they were chosen or found. None where there is none."""
+    """Return the columns that findings are about, whether chosen or detected. A missing column is None."""
     columns = columns_of(result)
     rating, date = (role.column if role.read else None for role in (columns.rating, columns.date))
     return replace(result.questions, rating_column=rating, date_column=date, group_columns=columns.groups)
 
 
 def choose_columns(result: AnyAnalysis, **choices: Any) -> AnyAnalysis:
-    """The result with these choices kept, for its findings, its exports and the periods that follow it."""
+    """Return the result with these column settings, which its findings, exports and later periods then use."""
     chosen = replace(result, questions=result.questions.changed(choices))
     columns = columns_of(chosen)
     for role in (columns.rating, columns.date):
@@ -46,12 +49,14 @@ def choose_columns(result: AnyAnalysis, **choices: Any) -> AnyAnalysis:
 
 
 def ratings(result: Analysis, column: str | None = None) -> "pd.DataFrame":
-    """By topic id: label, rated (rows), mean, and pull, which is the mean of all less the mean without the topic.
+    """Return a frame by topic id, with label, rated (the number of rows), mean and pull.
+
+    The pull is the overall mean minus the mean without the topic.
 
     The topic that harms the mean most comes first. `attrs` has the `column`, the `mean` of all, the `scale` as its
     lowest and highest rating, and whether the "highest" or the "lowest" is `best`.
     """
-    rating, rows = columns_of(result, rating_column=column).rating.required(NO_RATINGS), rows_of(result)
+    rating, rows = columns_of(result, rating_column=column).rating.required(NO_RATINGS), counted_rows(result)
     found = ratings_of(rows, rating)
     table = rows.table({"rated": found.rated, "mean": found.means, "pull": found.pulls})
     best = "lowest" if rating.lowest_is_best else "highest"
@@ -60,11 +65,13 @@ def ratings(result: Analysis, column: str | None = None) -> "pd.DataFrame":
 
 
 def trends(result: Analysis, column: str | None = None, by: str | None = None) -> "pd.DataFrame":
-    """By topic id: label, and its share of the texts of each "week", "month" and so on, headed by its first day.
+    """Return a frame by topic id, with the label and the topic's share of the texts in each period.
+
+    `by` is "week", "month" and so on. Each period's column is named by its first day.
 
     `attrs` has the `column`, the period (`by`), and each period's number of `rows`. Empty periods are left out.
     """
-    dates, rows = columns_of(result, date_column=column).date.required(NO_DATES), rows_of(result)
+    dates, rows = columns_of(result, date_column=column).date.required(NO_DATES), counted_rows(result)
     periods = periods_of(rows, dates, by)
     starts = periods.starts if periods.unit == "hour" else [start.date() for start in periods.starts]
     table = rows.table(dict(zip(starts, (periods.counts / periods.sizes).T, strict=True)))
@@ -73,7 +80,9 @@ def trends(result: Analysis, column: str | None = None, by: str | None = None) -
 
 
 def changes(result: Analysis) -> "pd.DataFrame":
-    """For a result of `assign`, by topic id: label, new, size, share, earlier_size and earlier_share.
+    """Return a frame by topic id, with label, new, size, share, earlier_size and earlier_share.
+
+    It needs a result of `assign`.
 
     An earlier topic that got no text is there too, with size 0.
     """

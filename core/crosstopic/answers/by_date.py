@@ -1,4 +1,4 @@
-"""What rises: each topic's share by period, and the moment at which it changed."""
+"""Trends: each topic's share by period, and the time at which it changed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +32,10 @@ def periods_of(rows: Rows, dates: Dates, unit: str | None = None) -> Periods:
 
 
 def trend_findings(rows: Rows, dates: Dates, groups: Sequence[Groups]) -> list[Tested]:
-    """For each topic, the likeliest of a rise or a fall at any moment, and a peak in any one period."""
+    """Return for each topic its most significant rise, fall or peak, if any may be significant.
+
+    A rise and a fall are tested at every boundary between periods, and a peak in every period.
+    """
     periods, topics = periods_of(rows, dates), rows.result.clusters
     if (count := len(periods.starts)) < 2:
         return []
@@ -41,7 +44,7 @@ def trend_findings(rows: Rows, dates: Dates, groups: Sequence[Groups]) -> list[T
     inside = np.hstack([totals - before, before, periods.counts])
     sizes = np.concatenate([dated - before_size, before_size, periods.sizes])
     chances = chance_of_more(inside, sizes, totals, dated)
-    adjusted = (chances / _shares_of_the_risk(before_size / dated)).min(axis=1) * len(topics)
+    adjusted = (chances / _bonferroni_weights(before_size / dated)).min(axis=1) * len(topics)
     is_dated, found = periods.numbers >= 0, []
     numbers = periods.numbers[is_dated]
     mixes = [one._replace(cells=one.cells[is_dated]) for one in groups]
@@ -65,8 +68,11 @@ def trend_findings(rows: Rows, dates: Dates, groups: Sequence[Groups]) -> list[T
     return sorted(found, key=lambda one: one.finding.against - one.finding.value)
 
 
-def _shares_of_the_risk(earlier: Numbers) -> Numbers:
-    """For the rises, falls and peaks. Half is for the cut in the middle, where a steady trend shows best."""
+def _bonferroni_weights(earlier: Numbers) -> Numbers:
+    """Return the share of the significance level for each rise, fall and peak.
+
+    Half goes to the boundary nearest the middle, where a steady trend is easiest to detect.
+    """
     cuts = len(earlier)
     shares = np.full(3 * cuts + 1, 0.5 / (3 * cuts + 1))
     shares[np.abs(earlier - 0.5).argmin() + np.array([0, cuts])] += 0.25

@@ -1,4 +1,4 @@
-"""Who differs: the groups and languages in which a topic is more common than elsewhere."""
+"""Finding the groups and languages in which a topic is more common than elsewhere."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from crosstopic.answers.significance import Finding, chance_of_more
 from crosstopic.formatting import per_cent, shortened
 from crosstopic.languages import language_name
 
-_FEWEST_ROWS = 5  # a smaller group is not tested, and so does not raise the bar for the others
+_FEWEST_ROWS = 5  # smaller groups are not tested, so they add nothing to the Bonferroni correction
 _MOST_GROUPS = 200
 _LONGEST_NAME = 60
 
@@ -26,7 +26,10 @@ def _testable_groups(rows: Rows, cells: Sequence[str]) -> list[str]:
 
 
 def group_findings(rows: Rows, cells: Sequence[str], column: str) -> list[Finding]:
-    """Without a `column`, the cells are languages. A row with an empty cell is not one of "the others" either."""
+    """Return the groups in which a topic may be significantly more common.
+
+    If `column` is empty, the cells are languages. Rows with an empty cell are left out of both sides of the test.
+    """
     groups = _testable_groups(rows, cells)
     number, topics = {group: n for n, group in enumerate(groups)}, rows.result.clusters
     counts, sizes = rows.counted_by(np.array([number.get(cell, len(groups)) if cell else -1 for cell in cells]))

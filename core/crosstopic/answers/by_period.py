@@ -1,4 +1,4 @@
-"""What changed: each topic's share beside that of the earlier period."""
+"""Comparing each topic's share with its share in the earlier period."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from crosstopic.data.clusters import OTHER
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted, per_cent
 
-_MOST_DRIFT = 0.05  # in the share of rows that count, for two periods' shares of all rows to be comparable
+_MOST_COUNTED_SHARE_CHANGE = 0.05  # above this, two periods' shares of all rows are not comparable
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Change:
     id: int
     label: str
     is_new: bool
-    size: int  # input rows now, without those that do not count
+    size: int  # counted input rows in this period
     earlier_size: int | None  # None for a part of a topic that was split since
     share: float
     earlier_share: float | None
@@ -41,7 +41,10 @@ class _Members(NamedTuple):
 
 
 def with_earlier_rows(new: AnyAnalysis, old: Analysis) -> AnyAnalysis:
-    """The result of `assign`, with what its baseline must know of the earlier rows, to compare like with like."""
+    """Return the result of `assign` with a complete baseline, so that both periods are counted in the same way.
+
+    It adds the earlier rows that are not counted, the rows that both periods have, and the earlier group columns.
+    """
     assert new.baseline
     earlier, now = columns_of(old), columns_of(new).contents.table
     table = earlier.contents.table
@@ -54,18 +57,24 @@ def with_earlier_rows(new: AnyAnalysis, old: Analysis) -> AnyAnalysis:
     )
     said = f"The earlier period already held {counted(len(baseline.seen), 'row')}. Changes leave them out."
     rating, asked = earlier.rating.read, new.questions
-    if rating and rating.lowest_is_best and rating.column in now.headings:  # a few new texts may not show it
+    if rating and rating.lowest_is_best and rating.column in now.headings:  # too few new texts may not show this
         asked = replace(asked, rating_column=rating.column, best_rating="lowest")
     return replace(new, baseline=baseline, questions=asked, notices=(*new.notices, *[said] * bool(baseline.seen)))
 
 
 def has_comparable_sizes(result: Analysis) -> bool:
-    """Whether shares of all rows can be set side by side. If fewer rows are blank now, every such share rises."""
-    return abs(float(_counted_now(result).mean() - _counted_before(_baseline(result)).mean())) <= _MOST_DRIFT
+    """Return whether shares of all rows can be compared between the periods.
+
+    They cannot if the share of uncounted rows changed: with fewer blank rows, every topic's share rises.
+    """
+    return (
+        abs(float(_counted_now(result).mean() - _counted_before(_baseline(result)).mean()))
+        <= _MOST_COUNTED_SHARE_CHANGE
+    )
 
 
 def changes_of(result: Analysis) -> list[Change]:
-    """This period's topics, then the earlier ones that got no text, then Other."""
+    """Return this period's topics, then the earlier ones that got no text, then Other."""
     now, before = _counted_now(result), _counted_before(_baseline(result))
     changes = []
     for id, label, is_new, rows, earlier_rows in _members(result):
@@ -77,7 +86,7 @@ def changes_of(result: Analysis) -> list[Change]:
 
 
 def change_findings(rows: Rows, groups: Sequence[Groups]) -> list[Tested]:
-    """New topics come first, then the largest rise."""
+    """Return the possible findings on changes: new topics first, then the largest rise."""
     result, baseline = rows.result, _baseline(rows.result)
     changes = [change for change in changes_of(result) if change.id != OTHER and change.earlier_size is not None]
     is_counted = np.concatenate([_counted_before(baseline), _counted_now(result)])
@@ -86,7 +95,8 @@ def change_findings(rows: Rows, groups: Sequence[Groups]) -> list[Tested]:
     if not size or not earlier_size:
         return []
     now, before = (np.array([getattr(c, name) for c in changes], int) for name in ("size", "earlier_size"))
-    # A new topic was picked for being new, so it is tested against the most that it can have had unnoticed.
+    # A new topic was selected for being rare before, which biases the test. So it is tested against the largest
+    # earlier count with which it would still be called new.
     at_most = np.where([c.is_new for c in changes], (HAS_GROWN * now * earlier_size / size).astype(int), before)
     rise = chance_of_more(now, np.array(size), now + at_most, size + earlier_size)
     fall = chance_of_more(before, np.array(earlier_size), now + before, size + earlier_size)

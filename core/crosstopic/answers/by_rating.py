@@ -1,4 +1,4 @@
-"""What hurts: each topic's mean rating, and how far it pulls the mean of all."""
+"""Each topic's mean rating, and how far it moves the overall mean."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ _EFFECTS = {  # by whether the lowest rating is the best
 @dataclass(frozen=True)
 class Ratings:
     values: Numbers  # of the rows that have one
-    rated: Numbers  # by topic, as are the rest
+    rated: Numbers  # the number of rated rows, by topic
     sums: Numbers
 
     @property
@@ -46,7 +46,7 @@ def ratings_of(rows: Rows, rating: Rating) -> Ratings:
 
 
 def rating_findings(rows: Rows, rating: Rating) -> list[Finding]:
-    """The one that harms the mean most comes first."""
+    """Return the topics whose mean rating may differ significantly, the most harmful first."""
     ratings, topics = ratings_of(rows, rating), rows.result.clusters
     if not ratings.values.size:
         return []

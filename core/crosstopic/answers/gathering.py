@@ -11,7 +11,7 @@ from crosstopic.answers.by_group import group_findings, has_testable_groups
 from crosstopic.answers.by_mix import Groups, Tested
 from crosstopic.answers.by_period import change_findings
 from crosstopic.answers.by_rating import rating_findings
-from crosstopic.answers.rows import Rows, rows_of
+from crosstopic.answers.rows import Rows, counted_rows
 from crosstopic.answers.significance import RISK, Finding
 from crosstopic.columns.deciding import Columns, columns_of
 from crosstopic.columns.notes import Note
@@ -25,14 +25,14 @@ class Answers(NamedTuple):
 
 
 def answers_of(result: Analysis) -> Answers:
-    """The findings and the notes.
+    """Return the findings and the notes.
 
-    The risk of any false finding is shared equally among the columns, and then among each one's comparisons
+    The significance level is divided equally among the columns, and then among each column's comparisons
     (Bonferroni), which holds however the comparisons depend on each other.
     """
     if result.original:
         return _only(answers_of(result.original), {"", *result.column_names})
-    columns, rows = columns_of(result), rows_of(result)
+    columns, rows = columns_of(result), counted_rows(result)
     families = _families(rows, columns)
     tested = [
         one._replace(finding=replace(one.finding, chance=chance))
@@ -49,7 +49,7 @@ def answers_of(result: Analysis) -> Answers:
 
 
 def _families(rows: Rows, columns: Columns) -> list[list[Tested]]:
-    """The possible findings of each column that can be tested."""
+    """Return the possible findings of each column that can be tested."""
     table, languages = columns.contents.table, columns.contents.sure_languages
     is_chosen = rows.result.questions.group_columns is not None
     groups = [Groups(heading, np.array(table.cells(heading), object), is_chosen) for heading in columns.groups]
@@ -77,6 +77,7 @@ def _mix_note(result: Analysis, tested: list[Tested], heading: str) -> Note:
 
 
 def _only(answers: Answers, kept: set[str]) -> Answers:
+    """Return the findings and notes that are only about the `kept` columns."""
     findings = [finding for finding in answers.findings if finding.column in kept]
     notes = [note for note in answers.notes if kept.issuperset(note.columns)]
     is_whole = len(findings) == len(answers.findings) and all(n in notes for n in answers.notes if n.is_question)

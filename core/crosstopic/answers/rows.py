@@ -1,4 +1,7 @@
-"""Which of the input rows have each topic. Rows without text, and records that came twice, are not counted."""
+"""The membership table as a sparse matrix for the tests.
+
+Rows without text and duplicate records are not counted.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,30 +22,32 @@ if TYPE_CHECKING:
 class Rows:
     result: Analysis
     is_counted: Numbers  # by input row
-    mentions: (
-        sparse.csr_array
-    )  # (groups, rows): 1 where a counted row has the topic. Other is last, if it has rows.
+    # (groups, rows): 1 where a counted row has the topic. Other is last, if it has rows.
+    mentions: sparse.csr_array
 
     def having(self, topic: int) -> Numbers:
-        """By row, whether it has the topic at this place in the result's groups."""
+        """Return for each row whether it has the topic with this index in the result's groups."""
         return np.asarray(self.mentions[[topic]].toarray()[0] > 0)
 
     def counted_by(self, numbers: Numbers) -> tuple[Numbers, Numbers]:
-        """Rows by topic and number, and all rows by number. A row with a negative number counts nowhere."""
+        """Return the counts of rows by topic and number, and the totals by number.
+
+        `numbers` gives each row's group or period. A row with a negative number is not counted.
+        """
         known = np.flatnonzero((numbers >= 0) & self.is_counted)
         shape = len(numbers), int(numbers.max()) + 1
         one_hot = sparse.csr_array((np.ones(len(known), np.int64), (known, numbers[known])), shape=shape)
         return (self.mentions @ one_hot).toarray(), one_hot.sum(axis=0)
 
     def table(self, columns: dict[Any, Sequence[Any] | Numbers]) -> "pd.DataFrame":
-        """A row for each topic, by id, as in `Result.summary`."""
+        """Return a row for each topic, by id, as in `Result.summary`."""
         import pandas as pd
 
         ids = pd.Index([group.id for group in self.result.groups], name="id")
         return pd.DataFrame({"label": [group.label for group in self.result.groups], **columns}, ids)
 
 
-def rows_of(result: Analysis) -> Rows:
+def counted_rows(result: Analysis) -> Rows:
     is_counted = columns_of(result).contents.is_counted
     members = [result.membership.rows_of(group.id) for group in result.groups]
     rows, starts = np.concatenate(members), np.cumsum([0, *map(len, members)])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_rating import ratings_of
-from crosstopic.answers.rows import rows_of
+from crosstopic.answers.rows import counted_rows
 from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.table import table_of
 from crosstopic.corpus.points import sources_of
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def topic_figures(result: Analysis, with_ratings: bool = True) -> dict[int, dict[str, Any]]:
-    """By id, for each topic and Other, those that apply of: points, new, earlier_share, mean_rating and pull."""
+    """Return, by topic id, those that apply of: points, new, earlier_share, mean_rating and pull."""
     figures: dict[int, dict[str, Any]] = {group.id: {} for group in result.groups}
     for group in result.groups:
         if result.collection.is_split:
@@ -27,7 +27,7 @@ def topic_figures(result: Analysis, with_ratings: bool = True) -> dict[int, dict
             figures[group.id]["new"] = result.is_new(group)
             figures[group.id]["earlier_share"] = None if earlier is None else earlier / result.baseline.size
     if with_ratings and (rating := columns_of(result).rating.read):
-        ratings = ratings_of(rows_of(result), rating)
+        ratings = ratings_of(counted_rows(result), rating)
         for name, values in {"mean_rating": ratings.means, "pull": ratings.pulls}.items():
             for group, value in zip(result.groups, values.tolist(), strict=True):
                 figures[group.id][name] = None if math.isnan(value) else round(value, 3)
@@ -35,7 +35,7 @@ def topic_figures(result: Analysis, with_ratings: bool = True) -> dict[int, dict
 
 
 def source_columns(result: Analysis) -> dict[str, list[Any]]:
-    """Each input row's own columns, its language, and the lists of its topics' `clusters` (ids) and `labels`.
+    """Return each input row's own columns, its language, and lists of its `clusters` (ids) and `labels`.
 
     A row is in Other only if it has no topic at all.
     """
@@ -47,7 +47,10 @@ def source_columns(result: Analysis) -> dict[str, list[Any]]:
 
 
 def source_rows(result: Analysis) -> "pd.DataFrame":
-    """A row for each input row, with all of its topics in `clusters` and `labels`. A pandas index is kept."""
+    """Return a frame with each input row, and all its topics in `clusters` and `labels`.
+
+    A pandas index is kept.
+    """
     import pandas as pd
 
     return pd.DataFrame(source_columns(result), sources_of(result.collection).frame_index)

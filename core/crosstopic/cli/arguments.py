@@ -27,21 +27,24 @@ Output = Annotated[
 
 
 def flags_of(*groups: type, without: tuple[str, ...] = (), **helps: str) -> Group:
-    """The flags of declared settings. `helps` are for those that mean something else in one command."""
+    """Return the flags of the settings classes.
+
+    `helps` replaces the help of settings, by name, for one command.
+    """
     options = declared(*groups, without=without)
     for name, option in options.items():
-        options[name] = replace(option, help=helps.get(name) or f"{option.help} {_offer(name)}".strip())
+        options[name] = replace(option, help=helps.get(name) or f"{option.help} {_registry_help(name)}".strip())
     return Group.declaring(options)
 
 
-def _offer(setting: str) -> str:
-    """What the registries know of a setting."""
+def _registry_help(setting: str) -> str:
+    """Return a sentence for a flag's help: the setting's choices, or the sources and translators that use it."""
     offers = {"method": one_of(METHODS), "source": sources_on_offer(), "translator": translators_on_offer()}
     if setting in offers:
         return f"One of {offers[setting]}."
-    takers = [name for name, kind in SOURCES.items() if setting in kind.takes]
-    takers += [name for name, kind in TRANSLATORS.items() if setting in kind.takes]
-    return f"For {one_of(takers)}." if takers else ""
+    users = [name for name, kind in SOURCES.items() if setting in kind.takes]
+    users += [name for name, kind in TRANSLATORS.items() if setting in kind.takes]
+    return f"For {one_of(users)}." if users else ""
 
 
 ReadingFlags = Annotated[Keywords, flags_of(Reading)]
@@ -91,7 +94,7 @@ def _method_options(
 
 
 def clustering_flags(without: tuple[str, ...] = (), **helps: str) -> Group:
-    """The keywords of `cluster`: its settings, the method's options and the translator."""
+    """Return the flags for the keywords of `cluster`: its settings, the method's options and the translator."""
     settings_flags = flags_of(Settings, without=without, **helps)
 
     def keywords(
@@ -105,7 +108,7 @@ def clustering_flags(without: tuple[str, ...] = (), **helps: str) -> Group:
 
 
 def files_named(keywords: Keywords) -> list[str]:
-    """What among a clustering's keywords may name a file that is read, as the value of vectors does."""
+    """Return the values among a clustering's keywords that may name an input file, such as that of vectors."""
     owners = [name for name, option in declared(Settings).items() if not option.in_dashboard]
     return [value for value in (*keywords["options"].values(), *map(keywords.get, owners)) if value]
 
@@ -121,7 +124,7 @@ class Search:
 
 def search_flags(without: tuple[str, ...] = ()) -> Group:
     settings_flags = flags_of(SearchSettings, Access, without=("documents", *without))
-    about_files = f"{declared(Access)['documents'].help} {_offer('documents')}"
+    about_files = f"{declared(Access)['documents'].help} {_registry_help('documents')}"
 
     def search(
         *,

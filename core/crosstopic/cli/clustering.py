@@ -34,7 +34,8 @@ def search(
 ) -> None:
     """Search in several languages and cluster the results. The query is sent to the source."""
     delivery, progress = delivery.checked([*search.searched.files, *a.files_named(settings)]), ProgressLine()
-    get_method(parsed(Settings, settings).method).checked(settings["options"])  # before any request is spent
+    # Validate before any request is sent.
+    get_method(parsed(Settings, settings).method).checked(settings["options"])
     documents = crosstopic.search(query, **search.keywords(), translator=settings["translator"], progress=progress)
     say(f"Searched for {', '.join(f'{code}={text}' for code, text in documents.query_translations.items())}")
     if not documents:

@@ -1,4 +1,4 @@
-"""The commands, gathered. They import the library when they run, so that --help is instant."""
+"""The list of commands. Each imports the library only when it runs, so that --help is quick."""
 
 import typer
 

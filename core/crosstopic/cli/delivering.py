@@ -1,4 +1,4 @@
-"""Handing over a result: to the store, and to the screen or a file."""
+"""Saving a result in the store, and printing it or writing it to a file."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -44,11 +44,14 @@ class Delivery:
     questions: Annotated[Keywords, flags_of(Questions)]
 
     def checked(self, inputs: Iterable[str] = ()) -> "Delivery":
-        """With its format settled before the work, so that a slip costs no time."""
+        """Return a copy with the format chosen.
+
+        It is called before the work, so that a mistake is reported at once.
+        """
         return replace(self, format=choose_format(self.format, self.output, FORMATS, inputs))
 
     def of(self, documents: Iterable[Document]) -> "Delivery":
-        """With its columns checked against the input. A heading may itself hold commas."""
+        """Return a copy with its columns validated against the input. A heading may itself contain commas."""
         headings, asked = column_names(documents), Questions().changed(self.questions)
         for name in filter(None, [asked.rating_column, asked.date_column, *(asked.group_columns or ())]):
             if name not in (*headings, NO_COLUMN):
@@ -60,11 +63,14 @@ class Delivery:
         return replace(self, columns=require_columns(wanted, headings))
 
     def deliver(self, result: Result, save: str | None = None) -> None:
-        """The work is lost only if both the store and the output fail."""
+        """Save the result if asked, and write it.
+
+        It is written even if saving fails, so that the work is not lost.
+        """
         if self.questions:
             result = crosstopic.answers.choose_columns(result, **self.questions)
         say(*result.notices)
-        if self.format == "html":  # whose reader cannot answer them
+        if self.format == "html":  # the report's reader cannot answer questions on columns, so ask them here
             from crosstopic.answers.gathering import answers_of
 
             say(*(note.text for note in answers_of(result).notes if note.is_question))

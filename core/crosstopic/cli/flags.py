@@ -1,4 +1,4 @@
-"""Flags that travel together. A command asks for a group with one parameter, and gets one value for it."""
+"""Groups of flags. A command declares a group as one parameter, and receives one value for it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from crosstopic.cli.terminal import speak_of
+from crosstopic.cli.terminal import set_flag_names
 from crosstopic.errors import CrosstopicError
 from crosstopic.settings.declaration import Kind, Option
 
@@ -24,20 +24,20 @@ _FLAG_OF_SETTING = {"options": "option", "documents": "file"}  # where they diff
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Used as `Annotated[TYPE, group]`. `gather` is called with the flags' values, by name."""
+    """Flags that are used as `Annotated[TYPE, group]`. `gather` is called with the flags' values, by name."""
 
     flags: tuple[Parameter, ...]
     gather: Callable[..., Any]
 
     @classmethod
     def of(cls, gather: Callable[..., Any]) -> "Group":
-        """From a function or a dataclass, whose own parameters are flags or further groups."""
-        spread = _spread(gather)
-        return cls(tuple(signature(spread).parameters.values()), spread)
+        """Return the group for a function or a dataclass, whose own parameters are flags or further groups."""
+        expanded = _with_groups_expanded(gather)
+        return cls(tuple(signature(expanded).parameters.values()), expanded)
 
     @classmethod
     def declaring(cls, options: Mapping[str, Option]) -> "Group":
-        """A flag for each option. The group's value holds those that were given, as keywords for the library."""
+        """Return a group with a flag for each option. Its value is a dict of the flags that were given."""
 
         def given(**values: Any) -> dict[str, Any]:
             return {
@@ -50,13 +50,13 @@ class Group:
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as Typer needs it, with a parameter for each flag. Its messages name those flags."""
-    spread = _spread(command)
+    """Return the command with a parameter for each flag, as Typer needs it. Its messages name those flags."""
+    expanded = _with_groups_expanded(command)
 
-    @wraps(spread)
+    @wraps(expanded)
     def run(**values: Any) -> None:
-        speak_of(_terms(signature(spread)))
-        spread(**values)
+        set_flag_names(_terms(signature(expanded)))
+        expanded(**values)
 
     return run
 
@@ -87,8 +87,8 @@ def _flag(name: str, option: Option) -> Parameter:
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-def _spread(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function with each group's flags in the group's place."""
+def _with_groups_expanded(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Return the function with each group parameter replaced by the group's flags."""
     own = signature(function).parameters
     groups = {name: part for name in own for part in get_args(own[name].annotation) if isinstance(part, Group)}
     flags = [flag for name in own for flag in (groups[name].flags if name in groups else [own[name]])]
@@ -108,7 +108,7 @@ def _spread(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _terms(command: Signature) -> dict[str, str]:
-    """How each setting is given to this command."""
+    """Return the flag by which this command takes each setting."""
     from crosstopic.display.messages import method_options
 
     flags = {

@@ -14,14 +14,15 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.storage.folders import cache_folder, data_folder
 
 _MATRIX = re.compile(r"((.*)\.mat)(?:\.gz)?", re.IGNORECASE)
-_BESIDE_A_MATRIX = (".rclass", ".clabel")
-_TELLING_BYTES = 256  # a file that begins with as many of the piped bytes is where they come from
+_MATRIX_SIDE_FILES = (".rclass", ".clabel")
+_BYTES_TO_COMPARE = 256  # if a file and the pipe begin with the same bytes, the file is taken to be the input
 
 
 def check_output(output: Path | None, inputs: Iterable[str] = ()) -> None:
-    """`inputs` are as typed, and need not all be files.
+    """Raise an error if the output is an input or one of Crosstopic's own files, or has no folder.
 
-    Files are compared by identity, so no spelling or link gets past. Without `output`, standard output is checked.
+    `inputs` are as typed, and need not all be files. Files are compared by device and inode, so links and other
+    spellings are detected too. Without `output`, standard output is checked.
     """
     inputs = list(inputs)
     if output and not _expanded(output).parent.is_dir():
@@ -31,7 +32,7 @@ def check_output(output: Path | None, inputs: Iterable[str] = ()) -> None:
     target, shown = (_identity(_expanded(output)), output) if output else (_identity(1), "Standard output")
     if any(_is_same(path, target, output) for path in _own_files()):
         raise CrosstopicError(f"{shown} is one of Crosstopic's own files. Write the result to another file.")
-    # The shell has emptied the target of ">" already, and that may be a new file in an input folder.
+    # The shell has already emptied the target of ">". It may be a new file in an input folder, so it is allowed.
     if target and (output or os.fstat(1).st_size):
         is_read = any(_identity(source) == target for name in inputs for source in _sources(name))
         if is_read or (output and "-" in inputs and _is_piped_in(_expanded(output))):
@@ -43,7 +44,10 @@ def _expanded(path: str | Path) -> Path:
 
 
 def _identity(file: Path | int) -> tuple[int, int] | None:
-    """Of a regular file, given by path or descriptor. A terminal or a pipe may be both read and written."""
+    """Return the device and inode of a regular file, given by path or descriptor.
+
+    Anything else gives None, because a terminal or a pipe may be both read and written.
+    """
     with suppress(OSError, ValueError):
         if stat.S_ISREG((found := os.stat(file)).st_mode):
             return found.st_dev, found.st_ino
@@ -51,7 +55,7 @@ def _identity(file: Path | int) -> tuple[int, int] | None:
 
 
 def _is_same(path: Path, target: tuple[int, int] | None, output: Path | None) -> bool:
-    """By name as well, since the store may not exist until the command has run."""
+    """Return whether the path is the output. Names are compared too, because the store may not exist yet."""
     by_name = output is not None and os.path.realpath(_expanded(output)) == os.path.realpath(path)
     return by_name or (target is not None and _identity(path) == target)
 
@@ -64,21 +68,21 @@ def _own_files() -> Iterator[Path]:
 
 
 def _sources(name: str) -> Iterator[Path | int]:
-    """Every file that reading the input may open."""
+    """Yield every file that reading the input may open."""
     path = _expanded(name)
     yield 0 if name == "-" else path
     yield from (Path(folder, file) for folder, _, files in os.walk(path) for file in files)
     if matrix := _MATRIX.fullmatch(str(path)):
-        yield from (Path(base + ending) for base in matrix.groups() for ending in _BESIDE_A_MATRIX)
+        yield from (Path(base + ending) for base in matrix.groups() for ending in _MATRIX_SIDE_FILES)
 
 
 def _is_piped_in(path: Path) -> bool:
-    """As in `cat FILE | crosstopic cluster - -o FILE`, where only the bytes give it away."""
+    """Return whether standard input begins like the file, as in `cat FILE | crosstopic cluster - -o FILE`."""
     stream = getattr(sys.stdin, "buffer", None)
     if not isinstance(stream, io.BufferedReader) or stream.isatty():
         return False
     with suppress(OSError), path.open("rb") as file:
-        head = file.read(_TELLING_BYTES)
-        piped = stream.peek(_TELLING_BYTES)[:_TELLING_BYTES]
+        head = file.read(_BYTES_TO_COMPARE)
+        piped = stream.peek(_BYTES_TO_COMPARE)[:_BYTES_TO_COMPARE]
         return bool(head) and piped == head and _identity(0) is None
     return False

@@ -1,4 +1,4 @@
-"""Starting a command, and ending it with a message or in silence, however it fails."""
+"""Starting a command, and turning expected failures into a message and an exit status."""
 
 import io
 import signal
@@ -10,20 +10,20 @@ from crosstopic import __version__
 from crosstopic.cli.terminal import say
 from crosstopic.errors import CrosstopicError
 
-_INTERRUPTED = 128 + signal.SIGINT  # the status by which shells know Ctrl-C
+_INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells use for Ctrl-C
 
 
 def main() -> None:
     interrupted = _watch_for_interrupt()
-    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # closed by the caller, so empty
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # if the caller closed it, read it as empty
     try:
         _run(sys.argv[1:])
     except BaseException as error:
-        if interrupted.is_set():  # whatever was raised: a library that is being imported turns it into its own
+        if interrupted.is_set():  # a library that is being imported may turn Ctrl-C into another exception
             sys.exit(_INTERRUPTED)
         if not isinstance(error, CrosstopicError | OSError):
             raise
-        if not isinstance(error, BrokenPipeError):  # the reader has seen enough, as `head` does
+        if not isinstance(error, BrokenPipeError):  # the next program closed the pipe, as `head` does
             say(f"Error: {error}")
         sys.exit(1)
     finally:
@@ -42,7 +42,10 @@ def _run(arguments: list[str]) -> None:
 
 
 def _watch_for_interrupt() -> Event:
-    """The first Ctrl-C lets the command tidy up. A second ends it at once."""
+    """Return an event that Ctrl-C sets.
+
+    The first Ctrl-C lets the command clean up, and a second ends it at once.
+    """
     interrupted = Event()
 
     def interrupt(*_: object) -> None:
@@ -56,7 +59,7 @@ def _watch_for_interrupt() -> Event:
 
 
 def _drop_unwritable_output() -> None:
-    """Or Python would try once more as it exits, and complain."""
+    """Close output streams that cannot be flushed. Otherwise Python tries again at exit, and prints an error."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

@@ -78,7 +78,7 @@ def invite(
     if add:
         add_evaluators(name, add)
     emit_records(invitations(name, server), format, None)
-    _warn_if_unserved(server)
+    _warn_if_no_dashboard(server)
 
 
 @app.command()
@@ -111,10 +111,10 @@ def revoke(name: str, evaluator: Number, server: Server = None) -> None:
     renewed = records.revoke(name, evaluator)
     say(f"The old link of {renewed.name} no longer works.")
     emit(renewed.link(server or servers.server_for_links()))
-    _warn_if_unserved(server)
+    _warn_if_no_dashboard(server)
 
 
-def _warn_if_unserved(server: str | None) -> None:
+def _warn_if_no_dashboard(server: str | None) -> None:
     from crosstopic.study.servers import running_server
 
     if not server and not running_server():
@@ -156,12 +156,12 @@ def results(
     if format == "html":
         emit(study_report(report if is_file else study), output)
     elif format == "table":
-        emit(_in_words(report), output)
+        emit(_report_as_text(report), output)
     else:
         emit_records(method_rows(report), format, output, report)
 
 
-def _in_words(report: dict[str, Any]) -> str:
+def _report_as_text(report: dict[str, Any]) -> str:
     from crosstopic.study import explaining
     from crosstopic.study.results import method_rows
 

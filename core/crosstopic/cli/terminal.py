@@ -16,29 +16,29 @@ from crosstopic.errors import CrosstopicError
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LAYOUT = re.compile(r"(\r?\n|\t)")
-_QUIET_SECONDS = 1
-_LOG_SECONDS = 10
+_SECONDS_BEFORE_PROGRESS = 1
+_SECONDS_BETWEEN_LOG_LINES = 10
 _flags: ContextVar[Mapping[str, str]] = ContextVar("the running command's flags, by setting")
 
 
 def printable(text: str) -> str:
-    """Users' text must not be able to steer the terminal."""
+    """Return the text without control characters, so that users' text cannot send commands to the terminal."""
     return _CONTROL.sub(" ", text)
 
 
 def _for_terminal(data: bytes) -> bytes:
-    """The output without control characters, other than its line ends and tabs."""
+    """Return the output without control characters, other than its line ends and tabs."""
     parts = _LAYOUT.split(data.decode(errors="replace"))
     parts[::2] = map(printable, parts[::2])
     return "".join(parts).encode()
 
 
-def speak_of(flags: Mapping[str, str]) -> None:
+def set_flag_names(flags: Mapping[str, str]) -> None:
     _flags.set(flags)
 
 
 def with_flags(message: str) -> str:
-    """The message in the terms of the running command."""
+    """Return the message with each setting replaced by its flag in the running command."""
     from crosstopic.display.messages import worded
     from crosstopic.evaluation.settings import ExperimentSettings
     from crosstopic.study.design import StudyDesign
@@ -47,22 +47,29 @@ def with_flags(message: str) -> str:
 
 
 def say(*messages: str) -> None:
+    """Write each message as a line on standard error, with settings named by their flags."""
     for message in messages:
         tell(f"{printable(with_flags(message))}\n")
 
 
 def tell(text: str) -> None:
-    """Over any progress line. That nobody listens is no reason to give up the work."""
+    """Write to standard error, over any progress line.
+
+    Errors are ignored, so that a closed stream stops no work.
+    """
     with suppress(OSError):
         if sys.stderr:
             print(("\r\x1b[K" if sys.stderr.isatty() else "") + text, end="", file=sys.stderr, flush=True)
 
 
 class ProgressLine:
-    """Silent for quick work. Then one line that rewrites itself, or in a log, a line now and then."""
+    """A progress callback.
+
+    It is silent for quick work, then updates one line, or in a log adds a line at intervals.
+    """
 
     def __init__(self) -> None:
-        self._due = time.monotonic() + _QUIET_SECONDS
+        self._due = time.monotonic() + _SECONDS_BEFORE_PROGRESS
 
     def __call__(self, stage: str, done: int, total: int) -> None:
         if time.monotonic() >= self._due:
@@ -71,11 +78,14 @@ class ProgressLine:
                 tell(f"{printable(text)}\r")
             else:
                 say(text)
-                self._due = time.monotonic() + _LOG_SECONDS
+                self._due = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES
 
 
 def emit(data: bytes | str, output: Path | None = None) -> None:
-    """Files and pipes get the exact bytes. A terminal gets no control characters, which could steer it."""
+    """Write to the file or to standard output.
+
+    Files and pipes get the exact bytes, a terminal no control characters.
+    """
     data = f"{data}\n".encode(errors="replace") if isinstance(data, str) else data
     if output:
         from crosstopic.writing.files import write_file
@@ -84,7 +94,7 @@ def emit(data: bytes | str, output: Path | None = None) -> None:
         say(f"Wrote {output}.")
     else:
         tell("")
-        _print(data.removeprefix(codecs.BOM_UTF8))  # the mark is for Excel, and trips up pipes
+        _print(data.removeprefix(codecs.BOM_UTF8))  # the byte order mark is for Excel, and confuses other programs
 
 
 def _print(data: bytes) -> None:
@@ -102,7 +112,10 @@ def _print(data: bytes) -> None:
 def choose_format(
     named: str | None, output: Path | None, formats: Iterable[str], inputs: Iterable[str] = ()
 ) -> str:
-    """Settled before the work, so that a slip costs no time. The output's ending stands in for --format."""
+    """Return the output format, from --format or the file's ending, after checking that the output may be written.
+
+    It is called before the work, so that a mistake is reported at once.
+    """
     from crosstopic.cli.overwriting import check_output
     from crosstopic.exports import FORMATS, format_of
 
@@ -120,7 +133,7 @@ def choose_format(
 def emit_records(
     records: Sequence[Mapping[str, Any]], format: str, output: Path | None, whole: Any = None
 ) -> None:
-    """`whole` is what JSON holds, if that is more than the records."""
+    """Write the records as a table, CSV or JSON. If `whole` is given, JSON holds that instead."""
     from crosstopic.writing.spreadsheets import records_csv
     from crosstopic.writing.strict_json import json_bytes
 

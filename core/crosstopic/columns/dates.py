@@ -1,4 +1,4 @@
-"""Reading a column of dates, however they are written, and telling it from versions, ids and prices."""
+"""Parsing a column of dates in many formats, and telling dates apart from versions, ids and prices."""
 
 import re
 import unicodedata
@@ -11,13 +11,13 @@ from crosstopic.columns.clock_times import split_time
 from crosstopic.columns.month_names import months_of, words_of
 from crosstopic.columns.notes import Unclear
 
-_YEARS = range(1700, 2101)  # others are placeholders, such as 0001 and 9999, or no years
-_LAST_CENTURY = 69  # as in POSIX, 68 is 2068 and 69 is 1969
-_LONGEST = 80  # characters
+_YEARS = range(1700, 2101)  # other numbers are placeholders, such as 0001 and 9999, or are not years
+_FIRST_YEAR_IN_1900S = 69  # as in POSIX, 68 is 2068 and 69 is 1969
+_LONGEST_CELL = 80  # characters
 _MOST_WORDS = 7
-_MOSTLY = 0.7
-_MOST_TYPOS = 0.02  # of the dates that show their order; with more in the other order, the column mixes both
-_FEWEST_PER_TYPO = 10  # dates in the one order, to overrule a single date in the other
+_LEAST_DATE_SHARE = 0.7
+_MOST_TYPO_SHARE = 0.02  # dates in the other order of day and month; with more, the column mixes both orders
+_FEWEST_DATES_FOR_ONE_TYPO = 10  # with this many in one order, a single date in the other is a typing error
 _EPOCH = datetime(1970, 1, 1)
 
 _YEAR_FIRST = re.compile(
@@ -32,7 +32,7 @@ _COMPACT = re.compile(r"(19\d\d|20\d\d)(?:(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)Z?)
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")  # seconds, or milli-, micro- or nanoseconds
 _WEEKDAY = re.compile(r"^(?:[^\W\d_]{2,3}|[^\W\d_]+(?=,))[.,]* (?=\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})")
 _NUMBER = re.compile(r"\d+")
-_BARE_NUMBER = re.compile(r"\d+(\.\d+)?|\d{4}\.\d\.\d+")  # could as well be an id, a price or a version
+_BARE_NUMBER = re.compile(r"\d+(\.\d+)?|\d{4}\.\d\.\d+")  # may also be an id, a price or a version
 _SHORT_DOTTED = re.compile(r"(\d{1,2})\.(\d{1,2})\.(\d\d)")
 
 
@@ -44,15 +44,19 @@ class Written(NamedTuple):
 def read_dates(
     cells: Sequence[str], heading: str, day_first: bool | None = None, languages: Iterable[str] = ()
 ) -> list[Written | None]:
-    """Each cell's date as written, in its own zone, or None. Month names are looked for in `languages` first."""
-    split = {cell: split_time(unicodedata.normalize("NFKC", cell)) for cell in set(cells) if len(cell) < _LONGEST}
+    """Return each cell's date in its own time zone, or None. Month names are looked up in `languages` first."""
+    split = {
+        cell: split_time(unicodedata.normalize("NFKC", cell)) for cell in set(cells) if len(cell) < _LONGEST_CELL
+    }
     written = {cell: _WEEKDAY.sub("", text).strip(" ,-") for cell, (text, _) in split.items()}
     texts = sorted(set(written.values()))
     if _are_versions(split.keys(), heading):
         texts = [text for text in texts if not _SHORT_DOTTED.fullmatch(text)]
     if day_first is None:
         day_first = _is_day_first(texts, heading)
-    days = _in_words(texts, languages) | {text: day for text in texts if (day := _in_numbers(text, day_first))}
+    days = _dates_with_month_names(texts, languages) | {
+        text: day for text in texts if (day := _numeric_date(text, day_first))
+    }
     moments = {
         cell: day if (time := split[cell][1]) is None else Written(day.start + time, "hour")
         for cell, text in written.items()
@@ -62,24 +66,32 @@ def read_dates(
 
 
 def holds_dates(cells: Sequence[str], heading: str, languages: Sequence[str] = ()) -> bool:
-    """Whether most of these cells are dates. Bare numbers are, only under a heading that speaks of time."""
-    if not _speaks_of_time(heading) and sum(bool(_BARE_NUMBER.fullmatch(cell)) for cell in cells) > len(cells) / 2:
+    """Return whether most of the cells are dates. Bare numbers count only if the heading is about time."""
+    if (
+        not _is_time_heading(heading)
+        and sum(bool(_BARE_NUMBER.fullmatch(cell)) for cell in cells) > len(cells) / 2
+    ):
         return False
-    if sum(len(cell) < _LONGEST and bool(_NUMBER.search(cell)) for cell in cells) <= _MOSTLY * len(cells):
-        return False  # spares looking for month names in a column of prose
+    if sum(len(cell) < _LONGEST_CELL and bool(_NUMBER.search(cell)) for cell in cells) <= _LEAST_DATE_SHARE * len(
+        cells
+    ):
+        return False  # avoids the slow search for month names in a column of prose
     either_way = zip(*(read_dates(cells, heading, order, languages) for order in (True, False)), strict=True)
-    return sum(map(any, either_way)) > _MOSTLY * len(cells)
+    return sum(map(any, either_way)) > _LEAST_DATE_SHARE * len(cells)
 
 
-def _speaks_of_time(heading: str) -> bool:
+def _is_time_heading(heading: str) -> bool:
     words = headings.spaced(heading)
     return bool(headings.TIME.search(words)) and not headings.NUMBER.search(words)
 
 
 def _are_versions(cells: Collection[str], heading: str) -> bool:
-    """Is 5.1.44 a version? In dates the first number changes most, and in versions the last."""
+    """Return whether cells such as 5.1.44 are versions.
+
+    In dates the first number varies most, in versions the last.
+    """
     matches = [match for cell in cells if (match := _SHORT_DOTTED.fullmatch(cell))]
-    if not matches or _speaks_of_time(heading):
+    if not matches or _is_time_heading(heading):
         return False
     firsts, lasts = {match[1] for match in matches}, {match[3] for match in matches}
     is_padded = all(len(match[0]) == len("dd.mm.yy") for match in matches)
@@ -87,7 +99,11 @@ def _are_versions(cells: Collection[str], heading: str) -> bool:
 
 
 def _is_day_first(texts: list[str], heading: str) -> bool:
-    """The order that the dates with a number above 12 show, but for a few typing errors. Else dots settle it."""
+    """Return whether the day comes before the month, or raise `Unclear`.
+
+    Dates with a number above 12 show the order, and a few typing errors are allowed. If there are none, dots as
+    separators mean that the day is first.
+    """
     matches = [match for text in texts if (match := _YEAR_LAST.fullmatch(text))]
     if short := next((match[0] for match in matches if match[2] == "-" and len(match[4]) == 2), None):
         raise Unclear(
@@ -97,7 +113,7 @@ def _is_day_first(texts: list[str], heading: str) -> bool:
     month_first = [match[0] for match in matches if int(match[1]) <= 12 < int(match[3]) <= 31]
     day_first = [match[0] for match in matches if int(match[3]) <= 12 < int(match[1]) <= 31]
     fewer, more = sorted((month_first, day_first), key=len)
-    if len(fewer) > max(_MOST_TYPOS * len(more), len(more) >= _FEWEST_PER_TYPO):
+    if len(fewer) > max(_MOST_TYPO_SHARE * len(more), len(more) >= _FEWEST_DATES_FOR_ONE_TYPO):
         raise Unclear(
             f"“{heading}” has dates with the day first, such as {day_first[0]}, and with the month first, such as "
             f"{month_first[0]}. Say which to count with `day_first`."
@@ -111,7 +127,7 @@ def _is_day_first(texts: list[str], heading: str) -> bool:
     return False
 
 
-def _in_numbers(text: str, day_first: bool) -> Written | None:
+def _numeric_date(text: str, day_first: bool) -> Written | None:
     if match := _YEAR_FIRST.fullmatch(text):
         return _written(*match.groups())
     if match := _YEAR_LAST.fullmatch(text):
@@ -132,8 +148,11 @@ def _in_numbers(text: str, day_first: bool) -> Written | None:
     return None
 
 
-def _in_words(texts: list[str], languages: Iterable[str]) -> dict[str, Written]:
-    """Dates with a month's name: a year of four digits with perhaps a day, or a day and then a year of two."""
+def _dates_with_month_names(texts: list[str], languages: Iterable[str]) -> dict[str, Written]:
+    """Parse the dates that have a month's name.
+
+    They need a four-digit year, with or without a day, or a day and then a two-digit year.
+    """
     found = {}
     for text in texts:
         numbers = sorted(_NUMBER.findall(text), key=lambda number: len(number) == 4)
@@ -146,8 +165,8 @@ def _in_words(texts: list[str], languages: Iterable[str]) -> dict[str, Written]:
 
 
 def _written(year: str, *rest: str | int | None) -> Written | None:
-    """`rest` is the month, the day and the time, as far as they are given."""
-    number = int(year) if len(year) == 4 else int(year) + (1900 if int(year) >= _LAST_CENTURY else 2000)
+    """Return the date, or None if it is invalid. `rest` is the month, the day and the time, as far as given."""
+    number = int(year) if len(year) == 4 else int(year) + (1900 if int(year) >= _FIRST_YEAR_IN_1900S else 2000)
     given = [int(part) for part in rest if part is not None]
     try:
         start = datetime(number, *given, *[1] * (2 - len(given)))  # type: ignore[arg-type]

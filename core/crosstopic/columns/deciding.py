@@ -34,14 +34,15 @@ Read = TypeVar("Read", Rating, Dates)
 
 @dataclass(frozen=True)
 class Role(Generic[Read]):
-    """The rating or the date: the column as it was read, or else why there is none."""
+    """The rating or the date: the column as it was parsed, or the reason why there is none."""
 
     column: str | None
     read: Read | None
     note: Note | None = None
-    refusal: str = ""  # if the column holds nothing of the kind
+    refusal: str = ""  # the error message, if the column holds no ratings or dates at all
 
     def required(self, otherwise: str) -> Read:
+        """Return the parsed column, or raise an error with the reason. `otherwise` is the default message."""
         if not self.read:
             raise CrosstopicError(self.refusal or (self.note.text if self.note else otherwise))
         return self.read
@@ -49,7 +50,7 @@ class Role(Generic[Read]):
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """What a collection's columns hold, whatever the user chooses."""
+    """Cached facts about a collection's columns, which do not depend on the user's settings."""
 
     table: Table
     decided: dict[Questions, "Columns"] = field(default_factory=dict)
@@ -65,7 +66,7 @@ class Contents:
 
     @cached_property
     def is_counted(self) -> Numbers:
-        """By row: whether it has a text, and is not a record that came before."""
+        """For each input row, whether findings count it: it has a text, and is not a duplicate record."""
         return self.table.has_text & ~repeated_rows(self.table.documents)
 
     @cached_property
@@ -78,7 +79,7 @@ class Columns:
     contents: Contents
     rating: Role[Rating]
     date: Role[Dates]
-    groups: tuple[str, ...]  # that findings compare
+    groups: tuple[str, ...]  # the group columns that findings compare
     dated: tuple[str, ...]  # all that hold dates, the one in use first
     grouped: tuple[str, ...]  # all that hold groups, whether or not findings compare them
 
@@ -89,7 +90,10 @@ class Columns:
         )
 
     def only(self, kept: Collection[str]) -> "Columns":
-        """Without the other columns. None of the kept ones takes over a role."""
+        """Return a copy with only the `kept` columns.
+
+        If the rating or the date is lost, no other column replaces it.
+        """
         rating, date = (
             r if set(r.note.columns if r.note else ()) <= set(kept) else Role(None, None)
             for r in (self.rating, self.date)
@@ -102,7 +106,10 @@ _CONTENTS: WeakKeyDictionary[documents.Collection, Contents] = WeakKeyDictionary
 
 
 def columns_of(result: Analysis, **choices: object) -> Columns:
-    """By the result's choices, and these where not None. It is worked out once for all clusterings of an input."""
+    """Return which columns are the rating, the date and the groups.
+
+    `choices` that are not None override the result's settings. The answer is cached for each collection.
+    """
     if result.original:
         return columns_of(result.original, **choices).only(result.column_names)
     if result.collection not in _CONTENTS:
@@ -127,11 +134,13 @@ def _decided(contents: Contents, asked: Questions) -> Columns:
     dates = [asked.date_column] if asked.date_column else likeliest_date_columns(table, dated)
     date = _role(dates, "date", lambda column: dates_in(table, column, asked.day_first, asked.period))
     if not ratings and (named := _named(table, headings.RATING, headings.STARS)):
-        rating = Role(None, None, _passed_over("rating", named, "held no scale that could be read"))
+        rating = Role(None, None, _unused_columns_note("rating", named, "held no scale that could be read"))
     if not dates and dated:
-        date = Role(None, None, _passed_over("date", dated, "may not say when most texts were written"))
+        date = Role(None, None, _unused_columns_note("date", dated, "may not say when most texts were written"))
     elif not dates and (named := _named(table, headings.DATE)):
-        date = Role(None, None, _passed_over("date", named, "held too few dates in a form such as 2026-03-31"))
+        date = Role(
+            None, None, _unused_columns_note("date", named, "held too few dates in a form such as 2026-03-31")
+        )
     groups = asked.group_columns
     if groups is None:
         groups = tuple(heading for heading in contents.grouped if heading not in (*ratings, *dates))
@@ -164,13 +173,13 @@ def _role(candidates: Sequence[str], noun: str, read: Callable[[str], Read]) -> 
 
 
 def _named(table: Table, *names: re.Pattern[str]) -> list[str]:
-    """The filled columns whose heading is just one of these names."""
+    """Return the non-empty columns whose whole heading matches one of the patterns."""
     return [
         h for h in table.headings if any(name.fullmatch(headings.spaced(h)) for name in names) and table.sample(h)
     ]
 
 
-def _passed_over(noun: str, columns: Sequence[str], reason: str) -> Note:
+def _unused_columns_note(noun: str, columns: Sequence[str], reason: str) -> Note:
     said = f"{_UNTESTED[noun]}, since {listed(_quoted(columns))} {reason}. Choose a column with `{noun}_column`."
     return Note(said, tuple(columns))
 

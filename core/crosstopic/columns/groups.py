@@ -1,4 +1,4 @@
-"""The columns that sort the rows into groups, and the languages that a finding may rest on."""
+"""Finding the columns that divide the rows into groups, and the languages that findings can rely on."""
 
 from collections import Counter
 
@@ -9,29 +9,30 @@ from crosstopic.languages import UNDETERMINED, language_code
 from crosstopic.text.guessing import guess
 
 _LONGEST_GROUP = 60  # characters
-_MOST_ECHOES = 0.8  # of a column's cells; with more, it is the text, the address or the language again
+_MOST_COPIED_SHARE = 0.8  # of a column's cells; above it, the column only copies the text, address or language
 _SHORTEST_SURE_TEXT = 15  # letters, of which an ideograph counts two
 
 
 def holds_groups(table: Table, heading: str) -> bool:
-    """Whether the column has short values that recur. Languages are compared anyway, and a text is no group."""
+    """Return whether the column has short, repeated values that do not just copy the text or the language."""
     cells = table.cells(heading)
     counts = Counter(filter(None, cells))
     if not 1 < len(counts) <= counts.total() / 2 or max(map(len, counts)) > _LONGEST_GROUP:
         return False
     codes = {cell: language_code(cell) for cell in counts}
-    echoes = sum(
+    copied = sum(
         codes[cell] == document.language != "" or cell in (*document.passage, document.url)
         for cell, document in zip(cells, table.documents, strict=True)
         if cell
     )
-    return echoes < _MOST_ECHOES * counts.total()
+    return copied < _MOST_COPIED_SHARE * counts.total()
 
 
 def sure_languages(table: Table) -> list[str]:
-    """By row, its language if the input declares it or the text itself shows it; otherwise empty.
+    """Return each row's language if the input declares it or the text alone shows it, and otherwise "".
 
-    "Super App" only takes the language of the texts around it. Short texts are left out in every language alike.
+    A short text such as "Super App" only inherits the language of other texts, which is no evidence. The same
+    minimum length applies in every language.
     """
     if len(set(table.languages) - {UNDETERMINED}) < 2:
         return [""] * len(table)

@@ -1,4 +1,4 @@
-"""What a column's heading says of it. Only whole words count, so "operating" is no rating."""
+"""Patterns that recognise a column by its heading. They match whole words, so "operating" is not a rating."""
 
 import re
 
@@ -6,16 +6,19 @@ _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 
 
 def spaced(heading: str) -> str:
-    """The heading's words in lower case: "review created at" for "reviewCreated_at"."""
+    """Return the heading's words in lower case: "review created at" for "reviewCreated_at"."""
     return " ".join(_WORD.findall(heading)).casefold()
 
 
 def _any_of(words: str, parts: str = "") -> re.Pattern[str]:
-    """`parts` may stand within a word, as in a compound or in a script without spaces."""
+    """Return a pattern for any of the `words` or `parts`.
+
+    Parts may also match inside a word, for compounds and scripts without spaces.
+    """
     return re.compile("|".join([rf"\b(?:{'|'.join(words.split())})\b", *parts.split()]))
 
 
-# More of these is always better.
+# On these scales, the highest value is always the best.
 STARS = _any_of(
     r"stars? nps sterne étoiles? estrellas? estrelas? stelle sterren gwiazd\w* зв[её]зд\w*", "星(?!期) 별점"
 )

@@ -1,4 +1,4 @@
-"""One cell of ratings, however it is written: 4, "4,5", "4/5", "80%", "4. Good", "Good" or a row of stars."""
+"""Parsing one rating cell, in forms such as 4, "4,5", "4/5", "80%", "4. Good", "Good" or a row of stars."""
 
 import re
 import unicodedata
@@ -31,7 +31,7 @@ class Mark(NamedTuple):
 
 
 def read_marks(cells: Collection[str]) -> dict[str, Mark]:
-    """The mark of each cell that has one. A number whose label says "don't know" is none."""
+    """Return the parsed rating of each cell that has one. A number with a label such as "don't know" has none."""
     plain = {
         cell: plain_label(unicodedata.normalize("NFKC", cell)).replace("−", "-")
         for cell in set(cells)
@@ -46,7 +46,7 @@ def is_no_answer(cell: str) -> bool:
 
 
 def is_on_a_worded_scale(cells: Collection[str]) -> bool:
-    """Whether all the answers are steps such as "Very satisfied", with or without their numbers."""
+    """Return whether all the answers are steps such as "Very satisfied", with or without their numbers."""
     labels = {mark.label for mark in read_marks(cells).values()}
     return len(labels) > 2 and any(labels <= worded_ranks(scale).keys() for scale in RATING_SCALES)
 
@@ -63,7 +63,10 @@ def _mark(text: str) -> Mark | None:
 
 
 def _worded(plain: dict[str, str], scale: str) -> dict[str, Mark]:
-    """The steps that occur are numbered from 1, the worst."""
+    """Return the ratings of cells that are words of the scale.
+
+    The steps that occur are numbered from 1, the worst.
+    """
     ranks = worded_ranks(scale)
     steps = sorted({ranks[text] for text in plain.values() if text in ranks})
     return {cell: Mark(steps.index(ranks[text]) + 1, None, text) for cell, text in plain.items() if text in ranks}

@@ -1,4 +1,4 @@
-"""Which month the words of a date name, in any language that Babel knows."""
+"""Finding the month that the words of a date name, in any language that Babel knows."""
 
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
@@ -13,8 +13,8 @@ _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _ACCENTS = regex.compile("[\u0300-\u036f]")
 _SHORTEST_ABBREVIATION = 3
 _FILLERS = ("st", "nd", "rd", "th", "er", "o", "of", "on", "at", "um", "uhr", "a", "as", "las", "alle", "om")
-_STRAY_WORDS = 1  # such as "Reviewed"
-# Where two languages fit alike, as Polish and Croatian do with "lip", the more widely written one is taken.
+_MOST_UNKNOWN_WORDS = 1  # such as "Reviewed"
+# If two languages fit equally well, as Polish and Croatian do for "lip", the earlier one here is used.
 _WIDELY_WRITTEN = ("en", "es", "pt", "fr", "de", "it", "nl", "ru", "tr", "pl", "id", "uk", "sv", "cs")
 
 
@@ -23,42 +23,52 @@ def words_of(text: str) -> Words:
 
 
 def months_of(dates: Collection[Words], languages: Iterable[str]) -> dict[Words, int]:
-    """The month of each date that has one. `languages` are tried first.
+    """Return the month of each date that has one. `languages` are tried first.
 
     A date is read in the language that explains most of its words, and then most of the column's: "mar" is March
     in English, but beside "ene" it is Tuesday in Spanish.
     """
     candidates = list(dict.fromkeys([*languages, *_WIDELY_WRITTEN]))
-    for code in candidates:  # loading a language takes time, and one usually explains all
-        if not any(_unexplained(words, code) for words in dates):
+    for code in candidates:  # loading a language is slow, and one usually knows all the words
+        if not any(_unknown_words(words, code) for words in dates):
             return _read(dates, [code])
-    if any(all(_unexplained(words, code) for code in candidates) for words in dates):
+    if any(all(_unknown_words(words, code) for code in candidates) for words in dates):
         candidates += _all_languages()
-    return _read(dates, sorted(candidates, key=lambda code: sum(_unexplained(words, code) for words in dates)))
+    return _read(dates, sorted(candidates, key=lambda code: sum(_unknown_words(words, code) for words in dates)))
 
 
 def _read(dates: Collection[Words], languages: list[str]) -> dict[Words, int]:
     months = {}
     for words in dates:
-        fitting = [code for code in languages if _month(words, code) and _unexplained(words, code) <= _STRAY_WORDS]
+        fitting = [
+            code
+            for code in languages
+            if _month(words, code) and _unknown_words(words, code) <= _MOST_UNKNOWN_WORDS
+        ]
         if fitting:
-            months[words] = _month(words, min(fitting, key=lambda code: _unexplained(words, code)))
+            months[words] = _month(words, min(fitting, key=lambda code: _unknown_words(words, code)))
     return months
 
 
 def _month(words: Words, language: str) -> int:
-    """The last that is named, since a weekday that looks like a month comes before it."""
+    """Return the last month that the words name, or 0.
+
+    A weekday that looks like a month comes before the month.
+    """
     return next(filter(None, map(_calendar(language).get, reversed(words))), 0)
 
 
-def _unexplained(words: Words, language: str) -> int:
+def _unknown_words(words: Words, language: str) -> int:
     known = _calendar(language)
     return sum(word not in known for word in words)
 
 
 @cache
 def _calendar(language: str) -> dict[str, int]:
-    """The words of a language's dates: a month's with its number, and weekdays and the like with 0."""
+    """Return the words of a language's dates.
+
+    Months map to their number, and other words, such as weekdays, to 0.
+    """
     from babel import Locale, UnknownLocaleError
 
     try:
@@ -73,7 +83,7 @@ def _calendar(language: str) -> dict[str, int]:
     for number, name in _names(locale.months):
         for word in _spellings(name):
             months.setdefault(word, set()).add(number)
-    # A word that several months share, such as "de" or "jui", names none.
+    # A word that several months share, such as "de" or "jui", does not identify a month.
     numbers = {word: min(found) if len(found) == 1 else 0 for word, found in months.items()}
     return dict.fromkeys([*_FILLERS, *words_of(" ".join(literals)), *days], 0) | numbers
 
@@ -88,7 +98,7 @@ def _names(by_context: Mapping[Any, Any]) -> list[tuple[int, str]]:
 
 
 def _spellings(name: str) -> list[str]:
-    """Each word, and each way of cutting it short."""
+    """Return each word of the name, and each of its prefixes that can be an abbreviation."""
     return [
         word[:length]
         for word in words_of(name)

@@ -1,4 +1,4 @@
-"""What a reader must know of how a column was read."""
+"""Notes that tell the reader how a column was interpreted."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from crosstopic.errors import CrosstopicError
 
 class Note(NamedTuple):
     text: str  # it names settings in backticks, and only after its first sentence
-    columns: tuple[str, ...] = ()  # that it speaks of. An export without them leaves it out.
+    columns: tuple[str, ...] = ()  # the columns that it mentions; an export without them omits the note
     is_question: bool = False  # there is no finding on those columns until it is answered
 
 

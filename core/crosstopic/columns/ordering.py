@@ -1,4 +1,4 @@
-"""Whether a column's values have an order, as ratings, ages and answers on a scale do."""
+"""Finding the order of a column's values, as in ratings, ages and answers on a scale."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ _NUMBER = re.compile(r"(?:(?<!\w)[-−])?\d+(?:[.,]\d+)*")
 _THOUSANDS = re.compile(r"[-−]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _BELOW = re.compile(r"<|≤|under\b|below\b|less than\b|up to\b")
 STARS = re.compile("[★⭐☆\ufe0f ]+")
-# From low to high. Steps that mean the same are parted by "/".
+# From low to high. Synonyms are separated by "/".
 RATING_SCALES = (
     "extremely dissatisfied, very dissatisfied/very unsatisfied, dissatisfied/unsatisfied, somewhat dissatisfied, "
     "neutral/neither satisfied nor dissatisfied, somewhat satisfied, satisfied, very satisfied, "
@@ -37,18 +37,18 @@ _WORDED_SCALES = (
     "detractor, passive, promoter",
     "monday/mon, tuesday/tue, wednesday/wed, thursday/thu, friday/fri, saturday/sat, sunday/sun",
 )
-_LEAST_SHARE = 0.7  # of the values on the scale; the rest are such as "n/a" and "Don't know"
+_LEAST_SHARE_ON_SCALE = 0.7  # of the distinct values; the rest may be answers such as "n/a"
 
 Rank = tuple[float, ...]
 
 
 def in_order(values: Iterable[str]) -> list[str]:
-    """The values that lie on one scale, from low to high. Empty if they have no order."""
+    """Return the values that lie on one scale, from low to high. Empty if they have no order."""
     plain = {value: plain_label(value) for value in values}
     scales = [_numbered(plain.values()), _starred(plain.values()), *map(worded_ranks, _WORDED_SCALES)]
     ranks = max(scales, key=lambda scale: sum(text in scale for text in plain.values()))
     ranked = sorted((value for value in plain if plain[value] in ranks), key=lambda value: ranks[plain[value]])
-    return ranked if len(ranked) > 1 and len(ranked) >= _LEAST_SHARE * (len(plain) - 1) else []
+    return ranked if len(ranked) > 1 and len(ranked) >= _LEAST_SHARE_ON_SCALE * (len(plain) - 1) else []
 
 
 def plain_label(value: str) -> str:
@@ -56,7 +56,7 @@ def plain_label(value: str) -> str:
 
 
 def _numbered(texts: Iterable[str]) -> dict[str, Rank]:
-    """Such as 4, "4 - Good", "$20", "under 18", "18-24" and version 5.1.44."""
+    """Return a sort key for each text with a number, such as "4 - Good", "$20", "under 18", "18-24" or 5.1.44."""
     return {
         text: (*_number(found[0]), -bool(_BELOW.match(text)))
         for text in texts

@@ -1,4 +1,4 @@
-"""The column of dates, and the one rule for the periods that its rows are counted by."""
+"""Choosing the date column, and the period (day, week, month and so on) by which its rows are counted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,33 +21,36 @@ PERIOD_FORMATS = {  # of a period's start, for charts
     "quarter": "quarter from %b %Y",
     "year": "%Y",
 }
-_MOST_DAYS = {"hour": 1, "day": 21, "week": 120, "month": 365 * 5}  # that the dates may span, to go by this period
+_MOST_DAYS = {"hour": 1, "day": 21, "week": 120, "month": 365 * 5}  # the longest span of dates for each period
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _MONTHS = "January February March April May June July August September October November December"
 # Day zero in Unix and in spreadsheets, which programs write for "no date".
 _ZERO_DAYS = {date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1), date(1899, 12, 30), date(1899, 12, 31)}
 _LEAST_OUTLIER_DISTANCE = timedelta(365 * 3)
-_MOST_OUTLIERS = 0.02  # of the rows; more are a wave of their own
-_LONGEST_LAG = timedelta(365 * 10)  # a column that is this much older than another does not date the texts
+_MOST_OUTLIER_SHARE = 0.02  # of the dated rows; more than this are real data, and not typing errors
+_LONGEST_LAG = timedelta(365 * 10)  # a column this much older than another is not the date of the texts
 
 
 @dataclass(frozen=True, eq=False)
 class Dates:
     column: str
     written: list[Written | None]  # by input row; None where it has no date that counts
-    precision: str  # the shortest period that the dates can tell
+    precision: str  # the shortest period that the dates can distinguish
     period: str
     note: Note
 
     def period_for(self, wanted: str | None) -> str:
         if wanted not in (None, *PERIODS):
             raise CrosstopicError(f"The period must be {one_of(PERIODS)}, not {wanted!r}.")
-        return _longest(wanted or self.period, self.precision)
+        return _longest_period(wanted or self.period, self.precision)
 
     def starts(self, period: str) -> list[datetime | None]:
-        """By input row, the start of its period. None if its date is too coarse, as "2024" is for a month."""
+        """Return the start of each input row's period.
+
+        It is None if the date is too coarse, as "2024" is for a month.
+        """
         return [
-            start_of(one.start, period) if one and _longest(one.precision, period) == period else None
+            start_of(one.start, period) if one and _longest_period(one.precision, period) == period else None
             for one in self.written
         ]
 
@@ -64,7 +67,7 @@ def start_of(moment: datetime, period: str) -> datetime:
 
 
 def period_name(start: datetime, period: str) -> str:
-    """For a sentence, in English whatever the machine's locale."""
+    """Return the period's name for use in a sentence, in English whatever the machine's locale."""
     month = f"{_MONTHS.split()[start.month - 1]} {start.year}"
     return {
         "hour": f"the hour from {start:%H:%M} on {start.day} {month}",
@@ -82,11 +85,15 @@ def dates_in(table: Table, column: str, day_first: bool | None = None, period: s
     if not (known := list(filter(None, written))):
         raise CrosstopicError(f"The column “{column}” holds no readable dates. Write them as 2026-03-31.")
     moments = {one.start for one in known}
-    precision = _longest(PERIODS[median_high(PERIODS.index(one.precision) for one in known)], _step(moments))
+    precision = _longest_period(
+        PERIODS[median_high(PERIODS.index(one.precision) for one in known)], _implied_precision(moments)
+    )
     days = (max(moments) - min(moments)).days
-    period = _longest(period or next((p for p, most in _MOST_DAYS.items() if days <= most), "year"), precision)
+    period = _longest_period(
+        period or next((p for p, most in _MOST_DAYS.items() if days <= most), "year"), precision
+    )
     said = f"Trends go by {period}, from the dates in “{column}”."
-    usable = (one and _longest(one.precision, period) == period for one in written)
+    usable = (one and _longest_period(one.precision, period) == period for one in written)
     if left_out := [cell for cell, is_usable in zip(cells, usable, strict=True) if cell and not is_usable]:
         said += (
             f" Left out: {counted(len(left_out), 'row')} whose date is unreadable, too vague or far from all the "
@@ -96,19 +103,20 @@ def dates_in(table: Table, column: str, day_first: bool | None = None, period: s
 
 
 def likeliest_date_columns(table: Table, dated: Sequence[str]) -> list[str]:
-    """Those of these columns that most likely say when the texts were written. Several if it is unclear."""
+    """Return the column of `dated` that most likely says when the texts were written, or several if unclear."""
     filled = [h for h in dated if 2 * sum(map(bool, table.cells(h))) >= len(table)]
     usable = [h for h in filled if not headings.BIRTH.search(headings.spaced(h))]
     if len(usable) < 2:
         return usable
-    middles = {heading: _middle(table, heading) for heading in usable}
-    recent = [heading for heading in usable if max(middles.values()) - middles[heading] < _LONGEST_LAG]
+    medians = {heading: _median_date(table, heading) for heading in usable}
+    recent = [heading for heading in usable if max(medians.values()) - medians[heading] < _LONGEST_LAG]
     best = [heading for heading in recent if _rank(heading) == max(map(_rank, recent))]
     # Two columns of nearly the same moments, such as an answer's start and end, give the same trends.
-    return best[:1] if all(abs(middles[h] - middles[best[0]]) <= timedelta(1) for h in best) else best
+    return best[:1] if all(abs(medians[h] - medians[best[0]]) <= timedelta(1) for h in best) else best
 
 
 def _rank(heading: str) -> tuple[bool, bool, bool]:
+    """Return a sort key that is highest for a heading that names the time of writing."""
     words = headings.spaced(heading)
     is_plain = bool(headings.TIME.fullmatch(words))
     return (
@@ -118,27 +126,31 @@ def _rank(heading: str) -> tuple[bool, bool, bool]:
     )
 
 
-def _middle(table: Table, heading: str) -> datetime:
+def _median_date(table: Table, heading: str) -> datetime:
     cells, languages = table.sample(heading), table.common_languages
     try:
         written = read_dates(cells, heading, None, languages)
-    except Unclear:  # either order gives the year
+    except Unclear:  # the order of day and month does not change the year
         written = read_dates(cells, heading, True, languages)
     return median_high([one.start for one in written if one] or [datetime.min])
 
 
-def _longest(*periods: str) -> str:
+def _longest_period(*periods: str) -> str:
     return max(periods, key=PERIODS.index)
 
 
-def _step(moments: set[datetime]) -> str:
-    """The longest period that all these moments begin. Exports often write a month as its first day."""
+def _implied_precision(moments: set[datetime]) -> str:
+    """Return the longest period of which every moment is a start. Exports often write a month as its first day."""
     steps = ("year", "quarter", "month", "day") if len(moments) > 2 else ("month", "day")
     return next((p for p in steps if all(start_of(moment, p) == moment for moment in moments)), "hour")
 
 
 def _without_outliers(written: list[Written | None]) -> list[Written | None]:
-    """Without placeholders and mistyped years: beyond Tukey's outer fences, and rare or at a year's turn."""
+    """Return the dates with placeholders and mistyped years replaced by None.
+
+    An outlier lies beyond Tukey's outer fences, and is either rare or on 1 January or 31 December. Day zero of
+    Unix and of spreadsheets is removed too.
+    """
     exact = [one.start.date() for one in written if one and one.precision in ("hour", "day")]
     if not (days := sorted(set(exact))):
         return written
@@ -149,5 +161,5 @@ def _without_outliers(written: list[Written | None]) -> list[Written | None]:
     if len(days) == 1 or any((day.month, day.day) != (1, 1) for day in days):  # else 1970 is one year of several
         placeholders |= _ZERO_DAYS
     typos = [day for day in far if day not in placeholders]
-    outliers = placeholders.union(typos if len(typos) <= max(1, _MOST_OUTLIERS * len(exact)) else ())
+    outliers = placeholders.union(typos if len(typos) <= max(1, _MOST_OUTLIER_SHARE * len(exact)) else ())
     return [None if one and one.precision != "year" and one.start.date() in outliers else one for one in written]

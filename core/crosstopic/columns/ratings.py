@@ -1,4 +1,4 @@
-"""The column of ratings: its scale, its codes for "no answer", and which end is the good one."""
+"""Reading the rating column: its scale, its codes for "no answer", and which end of the scale is best."""
 
 import math
 import re
@@ -18,16 +18,16 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted, listed, shortened
 from crosstopic.settings.columns import Questions, scale_ends
 
-_LEAST_READABLE = 0.8  # of a column's answers, for it to hold ratings
-_HIGHEST_USUAL = 10  # a score beyond it counts votes or relevance, unless the cell says what it is out of
+_LEAST_READABLE_SHARE = 0.8  # of a column's answers, for it to hold ratings
+_HIGHEST_USUAL_RATING = 10  # a higher number counts votes or relevance, unless the cell gives its scale
 _MOST_STEPS = 21  # half points from 0 to 10
-_MOST_STRAYS = 2  # different numbers beyond that, which may be codes or typing errors
+_MOST_OUTLIER_VALUES = 2  # distinct numbers outside the scale, which may be codes or typing errors
 _CODE = re.compile(r"[6-9]{2,}|9+5")  # such as 77, 98 and 999
 _SCALE_IN_HEADING = re.compile(r"(?<![\w.-])([01]) ?(?:-|–|to|bis|à|a) ?([3-9]|10|100)(?!\w)")
-_TEXTS_READ = 2000
-# In standard errors of the correlation between the ratings and their texts' tone.
-_CLEAR_EVIDENCE = 3
-_SOME_EVIDENCE = 1.5
+_MOST_TEXTS_FOR_SENTIMENT = 2000
+# Thresholds for the correlation between the ratings and the sentiment of their texts.
+_CLEAR_Z_SCORE = 3
+_WEAK_Z_SCORE = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Rating:
 
 
 def likeliest_rating_columns(table: Table) -> list[str]:
-    """The columns that most likely hold the writers' own ratings. Several if it is unclear."""
+    """Return the column that most likely holds the writers' own ratings, or several if it is unclear."""
     ranks = {heading: rank for heading in table.headings if (rank := _rank(table, heading))}
     return [heading for heading, rank in ranks.items() if rank == max(ranks.values())]
 
@@ -56,7 +56,7 @@ def rating_in(table: Table, column: str, asked: Questions) -> Rating:
     marks, out_of = _on_one_scale(read_marks(cells), cells, column, asked.rating_scale)
     ends = scale_ends(asked.rating_scale) if asked.rating_scale else _declared_ends(column)
     if not ends and marks:
-        ends = _found_ends(marks.values(), column, out_of)
+        ends = _detected_ends(marks.values(), column, out_of)
     if not ends or not (marks := {cell: mark for cell, mark in marks.items() if ends[0] <= mark.value <= ends[1]}):
         raise CrosstopicError(
             f"The column “{column}” holds no ratings. Choose numbers or stars with `rating_column`."
@@ -82,7 +82,7 @@ def rating_in(table: Table, column: str, asked: Questions) -> Rating:
 
 
 def _rank(table: Table, heading: str) -> tuple[bool, ...] | None:
-    """How surely the column holds the overall rating, as a key to sort by. None if it holds no ratings."""
+    """Return a sort key that is highest for the overall rating, or None if the column holds no ratings."""
     words = headings.spaced(heading)
     if headings.NOT_AN_OPINION.search(words) and len(words.split()) <= 3:  # a longer heading is a question
         return None
@@ -95,21 +95,30 @@ def _rank(table: Table, heading: str) -> tuple[bool, ...] | None:
 
 
 def _is_a_scale(cells: Sequence[str], may_reach_100: bool) -> bool:
-    """Whether the cells are a few small numbers, unlike counts of votes or a search engine's scores."""
+    """Return whether the cells are a few small numbers, unlike counts of votes or a search engine's scores."""
     marks = read_marks(cells)
-    if sum(cell in marks for cell in cells) < _LEAST_READABLE * sum(not is_no_answer(cell) for cell in cells):
+    if sum(cell in marks for cell in cells) < _LEAST_READABLE_SHARE * sum(
+        not is_no_answer(cell) for cell in cells
+    ):
         return False
     if any(mark.out_of for mark in marks.values()):
         return len(set(marks.values())) > 1
     values = {mark.value for mark in marks.values() if not _is_code(mark.value)}
-    steps = {value for value in values if abs(value) <= (100 if may_reach_100 else _HIGHEST_USUAL)}
-    return len(steps) > 1 and len(values - steps) <= _MOST_STRAYS and (may_reach_100 or len(steps) <= _MOST_STEPS)
+    steps = {value for value in values if abs(value) <= (100 if may_reach_100 else _HIGHEST_USUAL_RATING)}
+    return (
+        len(steps) > 1
+        and len(values - steps) <= _MOST_OUTLIER_VALUES
+        and (may_reach_100 or len(steps) <= _MOST_STEPS)
+    )
 
 
 def _on_one_scale(
     marks: dict[str, Mark], cells: Sequence[str], column: str, scale: str | None
 ) -> tuple[dict[str, Mark], float | None]:
-    """The marks, with 4/5 and 8/10 converted to the commonest scale or the one that was set; and its top."""
+    """Return the ratings converted to one scale, and the top of that scale (None if no cell states one).
+
+    Ratings such as 4/5 and 8/10 are converted to the scale that the user set, or else to the most frequent one.
+    """
     tops = Counter(sorted(top for cell in cells if cell in marks and (top := marks[cell].out_of)))
     if not tops:
         return marks, None
@@ -128,7 +137,7 @@ def _on_one_scale(
 
 
 def _declared_ends(column: str) -> tuple[float, float] | None:
-    """From a heading such as "Rating (1-5)"."""
+    """Return the ends of the scale from a heading such as "Rating (1-5)", or None."""
     found = _SCALE_IN_HEADING.search(column.replace("_", " "))
     return (float(found[1]), float(found[2])) if found else None
 
@@ -137,15 +146,15 @@ def _is_code(value: float) -> bool:
     return bool(_CODE.fullmatch(f"{abs(value):g}"))
 
 
-def _found_ends(marks: Collection[Mark], column: str, out_of: float | None) -> tuple[float, float]:
-    """The ends of the scale, without the codes that surveys use for "no answer", such as -1, 9 and 99."""
+def _detected_ends(marks: Collection[Mark], column: str, out_of: float | None) -> tuple[float, float]:
+    """Return the ends of the scale, without the codes that surveys use for "no answer", such as -1, 9 and 99."""
     values = sorted({mark.value for mark in marks})
     if out_of:
         return min(1, *(mark.value for mark in marks if mark.out_of)), out_of
     plain = [value for value in values if not _is_code(value)] or values
-    usual = [value for value in plain if value <= _HIGHEST_USUAL]
+    usual = [value for value in plain if value <= _HIGHEST_USUAL_RATING]
     doubtful: list[float] = []
-    if len(usual) > _MOST_STRAYS >= len(plain) - len(usual):
+    if len(usual) > _MOST_OUTLIER_VALUES >= len(plain) - len(usual):
         doubtful, values = [value for value in plain if value not in usual], usual
     elif usual == plain:
         values = usual
@@ -171,30 +180,33 @@ def _found_ends(marks: Collection[Mark], column: str, out_of: float | None) -> t
 
 
 def _direction(table: Table, column: str, marks: dict[str, Mark], values: Numbers) -> tuple[bool, str]:
-    """Whether the lowest rating is the best, and what shows it: the labels, else the heading, else the texts."""
+    """Return whether the lowest rating is the best, and why.
+
+    The labels decide, then the heading, then the texts.
+    """
     words, languages = headings.spaced(column), ["en", *table.common_languages[:3]]
     labels = {(mark.value, tone(mark.label, languages)) for mark in marks.values() if mark.label}
     if any(sign for _, sign in labels):
         unlabelled = {(mark.value, 0) for mark in marks.values() if not mark.label}
-        if evidence := _evidence(labels | unlabelled):
+        if evidence := _correlation_z_score(labels | unlabelled):
             return evidence < 0, "as its labels say"
     if headings.STARS.search(words) or any(mark.out_of or STARS.fullmatch(cell) for cell, mark in marks.items()):
         return False, "as usual"
     rated = np.flatnonzero(~np.isnan(values) & table.has_text).tolist()
     texts = sorted({(table.documents[row].text, values[row], table.languages[row]) for row in rated})
-    texts = texts[:: 1 + len(texts) // _TEXTS_READ]
-    evidence = _evidence([(value, tone(text, [language])) for text, value, language in texts])
-    if abs(evidence) >= _CLEAR_EVIDENCE:
+    texts = texts[:: 1 + len(texts) // _MOST_TEXTS_FOR_SENTIMENT]
+    evidence = _correlation_z_score([(value, tone(text, [language])) for text, value, language in texts])
+    if abs(evidence) >= _CLEAR_Z_SCORE:
         return evidence < 0, "as the texts show"
-    if evidence < (_SOME_EVIDENCE if headings.GRADE.search(words) else -_SOME_EVIDENCE):
+    if evidence < (_WEAK_Z_SCORE if headings.GRADE.search(words) else -_WEAK_Z_SCORE):
         raise Unclear(
             f"In “{column}”, the lowest or the highest rating could be the best. Say which with `best_rating`."
         )
     return False, "as usual"
 
 
-def _evidence(pairs: Collection[tuple[float, int]]) -> float:
-    """The correlation of ratings and tones, in standard errors. It is 0 if either never varies."""
+def _correlation_z_score(pairs: Collection[tuple[float, int]]) -> float:
+    """Return the z-score of the correlation between ratings and sentiment, or 0 if either is constant."""
     columns = np.array(sorted(pairs), float).reshape(-1, 2).T
     if len(pairs) < 2 or not np.ptp(columns, axis=1).all():
         return 0

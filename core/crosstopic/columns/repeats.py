@@ -1,4 +1,4 @@
-"""Rows that are one record twice, as when a file was imported again. Equal answers of different people are not."""
+"""Finding duplicate records, as when a file was imported twice. Equal answers from different people are kept."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,13 +12,16 @@ from crosstopic.columns.table import Numbers, Table, table_of
 from crosstopic.data.documents import Collection, Document
 from crosstopic.formatting import counted
 
-_LEAST_UNIQUE = 0.9  # of the different rows must have a value of their own, for a column to tell records apart
-_FEWEST_RECORDS = 10  # among fewer, any column may look unique
-_LEAST_REPEATED = 0.1  # of the different rows, for dated rows without an id to show a second import
+_LEAST_UNIQUE_SHARE = 0.9  # of a column's values, for the column to identify records
+_FEWEST_RECORDS = 10  # with fewer, any column may be unique by chance
+_LEAST_REPEATED_SHARE = 0.1  # of the distinct rows, to conclude that dated rows without ids came twice
 
 
 def repeated_rows(documents: Sequence[Document]) -> Numbers:
-    """By row: whether it equals an earlier row in every column, of which one shows it to be the same record."""
+    """Return for each row whether it is a duplicate record.
+
+    It must equal an earlier row in every column, and an id or a date must show that it is the same record.
+    """
     is_repeat = np.zeros(len(documents), bool)
     if len({document.passage for document in documents}) == len(documents):
         return is_repeat
@@ -30,8 +33,8 @@ def repeated_rows(documents: Sequence[Document]) -> Numbers:
     if not is_equal.any() or len(firsts) < _FEWEST_RECORDS:
         return is_repeat
     records = Table([documents[row] for row in firsts.values()])
-    # Many different texts that each come again on their own date are no coincidence.
-    is_widespread = len(set(first[is_equal])) >= max(_FEWEST_RECORDS, _LEAST_REPEATED * len(records))
+    # If many different texts each appear again with the same date, the file was imported twice.
+    is_widespread = len(set(first[is_equal])) >= max(_FEWEST_RECORDS, _LEAST_REPEATED_SHARE * len(records))
     is_second_import = is_widespread and _are_unique([document.text for document in records.documents])
     for heading in table.headings:
         if _identifies(records, heading) or (is_second_import and holds_dates(records.sample(heading), heading)):
@@ -49,7 +52,7 @@ def repeat_notices(collection: Collection) -> list[str]:
 
 
 def _identifies(records: Table, heading: str) -> bool:
-    """Whether the column holds an id or a time of day that is each record's own, unlike a product's id."""
+    """Return whether the column holds an id or a time of day that is unique to each record."""
     if not _are_unique(list(filter(None, records.cells(heading)))):
         return False
     if headings.IDENTIFIER.search(headings.spaced(heading)):
@@ -59,4 +62,6 @@ def _identifies(records: Table, heading: str) -> bool:
 
 
 def _are_unique(cells: Sequence[str]) -> bool:
-    return sum(count == 1 for count in Counter(cells).values()) >= max(_FEWEST_RECORDS, _LEAST_UNIQUE * len(cells))
+    return sum(count == 1 for count in Counter(cells).values()) >= max(
+        _FEWEST_RECORDS, _LEAST_UNIQUE_SHARE * len(cells)
+    )

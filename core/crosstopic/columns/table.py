@@ -1,4 +1,4 @@
-"""A collection as its input rows, which are what is counted even where the texts were split into points."""
+"""A collection as a table of input rows. A row that was split into points appears once."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ from crosstopic.reading.table import cell_text
 
 Numbers = NDArray[Any]
 
-_SAMPLE = 300  # filled cells, to judge a column by
+_SAMPLE_SIZE = 300  # non-empty cells, from which a column's type is detected
 _WHOLE_AS_FLOAT = re.compile(r"\d{4,}\.0")  # as pandas writes a year in a column with gaps
 
 
@@ -23,9 +23,8 @@ _WHOLE_AS_FLOAT = re.compile(r"\d{4,}\.0")  # as pandas writes a year in a colum
 class Table:
     documents: Sequence[Document]
     languages: Sequence[str] = ()
-    has_text: Numbers = field(
-        default_factory=lambda: np.zeros(0, bool)
-    )  # by row; false for a blank row and for one that was set aside as no answer
+    # By row. It is false for a blank row, and for a non-answer such as "n/a".
+    has_text: Numbers = field(default_factory=lambda: np.zeros(0, bool))
     _cells: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -37,7 +36,7 @@ class Table:
 
     @cached_property
     def common_languages(self) -> list[str]:
-        """The commonest first."""
+        """The rows' languages, the most frequent first."""
         return [code for code, _ in Counter(sorted(self.languages)).most_common()]
 
     def cells(self, heading: str) -> list[str]:
@@ -49,9 +48,9 @@ class Table:
         return self._cells[heading]
 
     def sample(self, heading: str) -> list[str]:
-        """Filled cells from all over the column, whatever the order of the rows."""
+        """Return an even sample of the column's non-empty cells, independent of the order of the rows."""
         filled = sorted(filter(None, self.cells(heading)))
-        return filled[:: max(1, len(filled) // _SAMPLE)]
+        return filled[:: max(1, len(filled) // _SAMPLE_SIZE)]
 
 
 def table_of(collection: Collection) -> Table:

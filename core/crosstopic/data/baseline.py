@@ -1,4 +1,4 @@
-"""What a result made by `assign` remembers of the earlier period."""
+"""The record of the earlier period that a result of `assign` keeps, for comparing the two periods."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -7,7 +7,7 @@ from functools import cached_property
 
 from crosstopic.data.clusters import OTHER, Cluster
 
-HAS_GROWN = 0.3  # a group of texts that had this much of its present share before is not new
+HAS_GROWN = 0.3  # a group is not new if its earlier share was at least this fraction of its present share
 
 
 @dataclass(frozen=True)
@@ -16,23 +16,28 @@ class EarlierTopic:
     label: str
     named_by: str
     rows: list[int]  # the earlier input rows that it held
-    examples: list[str] = field(default_factory=list)  # kept if it has too few texts now to be recognised by
+    # Earlier texts, kept if it now has too few to match new texts against.
+    examples: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Baseline:
     size: int  # the earlier period's number of input rows
-    topics: list[EarlierTopic]  # with Other, and without sub-topics
+    topics: list[EarlierTopic]  # including Other, but not sub-topics
     placed: list[int]  # for each of this period's rows, the topic that `assign` gave it, before any edit
-    uncounted: list[int] = field(default_factory=list)  # the earlier rows that had no text, or came twice
+    # The earlier rows that had no text, or were duplicate records.
+    uncounted: list[int] = field(default_factory=list)
     seen: list[int] = field(default_factory=list)  # this period's input rows that the earlier one held too
-    groups: dict[str, list[str]] = field(default_factory=dict)  # the earlier rows' cells, by column of groups
+    groups: dict[str, list[str]] = field(default_factory=dict)  # group column -> its cells in the earlier period
 
     def earlier_size(self, cluster: Cluster, present: Collection[int]) -> int | None:
         return None if (rows := self.earlier_rows(cluster, present)) is None else len(rows)
 
     def earlier_rows(self, cluster: Cluster, present: Collection[int]) -> set[int] | None:
-        """Of the topic, with those merged into it since. None for a part of one. `present` are today's ids."""
+        """Return the earlier input rows of the topic, and of any topics that were merged into it since.
+
+        It is None if the topic is only a part of an earlier one. `present` are the ids of the current topics.
+        """
         held = Counter(self.placed[row] for row in cluster.members)
         whole = {id for id in held if id not in (*present, OTHER) and held[id] == self._sizes[id]}
         if own := [topic for topic in self.topics if topic.id in (cluster.id, *whole)]:

@@ -7,7 +7,8 @@ COLOURS = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"),
     *("#882255", "#44AA99", "#999933", "#AA4499", "#117733", "#DDCC77", "#6644BB"),
 )
-GREY, LIGHT_GREY = "#9AA0A6", "#D0D4D9"
+GREY = "#9AA0A6"
+LIGHT_GREY = "#D0D4D9"
 
 
 def colour_of(id: int) -> str:
@@ -15,7 +16,7 @@ def colour_of(id: int) -> str:
 
 
 def ordered_colours(steps: int) -> list[str]:
-    """From dark to light, without the scale's darkest end, which a dark page would hide."""
+    """Return colours from dark to light. The darkest are left out, because they are invisible on a dark page."""
     from plotly.colors import sample_colorscale
 
     low, high = 0.12, 0.95
@@ -24,7 +25,7 @@ def ordered_colours(steps: int) -> list[str]:
 
 
 def ink_on(colour: str) -> str:
-    """Black or white, whichever reads better on the colour."""
+    """Return black or white, whichever is easier to read on the colour."""
     red, green, blue = bytes.fromhex(colour[1:])
     return "#000000" if 0.299 * red + 0.587 * green + 0.114 * blue > 125 else "#FFFFFF"
 

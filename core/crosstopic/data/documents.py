@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from crosstopic.errors import CrosstopicError
 from crosstopic.settings.reading import Reading
 
-SOURCE_ROW, POINT = "source_row", "point"  # the columns that splitting adds
-_LISTED = 30  # columns in a message
-_NOTHING: Mapping[str, Any] = {}  # shared and never changed: a million rows need no million empty dicts
+SOURCE_ROW = "source_row"  # this and POINT are the columns that splitting adds
+POINT = "point"
+_MOST_COLUMNS_IN_MESSAGE = 30
+_EMPTY_MAPPING: Mapping[str, Any] = {}  # shared to save memory, and never changed
 _WEB_ADDRESS = re.compile(r"https?://(?:[^/?#@\s]*@)?(?:www\.)?([^/?#:\s]+)\S*", re.IGNORECASE)
 
 
@@ -28,7 +29,7 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Point:
-    """Where a point stands in the row that was split: it is `source.text[start:end]`."""
+    """The position of a point in the row that was split. Its text is `source.text[start:end]`."""
 
     row: int
     start: int
@@ -49,12 +50,12 @@ class Document:
     url: str = ""
     language: str = ""  # as the input declares it; empty means "detect it"
     id: str = ""
-    translations: Mapping[str, Passage] = field(default_factory=lambda: _NOTHING)
-    columns: Mapping[str, Any] = field(default_factory=lambda: _NOTHING)  # the input's own row, untouched
+    translations: Mapping[str, Passage] = field(default_factory=lambda: _EMPTY_MAPPING)
+    columns: Mapping[str, Any] = field(default_factory=lambda: _EMPTY_MAPPING)  # the input's own row, untouched
     counts: Mapping[str, float] | None = None  # term counts, for a row of a matrix instead of a text
     point: Point | None = None  # if it was cut from a longer text
     doubts: Mapping[str, str] = field(
-        default_factory=lambda: _NOTHING
+        default_factory=lambda: _EMPTY_MAPPING
     )  # why a translation may be wrong, by language
 
     @property
@@ -67,7 +68,7 @@ class Document:
 
     @property
     def whole(self) -> "Document":
-        """The row that it was cut from, or else itself."""
+        """The input row that this point was cut from. A document that is not a point gives itself."""
         return self.point.source if self.point else self
 
     @property
@@ -86,16 +87,18 @@ class Document:
 
 
 def column_names(documents: Iterable[Document]) -> list[str]:
-    """In the order in which they first appear."""
+    """Return the documents' column names, in the order in which they first appear."""
     return list(dict.fromkeys(name for document in documents for name in document.own_columns))
 
 
 def no_column(name: str, headings: Sequence[str]) -> CrosstopicError:
-    return CrosstopicError(f"There is no column {name!r}. The columns are: {', '.join(headings[:_LISTED])}.")
+    return CrosstopicError(
+        f"There is no column {name!r}. The columns are: {', '.join(headings[:_MOST_COLUMNS_IN_MESSAGE])}."
+    )
 
 
 def beside_own_columns(documents: Sequence[Document], added: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
-    """The input's columns and then the added ones. One with an added one's name is kept as input_NAME."""
+    """Return the input's columns and then the added ones. If names collide, the input's becomes input_NAME."""
     rows, names = [document.own_columns for document in documents], column_names(documents)
     columns: dict[str, list[Any]] = {}
     for name in names:
@@ -130,11 +133,11 @@ class ResultSet(list[Document]):
 
 
 class Cut(NamedTuple):
-    """A span of a passage's `text` that is clutter, or that recurs in other passages and might be."""
+    """A span of a passage's `text` that is clutter, or that is repeated in other passages and might be clutter."""
 
     start: int
     end: int
-    names: tuple[str, ...]  # under which the user is shown it: its kind, its own words, or both
+    names: tuple[str, ...]  # its names in the list of clutter: its kind, its own words, or both
     is_removed: bool = True
 
     @property
@@ -151,7 +154,7 @@ class Collection:
 
     documents: list[Document]
     languages: list[str]  # one per row
-    distinct: list[int]  # the row that stands for each distinct text, in an order that ignores the input's
+    distinct: list[int]  # one row for each distinct text, sorted independently of the input's order
     position: list[int]  # for each row, its place in `distinct`; -1 if it has no text
     query: str = ""
     query_translations: Mapping[str, str] = field(default_factory=dict)
@@ -159,8 +162,8 @@ class Collection:
     untranslated: frozenset[int] = frozenset()  # rows that a translator failed on
     reading: Reading = field(default_factory=Reading)
     frame_index: Any = None
-    clutter: Mapping[Passage, list[Cut]] | None = None  # of the whole rows; None after reopening
-    split_by: tuple[object, ...] | None = None  # the settings that chose its points, unless the user gave points
+    clutter: Mapping[Passage, list[Cut]] | None = None  # found in the rows before splitting; None after loading
+    split_by: tuple[object, ...] | None = None  # the settings it was split with; None if the user gave points
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -175,7 +178,7 @@ class Collection:
 
     @cached_property
     def source_rows(self) -> list[int]:
-        """For each row, the number of the input row that it is counted as. The points of one text share it."""
+        """For each document, the number of its input row. The points of one row have the same number."""
         numbers: dict[object, int] = {}
         sources = ((p.row, p.source.passage) if (p := d.point) else row for row, d in enumerate(self.documents))
         return [numbers.setdefault(source, len(numbers)) for source in sources]
@@ -189,18 +192,18 @@ class Collection:
         return list(firsts.values())
 
     def translation(self, row: int, language: str) -> Passage | None:
-        """The row's text in another language than its own, or that of the duplicate that stands for it."""
+        """Return the row's translation into the language, or that of its duplicate. None if there is none."""
         translated = self._translated(row, language)
         return translated.translations[language] if translated else None
 
     def doubt(self, row: int, language: str) -> str:
-        """Why that translation may be wrong; empty if nothing showed."""
+        """Return why that translation may be wrong, or "" if no problem was detected."""
         translated = self._translated(row, language)
         return translated.doubts.get(language, "") if translated else ""
 
     def _translated(self, row: int, language: str) -> Document | None:
-        stand_in = self.distinct[self.position[row]] if self.position[row] >= 0 else row
-        found = (self.documents[n] for n in (row, stand_in) if language in self.documents[n].translations)
+        representative = self.distinct[self.position[row]] if self.position[row] >= 0 else row
+        found = (self.documents[n] for n in (row, representative) if language in self.documents[n].translations)
         return None if self.languages[row] == language else next(found, None)
 
     def as_set(self) -> ResultSet:

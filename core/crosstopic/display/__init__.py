@@ -1,1 +1,1 @@
-"""Results and tables as HTML without scripts, for notebooks and for pages that are to be read as they are."""
+"""Showing results and messages: HTML without scripts, for notebooks and reports, and the wording of settings."""

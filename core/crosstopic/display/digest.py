@@ -1,4 +1,4 @@
-"""A result's findings, and the figures behind them, in the order in which a reader wants them."""
+"""A result's findings, with the figures behind them, in the order in which they are shown."""
 
 import math
 from collections import defaultdict
@@ -10,7 +10,7 @@ from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_period import Change, changes_of
 from crosstopic.answers.by_rating import ratings_of
 from crosstopic.answers.gathering import answers_of
-from crosstopic.answers.rows import rows_of
+from crosstopic.answers.rows import counted_rows
 from crosstopic.answers.significance import Finding
 from crosstopic.columns.deciding import Columns, columns_of
 from crosstopic.columns.notes import Note
@@ -21,7 +21,7 @@ class Pull(NamedTuple):
     topic: Cluster
     rated: int  # input rows
     mean: float
-    pull: float  # the mean of all, less the mean without the topic
+    pull: float  # the overall mean minus the mean without the topic
     is_finding: bool
 
     @property
@@ -45,12 +45,12 @@ class Digest:
 
     @property
     def remarks(self) -> list[str]:
-        """The notes that ask nothing."""
+        """The notes that are not questions."""
         return [note.text for note in self.notes if not note.is_question]
 
     @property
     def verdict(self) -> str:
-        """What to say in the place of findings, if there are none."""
+        """The sentence to show if there are no findings."""
         if self.findings or (self.notes and not self.is_tested):
             return ""
         if not self.is_tested:
@@ -69,18 +69,18 @@ def digest(result: Analysis) -> Digest:
     columns, (found, notes, is_tested) = columns_of(result), answers_of(result)
     changes = changes_of(result) if result.baseline else []
     if not (rating := columns.rating.read):
-        return Digest(columns, _in_turn(found), notes, is_tested, changes, [], None)
-    ratings = ratings_of(rows_of(result), rating)
+        return Digest(columns, _interleaved_by_kind(found), notes, is_tested, changes, [], None)
+    ratings = ratings_of(counted_rows(result), rating)
     certain = {finding.topic for finding in found if finding.kind == "rating"}
     figures = zip(
         result.groups, ratings.rated.tolist(), ratings.means.tolist(), ratings.pulls.tolist(), strict=True
     )
     pulls = [Pull(t, n, mean, pull, t.id in certain) for t, n, mean, pull in figures if n and not math.isnan(pull)]
     pulls.sort(key=lambda pull: pull.pull, reverse=rating.lowest_is_best)
-    return Digest(columns, _in_turn(found), notes, is_tested, changes, pulls, ratings.mean)
+    return Digest(columns, _interleaved_by_kind(found), notes, is_tested, changes, pulls, ratings.mean)
 
 
-def _in_turn(found: list[Finding]) -> list[Finding]:
+def _interleaved_by_kind(found: list[Finding]) -> list[Finding]:
     by_kind = defaultdict(list)
     for finding in found:
         by_kind[finding.kind].append(finding)

@@ -1,4 +1,4 @@
-"""A result cut down to what a reader takes in, with a count of all that is left out."""
+"""A short outline of a result for display, with counts of what is left out."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -14,27 +14,27 @@ from crosstopic.languages import UNDETERMINED, language_name
 from crosstopic.settings.categories import name_of
 
 CATEGORY = "own category"
-_TYPICAL = 3  # a topic's first texts, or the first quarter of a large one's
-_AROUND = 70  # letters on each side of a quoted point
-_TELLING = 40  # letters. "Good app" may be the most typical text, but a longer one that is typical too says more.
+_FEWEST_QUOTE_CANDIDATES = 3  # quotes come from this many typical texts, or a large topic's top quarter
+_CONTEXT_LENGTH = 70  # letters on each side of a quoted point
+_SHORTEST_GOOD_QUOTE = 40  # letters. "Good app" may be the most typical text, but a longer one says more.
 
 
 @dataclass(frozen=True)
 class Limits:
     """The defaults keep a notebook's cell small, whatever the size of the input."""
 
-    open_topics: int = 12  # the others are folded away, with one text each
+    open_topics: int = 12  # the others are collapsed, with one text each
     topics: int = 60
     subtopics: int = 6  # of each topic
     keywords: int = 6
     texts: int = 3
-    enough_letters: int = 200  # in a topic's texts and translations, after which no further one is quoted
+    enough_letters: int = 200  # no more texts of a topic are quoted after this many letters
     letters: int = 160  # of any text, name or notice
     languages: int = 4
     notices: int = 8
-    findings: int = 6  # the others are folded away
-    has_ids: bool = True  # which a programmer needs
-    good_fit: float = 0.8  # a name that fits a smaller share of its texts says so
+    findings: int = 6  # the others are collapsed
+    has_ids: bool = True  # show topic ids, which a programmer needs
+    good_fit: float = 0.8  # a lower fit is shown beside the name
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Topic:
     cluster: Cluster
     colour: str
     size: int  # input rows
-    share: float  # of all of them
+    share: float  # of all input rows
     quotes: list[Quote]  # from among the most typical
 
 
@@ -77,13 +77,13 @@ class Outline:
 
 
 def marks(result: Analysis, cluster: Cluster) -> list[str]:
-    """The tags beside a topic's name, other than for a generated one."""
+    """Return the tags to show beside a topic's name. The tag for a generated name is not among them."""
     is_category = cluster.named_by == "user" and cluster.label in map(name_of, result.settings.categories)
     return ["new"] * result.is_new(cluster) + [CATEGORY] * is_category
 
 
 def earlier_share(result: Analysis, cluster: Cluster) -> float | None:
-    """None where there is nothing to compare with, as for a new topic."""
+    """Return the topic's share in the earlier period, or None if it is not comparable, as for a new topic."""
     if not result.baseline or result.is_new(cluster) or (size := result.earlier_size(cluster)) is None:
         return None
     return size / result.baseline.size if has_comparable_sizes(result) else None
@@ -104,8 +104,8 @@ def outline(result: Analysis, limits: Limits) -> Outline:
 def _topic(result: Analysis, cluster: Cluster, limits: Limits) -> Topic:
     quotes, letters = [], 0
     texts = list(result.once_each(cluster.members).items())
-    typical = max(_TYPICAL, len(texts) // 4)
-    texts[:typical] = sorted(texts[:typical], key=lambda text: _worth_quoting(result, text[0]), reverse=True)
+    typical = max(_FEWEST_QUOTE_CANDIDATES, len(texts) // 4)
+    texts[:typical] = sorted(texts[:typical], key=lambda text: _quote_rank(result, text[0]), reverse=True)
     for row, copies in texts:
         if (quote := _quote(result, row, copies)).text:
             quotes.append(quote)
@@ -118,11 +118,11 @@ def _topic(result: Analysis, cluster: Cluster, limits: Limits) -> Topic:
     return Topic(cluster, colour_of(cluster.id), size, size / result.size, quotes)
 
 
-def _worth_quoting(result: Analysis, row: int) -> tuple[bool, bool]:
-    """Whether the text says something, and whether the reader can read it."""
+def _quote_rank(result: Analysis, row: int) -> tuple[bool, bool]:
+    """Return a sort key: whether the text is long enough, and whether it is available in the reader's language."""
     reader = result.settings.language
     is_readable = result.languages[row] == reader or bool(result.collection.translation(row, reader))
-    return cell_len(result.documents[row].text[:_TELLING]) >= _TELLING, is_readable
+    return cell_len(result.documents[row].text[:_SHORTEST_GOOD_QUOTE]) >= _SHORTEST_GOOD_QUOTE, is_readable
 
 
 def _quote(result: Analysis, row: int, copies: int) -> Quote:
@@ -136,6 +136,6 @@ def _quote(result: Analysis, row: int, copies: int) -> Quote:
         " – ".join(filter(None, translation or ())),
         copies,
         result.collection.doubt(row, result.settings.language),
-        before if len(before) <= _AROUND else f"…{before[-_AROUND:]}",
-        after if len(after) <= _AROUND else f"{after[:_AROUND]}…",
+        before if len(before) <= _CONTEXT_LENGTH else f"…{before[-_CONTEXT_LENGTH:]}",
+        after if len(after) <= _CONTEXT_LENGTH else f"{after[:_CONTEXT_LENGTH]}…",
     )

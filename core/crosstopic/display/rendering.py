@@ -1,4 +1,4 @@
-"""Filling the templates. Whatever goes into one is escaped.
+"""Rendering the HTML templates. All values are escaped.
 
 Another page can share the look: it includes style.css and calls the macros of topics.html.
 """
@@ -19,7 +19,7 @@ from crosstopic.languages import language_name
 
 
 def render(template: str, package: str = "crosstopic.display", **values: Any) -> str:
-    # Half of a surrogate pair, which a cut tweet may end in, would stop a notebook from being saved.
+    # A truncated text may end in half of a surrogate pair, which would stop a notebook from being saved.
     return _environment(package).get_template(template).render(values).encode(errors="replace").decode()
 
 
@@ -32,14 +32,14 @@ def bold(text: str) -> str:
 
 
 def table_html(title: str, rows: Sequence[Mapping[str, Any]], notes: Iterable[str]) -> str:
-    """Columns that are empty throughout are left out."""
+    """Return the rows as an HTML table, without the columns that are completely empty."""
     columns = [name for name in rows[0] if any(row[name] not in (None, "") for row in rows)]
     return render("table.html", title=title, columns=columns, rows=rows, notes=list(notes))
 
 
 @cache
 def _environment(package: str) -> Environment:
-    """For the package's folder of templates, which can also use those here."""
+    """Return the Jinja environment for a package's templates, which can also use those of `display`."""
     templates = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("crosstopic.display")]),
         autoescape=True,

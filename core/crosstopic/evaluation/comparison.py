@@ -1,4 +1,4 @@
-"""Several methods on one input, measured alike."""
+"""Running several methods on one input, and measuring them in the same way."""
 
 import time
 from collections.abc import Sequence
@@ -93,14 +93,14 @@ def compare(
 
 
 def default_methods(documents: Sequence[Document]) -> tuple[str, ...]:
-    """A matrix has no text for `semantic` to read."""
+    """Return the methods to compare by default. `semantic` is left out for a matrix, which has no text."""
     return DING if documents[0].counts is not None else ("semantic", *DING)
 
 
 def run_methods(
     bench: Workbench, methods: list[Method], settings: Settings, translator: Translator | None, progress: Progress
 ) -> list[tuple[Result, float]]:
-    """Each result with its seconds."""
+    """Run the methods, and return each result with the seconds that it took."""
     return [_timed(ready, own, progress) for ready, own in _plan(bench, methods, settings, translator, progress)]
 
 
@@ -113,7 +113,7 @@ def common_space(results: list[Result]) -> tuple[Space, str]:
 
 
 def _common_features(results: list[Result]) -> Features:
-    """Those of a method on terms if there is one, since the texts are then in one language."""
+    """Return the features to measure in: a term method's if there is one, since its texts are in one language."""
     features = [result.features() for result in results]
     return next((own for own in features if not own.meaning), features[-1])
 
@@ -121,10 +121,12 @@ def _common_features(results: list[Result]) -> Features:
 def _plan(
     bench: Workbench, methods: list[Method], settings: Settings, translator: Translator | None, progress: Progress
 ) -> Plan:
-    """Whatever would stop a later method does so here, before the first one runs.
+    """Return each method's texts and settings.
 
-    No result depends on which other methods run. So a method that needs meaning gets the texts as they came,
-    whether or not a translator is there for the others.
+    Errors for any method are raised here, before the first one runs.
+
+    A result must not depend on which other methods run. So a method that needs meaning gets the untranslated
+    texts, even if there is a translator for the others.
     """
     planned = []
     for method in methods:
@@ -151,7 +153,7 @@ def _timed(bench: Workbench, settings: Settings, progress: Progress) -> tuple[Re
 
 
 def _as_used(asked: Settings, used: list[Settings]) -> Settings:
-    """With the options and the translator that the methods' results record."""
+    """Return the settings with the options and the translator that the methods' results record."""
     options = {name: value for own in used for name, value in own.options.items()}
     return replace(
         asked, options=options, translator=next((own.translator for own in used if own.translator), None)
@@ -160,7 +162,7 @@ def _as_used(asked: Settings, used: list[Settings]) -> Settings:
 
 def _measured(result: Result, seconds: float, space: Space, classes: Ints | None) -> Run:
     rows = np.array(result.assignments)
-    # Without a cluster ESim would be 0, and pass for the best.
+    # Without any cluster, ESim would be 0 and would look like the best.
     inside, outside = mean_similarities(space, result.text_assignments()) if result.clusters else (None, None)
     measures = {
         "clusters": len(result.clusters),

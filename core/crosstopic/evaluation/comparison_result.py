@@ -11,7 +11,7 @@ from crosstopic.data.clusters import OTHER
 from crosstopic.data.documents import beside_own_columns
 from crosstopic.display.messages import for_readers
 from crosstopic.evaluation import downloads
-from crosstopic.evaluation.measures import Columns, columns_of, printed_rows, starred, verdict
+from crosstopic.evaluation.measures import Columns, measure_columns, printed_rows, starred, verdict
 from crosstopic.evaluation.record import Record
 from crosstopic.evaluation.settings import ComparisonSettings
 from crosstopic.features.features import Features
@@ -41,8 +41,8 @@ class Comparison:
     measures: list[dict[str, Any]]  # one per method; over several runs, the means and their deviations
     runs: list[Run]
     record: Record
-    space: str  # in which ISim and ESim were measured, for all methods alike
-    features: Features  # which that space was made from
+    space: str  # describes the one space in which ISim and ESim were measured
+    features: Features  # the features of that space
     cluster_similarities: dict[str, list[tuple[float, float]]]  # by method: each cluster's ISim and ESim
 
     def __repr__(self) -> str:
@@ -68,7 +68,7 @@ class Comparison:
 
     @property
     def columns(self) -> Columns:
-        return columns_of(self.measures, self.record.runs, range(len(self.measures)))
+        return measure_columns(self.measures, self.record.runs, range(len(self.measures)))
 
     @property
     def verdict(self) -> str:
@@ -76,24 +76,24 @@ class Comparison:
         return verdict(list(self.results), self.measures, self.columns)
 
     def summary(self, mark: Callable[[str], str] = starred) -> list[dict[str, str]]:
-        """The measures as a person reads them, with the best of each marked. ACC is in per cent."""
+        """Return the measures formatted for reading, with the best of each marked. ACC is in per cent."""
         rows = printed_rows(self.columns, mark)
         return [{"Method": name} | row for name, row in zip(self.results, rows, strict=True)]
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each method."""
+        """Return a frame with a row for each method."""
         import pandas as pd
 
         return pd.DataFrame(self.measures)
 
     def clusters_frame(self) -> "pd.DataFrame":
-        """A row for each input row, with its cluster and label in each run. A pandas input's index is kept."""
+        """Return a frame with each document's cluster and label in each run. A pandas input's index is kept."""
         import pandas as pd
 
         return pd.DataFrame(self._cluster_columns(), self._first.collection.frame_index)
 
     def export(self, format: str, path: downloads.Path = None) -> bytes:
-        """The table as "csv", the rows of `clusters_frame` as CSV with "clusters", or every run as "json"."""
+        """Return the table as "csv", the rows of `clusters_frame` as "clusters" (CSV), or every run as "json"."""
         writers = {
             "csv": lambda: downloads.table_csv(self.measures, self.record),
             "clusters": lambda: downloads.columns_csv(self._cluster_columns(), self.record),
@@ -139,7 +139,10 @@ class Comparison:
 
 
 def _words_of(terms: Terms) -> list[str]:
-    """Each text's terms with bars between them, each as often as it counts. Terms spelt alike get a number."""
+    """Return each text's terms, separated by "|" and repeated by their count.
+
+    Terms with one spelling get a number.
+    """
     counts, seen, names = terms.counts, Counter[str](), {}
     for term in np.unique(counts.indices).tolist():
         seen[name := terms.name(term).replace("|", "")] += 1

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-WORDNET, WIKIPEDIA, WORD_BY_WORD = "+wordnet", "+wikipedia", " word by word"
+WORDNET = "+wordnet"
+WIKIPEDIA = "+wikipedia"
+WORD_BY_WORD = " word by word"
 
 
 @dataclass(frozen=True)
 class Setting:
-    """A view is a language's code, perhaps followed by the suffixes above."""
+    """One configuration that an experiment runs.
+
+    A view is a language code, which may be followed by the suffixes WORDNET, WIKIPEDIA or WORD_BY_WORD.
+    """
 
     name: str
     views: tuple[str, ...]
@@ -26,11 +31,11 @@ class Setting:
 class Design:
     question: str
     about: str  # what it runs
-    # From the first language, the others, the number of texts, and the method's default number of dimensions.
+    # Takes the first language, the other languages, the number of texts, and the default number of dimensions.
     settings: Callable[[str, list[str], int, int], list[Setting]]
     needs_translations: bool = True
     is_tuning: bool = False
-    has_a_best: bool = True  # its settings are rivals on the same texts
+    has_a_best: bool = True  # whether its settings compete on the same texts
 
 
 def _dimensions(first: str, others: list[str], texts: int, default: int) -> list[Setting]:

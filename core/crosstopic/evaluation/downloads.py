@@ -27,7 +27,7 @@ def written(writers: Mapping[str, Callable[[], bytes]], format: str, path: Path)
 
 
 def table_csv(rows: Rows, record: Record) -> bytes:
-    """Each row has the main settings, so that the tables of several runs can be stacked."""
+    """Return the rows as CSV. Each has the main settings, so that several tables can be concatenated."""
     main = {"gold": record.gold, "k": record.settings.k, "seed": record.settings.seed, "runs": record.runs}
     main |= {"untranslated": record.untranslated} if record.untranslated else {}
     rows = [{**row, **main} for row in rows]
@@ -35,7 +35,7 @@ def table_csv(rows: Rows, record: Record) -> bytes:
 
 
 def columns_csv(columns: Mapping[str, list[Any]], record: Record) -> bytes:
-    """As in a result's CSV, the settings are in the first row of a last column."""
+    """Return the columns as CSV. As in a result's CSV, the settings are in the first row of the last column."""
     heading = SETTINGS_COLUMN
     while heading in columns:
         heading += "_"

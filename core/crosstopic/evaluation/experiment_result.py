@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from crosstopic.display.messages import for_readers
 from crosstopic.evaluation import downloads
 from crosstopic.evaluation.designs import DESIGNS
-from crosstopic.evaluation.measures import Columns, columns_of, printed_rows, starred, verdict
+from crosstopic.evaluation.measures import Columns, measure_columns, printed_rows, starred, verdict
 from crosstopic.evaluation.record import Record
 from crosstopic.evaluation.settings import ExperimentSettings
 from crosstopic.writing.strict_json import json_bytes
@@ -15,7 +15,8 @@ from crosstopic.writing.strict_json import json_bytes
 if TYPE_CHECKING:
     import pandas as pd
 
-REFERENCE, CROSS_VALIDATED = "semantic", "cross-validated"  # the rows that are no setting of the design
+REFERENCE = "semantic"  # this and the next are extra rows, which are not settings of the design
+CROSS_VALIDATED = "cross-validated"
 
 
 @dataclass(frozen=True)
@@ -34,21 +35,24 @@ class Experiment:
 
     @property
     def columns(self) -> Columns:
-        return columns_of(self.rows, self.runs, [n for n, name in enumerate(self._rivals) if name])
+        return measure_columns(self.rows, self.runs, [n for n, name in enumerate(self._competing_names) if name])
 
     @property
     def verdict(self) -> str:
         """A sentence on the best setting, if there is one."""
-        return verdict(self._rivals, self.rows, self.columns)
+        return verdict(self._competing_names, self.rows, self.columns)
 
     @property
-    def _rivals(self) -> list[str]:
-        """For each row its name, if it competes."""
+    def _competing_names(self) -> list[str]:
+        """Each row's name, or "" if the row cannot be the best."""
         names = [row["setting"] if DESIGNS[self.name].has_a_best else "" for row in self.rows]
         return ["" if name in (REFERENCE, CROSS_VALIDATED) else name for name in names]
 
     def summary(self, mark: Callable[[str], str] = starred) -> list[dict[str, str]]:
-        """The rows as a person reads them, with the best setting by each measure marked. ACC is in per cent."""
+        """Return the rows formatted for reading, with the best setting by each measure marked.
+
+        ACC is in per cent.
+        """
         printed = printed_rows(self.columns, mark)
         return [
             {"Setting": row["setting"], **cells, "Note": row["note"]}
@@ -61,7 +65,7 @@ class Experiment:
         return pd.DataFrame(self.rows)
 
     def export(self, format: str, path: downloads.Path = None) -> bytes:
-        """The rows and the settings, as "csv" or "json"."""
+        """Return the rows and the settings, as "csv" or "json"."""
         whole = {"name": self.name, "rows": self.rows, "k": self.k, "runs": self.runs}
         whole |= {
             "notices": [for_readers(notice, [ExperimentSettings]) for notice in self.notices],

@@ -53,11 +53,11 @@ def experiment(
     progress: Progress | None = None,
     **keywords: Any,
 ) -> Experiment:
-    """ACC and NMI for each setting of an experiment, as the mean and deviation over `runs` seeds.
+    """Run an experiment, and return each setting's ACC and NMI as the mean and deviation over `runs` seeds.
 
-    As in the paper, k is the number of gold classes unless given. `options` are those of the method nmf;
-    without `enrich`, every language that the file has translations into is used. The other keywords are
-    those of `ExperimentSettings` and of `cluster`.
+    As in the paper, k is the number of gold classes unless given. `options` are those of the method nmf; without
+    `enrich`, every language that the file has translations into is used. The other keywords are those of
+    `ExperimentSettings` and of `cluster`.
     """
     if name not in DESIGNS:
         raise CrosstopicError(f"There is no experiment {name!r}. The experiments are: {', '.join(DESIGNS)}.")
@@ -80,7 +80,7 @@ def experiment(
     others = _further_languages(name, corpus, options.get("enrich"))
     views = Views(vocabulary, service, wordnet_folder(asked.wordnet), asked.wiki, progress)
     base, plan = parsed(NmfOptions, options), DESIGNS[name].settings(corpus.pivot, others, len(corpus), k)
-    options.pop(name, None)  # the option that a tuning experiment varies is no setting of it
+    options.pop(name, None)  # the option that a tuning experiment varies is not recorded as fixed
     options |= {"enrich": others, "final": base.final}
     used = replace(settings, k=k, options=options, translator=service.name if service else None)
     record = Record.of(documents, bench.collection, gold, used, asked.runs, experiment=name)
@@ -132,7 +132,7 @@ def _further_languages(name: str, corpus: Corpus, asked: list[str] | None) -> li
     return others
 
 
-_LEFT_OUT = -2
+_LEFT_OUT = -2  # the cluster number of a text that is not in the run's sample
 Trial = tuple[Ints, float]  # each row's cluster, and the seconds taken
 
 
@@ -177,8 +177,10 @@ def _means(scores: list[dict[str, float]]) -> dict[str, float | None]:
 
 
 def _cross_validated(outcomes: dict[str, list[Trial]], classes: Ints, seed: int) -> dict[str, Any]:
-    """For each fold of the labels, choose the setting with the best ACC on the other folds, and score it on
-    this one.
+    """Return the cross-validated row.
+
+    For each fold of the labels, the setting with the best ACC on the other folds is chosen, and scored on this
+    fold.
     """
     fold_of = np.random.default_rng(seed).permutation(len(classes)) % _FOLDS
     choices, scores = [], []

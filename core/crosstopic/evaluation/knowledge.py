@@ -16,8 +16,10 @@ from crosstopic.sources.searching import LONGEST_QUERY, fetch
 from crosstopic.text.lexicon import analyse
 
 _DEBIAN_WORDNET = Path("/usr/share/wordnet")
-_QUERY_WORDS, _LONGEST_WORD = 6, 40
-_ARTICLES_A_TEXT, _CONCEPTS = 30, 5  # asked for, and kept
+_QUERY_WORDS_PER_TEXT = 6
+_LONGEST_WORD = 40
+_ARTICLES_PER_TEXT = 30
+_TITLES_KEPT_PER_TEXT = 5
 
 
 def wordnet_folder(named: str) -> Path | None:
@@ -32,7 +34,7 @@ def wordnet_folder(named: str) -> Path | None:
 
 
 def synonyms(terms: Terms, folder: Path) -> list[str]:
-    """For each text, the other names of each of its nouns in the noun's commonest sense."""
+    """Return for each text the synonyms of its nouns, each in the noun's most frequent sense."""
     data = (folder / "data.noun").read_bytes()
     first_sense = {}
     for line in (folder / "index.noun").read_text("latin-1").splitlines():
@@ -56,14 +58,14 @@ def synonyms(terms: Terms, folder: Path) -> list[str]:
 
 
 def concepts(terms: Terms, language: str, url: str, progress: Progress) -> list[str]:
-    """For each text, the titles of the articles that its weightiest words find. Those words are sent.
+    """Return for each text the titles of the articles that its top tf-idf words find. Those words are sent.
 
-    Wikipedia allows few requests, so several texts share one, and each takes the articles that show its words.
+    Wikipedia allows few requests, so several texts share one, and each takes the articles that contain its words.
     """
-    source, words = make_source("wikipedia", Access(url)), _weightiest_words(terms)
+    source, words = make_source("wikipedia", Access(url)), _top_words(terms)
     found: list[str] = []
     for batch in _batches(words):
-        articles, error = fetch(source, _query(batch), language, _ARTICLES_A_TEXT * len(batch))
+        articles, error = fetch(source, _query(batch), language, _ARTICLES_PER_TEXT * len(batch))
         if error:
             raise error
         found += [_best_titles(own, articles) for own in batch]
@@ -71,20 +73,20 @@ def concepts(terms: Terms, language: str, url: str, progress: Progress) -> list[
     return found or [""] * len(words)
 
 
-def _weightiest_words(terms: Terms) -> list[list[str]]:
+def _top_words(terms: Terms) -> list[list[str]]:
     weights = terms.tf_idf()
     rows = (np.split(values, weights.indptr[1:-1]) for values in (weights.indices, weights.data))
     return [
         [
             terms.name(int(term))[:_LONGEST_WORD]
-            for term in columns[np.argsort(-values, kind="stable")[:_QUERY_WORDS]]
+            for term in columns[np.argsort(-values, kind="stable")[:_QUERY_WORDS_PER_TEXT]]
         ]
         for columns, values in zip(*rows, strict=True)
     ]
 
 
 def _batches(words: list[list[str]]) -> list[list[list[str]]]:
-    """Runs of texts whose words fit in one query."""
+    """Return the texts in consecutive batches whose words fit in one query."""
     batches: list[list[list[str]]] = [[]]
     for own in words:
         if len(_query([*batches[-1], own])) > LONGEST_QUERY:
@@ -99,4 +101,4 @@ def _query(batch: list[list[str]]) -> str:
 
 def _best_titles(words: list[str], articles: Sequence[Document]) -> str:
     shown = Counter({a.title: sum(word.casefold() in a.text.casefold() for word in words) for a in articles})
-    return " ".join(title for title, count in shown.most_common(_CONCEPTS) if count)
+    return " ".join(title for title, count in shown.most_common(_TITLES_KEPT_PER_TEXT) if count)

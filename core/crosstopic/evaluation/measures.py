@@ -1,4 +1,4 @@
-"""What each measure is called, what it says, and how it is printed. Tables and plots all read this."""
+"""The name, explanation and format of each measure, for all tables and plots."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from typing import Any, Literal, NamedTuple
 from crosstopic.formatting import listed
 
 Rows = Sequence[Mapping[str, Any]]
-_NAMED = 4  # rows in a sentence
+_MOST_NAMES_IN_VERDICT = 4
 
 
 @dataclass(frozen=True)
 class Measure:
-    name: str  # in data, where its deviation is NAME_sd
+    name: str  # its key in a row; the key of its standard deviation is NAME_sd
     heading: str
     gist: str  # a few words, for under the heading
     explanation: str
@@ -129,14 +129,14 @@ Columns = dict[Measure, list[Cell]]
 
 
 def mean_and_deviation(name: str, values: Sequence[float]) -> dict[str, float | None]:
-    """The sample's standard deviation, which is 0 for one value."""
+    """Return the mean and the sample standard deviation, which is 0 for one value."""
     if not values:
         return {name: None, f"{name}_sd": None}
     return {name: fmean(values), f"{name}_sd": stdev(values) if values[1:] else 0.0}
 
 
-def columns_of(rows: Rows, runs: int, rivals: Collection[int]) -> Columns:
-    """Each measure that any row has. Only the rows numbered in `rivals` can be the best."""
+def measure_columns(rows: Rows, runs: int, rivals: Collection[int]) -> Columns:
+    """Return the cells of each measure that any row has. Only the rows numbered in `rivals` can be the best."""
     return {
         measure: _cells(measure, rows, runs, rivals)
         for name, measure in MEASURES.items()
@@ -149,7 +149,7 @@ def _cells(measure: Measure, rows: Rows, runs: int, rivals: Collection[int]) -> 
         return "" if row.get(name) is None else measure.printed(row[name])
 
     values = [printed(row, measure.name) for row in rows]
-    # Values that print alike are level, and where all are level none is the best.
+    # Values that print the same are tied. If all are tied, none is the best.
     known = {values[n]: rows[n][measure.name] for n in rivals if values[n]}
     choose = max if measure.better == "higher" else min
     best = choose(known, key=known.__getitem__) if measure.better and len(known) > 1 else None
@@ -160,14 +160,23 @@ def _cells(measure: Measure, rows: Rows, runs: int, rivals: Collection[int]) -> 
 
 
 def verdict(names: Sequence[str], rows: Rows, columns: Columns) -> str:
-    """Which row has the best ACC, and which are too close to it to tell. Rows without a name are left out."""
+    """Return a sentence on which row has the best ACC, and which are close to it.
+
+    Rows without a name are left out.
+    """
     cells = columns.get(MEASURES["acc"], [])
     if not (best := [n for n, cell in enumerate(cells) if cell.is_best]):
         return ""
     floor = rows[best[0]]["acc"] - (rows[best[0]].get("acc_sd") or 0)
     close = [name for n, name in enumerate(names) if n not in best and name and (rows[n]["acc"] or 0) >= floor]
-    said = f"Best by ACC: {listed([names[n] for n in best], _NAMED)}, with {cells[best[0]].value}%."
-    return f"{said} Within one standard deviation of that: {listed(close, _NAMED)}." if close else said
+    said = (
+        f"Best by ACC: {listed([names[n] for n in best], _MOST_NAMES_IN_VERDICT)}, with {cells[best[0]].value}%."
+    )
+    return (
+        f"{said} Within one standard deviation of that: {listed(close, _MOST_NAMES_IN_VERDICT)}."
+        if close
+        else said
+    )
 
 
 def starred(text: str) -> str:

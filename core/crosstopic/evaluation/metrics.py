@@ -1,4 +1,4 @@
-"""Agreement with gold labels, and CLUTO's measures of a clustering on its own. -1 is Other throughout."""
+"""Agreement with gold labels, and CLUTO's internal measures of a clustering. -1 is Other throughout."""
 
 from collections.abc import Collection, Sequence
 
@@ -17,17 +17,17 @@ from crosstopic.languages import UNDETERMINED
 from crosstopic.reading.table import cell_text
 
 _MOST_CLASSES = 5000
-_LISTED = 30  # columns in a message
+_MOST_COLUMNS_IN_MESSAGE = 30
 
 
 def gold_labels(documents: Sequence[Document], column: str) -> Ints:
-    """A number for each row's class; -1 where the cell is empty."""
+    """Return a number for each row's class, or -1 where the cell is empty."""
     column = str(column)[:300]
     names = column_names(documents)
     matches = [column] if column in names else [name for name in names if name.casefold() == column.casefold()]
     if not matches:
         problem = f"There is no gold column {column!r}" if column else "Choose the gold column, of true topics"
-        raise CrosstopicError(f"{problem}. The columns are: {listed(names, _LISTED)}.")
+        raise CrosstopicError(f"{problem}. The columns are: {listed(names, _MOST_COLUMNS_IN_MESSAGE)}.")
     cells = [cell_text(document.own_columns.get(matches[0])) for document in documents]
     number = {name: index for index, name in enumerate(sorted(set(cells) - {""}))}
     if not 2 <= len(number) <= _MOST_CLASSES:
@@ -38,7 +38,7 @@ def gold_labels(documents: Sequence[Document], column: str) -> Ints:
 
 
 def without_rows(gold: Ints, untranslated: Collection[int]) -> Ints:
-    """The labels, with -1 for the rows that a translator failed on: that must count against no method."""
+    """Return the labels with -1 for rows that a translator failed on, so that no method is penalised for them."""
     rest = np.where(np.isin(np.arange(len(gold)), list(untranslated)), -1, gold)
     if rest.max() < 0:
         raise ServiceError("None of the rows with a gold label could be translated.")
@@ -46,10 +46,10 @@ def without_rows(gold: Ints, untranslated: Collection[int]) -> Ints:
 
 
 def agreement(assignments: Ints, gold: Ints) -> dict[str, float]:
-    """On the rows that have a gold label.
+    """Return ACC, NMI, ARI, entropy and purity, on the rows that have a gold label.
 
-    ACC matches clusters to classes one to one, and counts Other as wrong. For ARI each row in Other stands
-    alone. NMI (over the larger entropy), entropy (over log of the classes) and purity take Other as one cluster.
+    ACC matches clusters to classes one to one, and counts Other as wrong. For ARI each row in Other stands alone.
+    NMI (over the larger entropy), entropy (over log of the classes) and purity take Other as one cluster.
     """
     assignments, gold = assignments[gold >= 0], gold[gold >= 0]
     table = contingency_matrix(assignments, gold)
@@ -64,7 +64,7 @@ def agreement(assignments: Ints, gold: Ints) -> dict[str, float]:
 
 
 def held_out_accuracy(assignments: Ints, known: Ints, held_out: Ints) -> float:
-    """ACC on the held-out labels. Clusters are matched to classes on the known ones, or it would be inflated."""
+    """Return ACC on the held-out labels. Clusters are matched to classes on the known labels, to avoid leakage."""
     table = np.zeros((assignments.max() + 1, known.max() + 1))
     placed = (assignments >= 0) & (known >= 0)
     np.add.at(table, (assignments[placed], known[placed]), 1)
@@ -74,9 +74,9 @@ def held_out_accuracy(assignments: Ints, known: Ints, held_out: Ints) -> float:
 
 
 def language_mixing(assignments: Ints, languages: Sequence[str]) -> float | None:
-    """1 minus the adjusted mutual information with the languages: 1 ignores them, 0 is clustering by them.
+    """Return 1 minus the adjusted mutual information of clusters and languages, on rows of known language.
 
-    On the rows whose language is known.
+    It is 1 if the clusters ignore the languages, 0 if they follow them, and None if there is only one language.
     """
     codes = np.array(languages)
     known = codes != UNDETERMINED
@@ -86,8 +86,9 @@ def language_mixing(assignments: Ints, languages: Sequence[str]) -> float | None
 
 
 def similarities(space: Space, assignments: Ints) -> tuple[Floats, Floats]:
-    """By cluster: ISim, the mean similarity of two different members, and ESim, that of a member and an
-    outsider.
+    """Return ISim and ESim for each cluster.
+
+    ISim is the mean similarity of two different members. ESim is that of a member and a text outside the cluster.
     """
     count = int(assignments.max()) + 1
     with_other = np.where(assignments < 0, count, assignments)
@@ -100,7 +101,7 @@ def similarities(space: Space, assignments: Ints) -> tuple[Floats, Floats]:
 
 
 def mean_similarities(space: Space, assignments: Ints) -> tuple[float, float]:
-    """ISim and ESim over all clusters, weighted by size."""
+    """Return the means of ISim and ESim over all clusters, weighted by size."""
     sizes = np.bincount(assignments[assignments >= 0])
     inside, outside = similarities(space, assignments)
     return float(sizes @ inside / max(sizes.sum(), 1)), float(sizes @ outside / max(sizes.sum(), 1))

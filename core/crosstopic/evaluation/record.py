@@ -1,4 +1,4 @@
-"""What made a comparison or an experiment. It stands above the table, on each plot and in each download."""
+"""The input and settings of a comparison or an experiment, as shown with its table, plots and downloads."""
 
 import re
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from crosstopic.settings.declaration import Option, declared
 from crosstopic.settings.reading import Reading
 
 _SEEDS = 2**32
-_HINT = re.compile(r"[:(].*")  # what a control's label says of its values
+_HINT = re.compile(r"[:(].*")  # the part of a control's label that describes its values
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Record:
     rows: int
     reading: Reading
     gold: str | None
-    settings: Settings  # but for the method
+    settings: Settings  # their `method` is not used
     runs: int
     particulars: Mapping[str, Any] = field(default_factory=dict)  # which methods, or which experiment
     untranslated: int = 0  # rows that a translator failed on, which are not measured against the gold column
@@ -39,7 +39,7 @@ class Record:
         runs: int,
         **particulars: Any,
     ) -> "Record":
-        """`given` is the input as the user passed it."""
+        """Return the record of a run. `given` is the input as the user passed it."""
         name = given.name if isinstance(given, ResultSet) else ""
         return cls(name, len(collection), collection.reading, gold, settings, runs, particulars)
 
@@ -63,7 +63,7 @@ class Record:
         return {**source, **self.particulars, **settings, "runs": self.runs, "crosstopic": __version__}
 
     def phrases(self) -> list[str]:
-        """The input, gold column, k and seeds, and whatever else was chosen."""
+        """Return phrases for the input, the gold column, k, the seeds, and each setting that was changed."""
         settings, seeds = self.settings, self.seeds
         size = counted(self.rows, "point" if settings.split else "text")
         general = declared(Settings, without=("query", "method", "k", "seed"))

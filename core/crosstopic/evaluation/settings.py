@@ -1,4 +1,4 @@
-"""What a comparison or an experiment is asked for, beside the settings of a clustering."""
+"""The settings of a comparison and of an experiment, in addition to those of a clustering."""
 
 import os
 from dataclasses import dataclass

@@ -77,7 +77,7 @@ class Views:
         if found and all(request.text == word for request, word in found.items()):
             raise ServiceError("The translator returned every word as it was sent.")
         self.failed_words[language + WORD_BY_WORD] = len(set(requests.values()) - found.keys())
-        # A word that failed stays as it is, so that the texts which share it still do.
+        # A word that could not be translated is kept, so that its texts still have it in common.
         words = {term: found.get(request, request.text) for term, request in requests.items()}
         rows = np.split(terms.counts.indices, terms.counts.indptr[1:-1])
         return self._counted([" ".join(words[term] for term in row.tolist()) for row in rows], language)

@@ -15,7 +15,7 @@ _CONFIDENCE = "confidence"
 # Carrot2 3 refuses a file that names any other language.
 _CODES = "ar bg cs da de el en es et fi fr ga hi hr hu it ja ko lt lv mt nl no pl pt ro ru sk sl sv th tr"
 _LANGUAGES = {code: code for code in _CODES.split()} | {"zh": "zh_cn"}
-_ITS_OWN_FIELDS = ("language", "score", "sources", "partitions")  # which it would take for other types than text
+_RESERVED_FIELDS = ("language", "score", "sources", "partitions")  # Carrot2 does not read these as text
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
@@ -31,7 +31,7 @@ def result_xml(result: Result) -> bytes:
             SubElement(element, name).text = text
         for name, value in document.own_columns.items():
             if own.get(name) != (text := cell_text(value)) and (text or name not in own):
-                is_taken = name in (*own, _CONFIDENCE, *_ITS_OWN_FIELDS)
+                is_taken = name in (*own, _CONFIDENCE, *_RESERVED_FIELDS)
                 _add_value(element, "field", f"input_{name}" if is_taken else name, text)
         _add_value(element, "field", _CONFIDENCE, str(result.confidence[row]))
 
@@ -70,10 +70,10 @@ def response_of(result: Result) -> dict[str, Any]:
             "score": float(_score(result, cluster)),
         }
 
-    # Carrot2's Java client throws on any further key.
+    # Carrot2's Java client fails on any other key.
     return {"clusters": list(map(entry, result.clusters))}
 
 
 def _score(result: Result, cluster: Cluster) -> str:
-    """Carrot2's viewers order groups by this. It is the share of the rows, in per cent."""
+    """Return the cluster's share of the documents, in per cent. Carrot2's viewers sort groups by it."""
     return f"{100 * cluster.size / len(result.documents):.2f}"

@@ -8,12 +8,12 @@ from crosstopic.result import Result
 
 
 def optional_columns(result: Result) -> list[str]:
-    """The input's columns other than the text, the title and the address, which every export has."""
+    """Return the input's columns other than the text, the title and the address, which every export has."""
     return [name for name in result.column_names if not _is_the_text(name, result.documents)]
 
 
 def require_columns(columns: Iterable[str], headings: Sequence[str]) -> list[str]:
-    """The headings as the input spells them."""
+    """Return the columns as the input spells them, ignoring case. Raise an error for an unknown one."""
     if isinstance(columns, str) or not isinstance(columns, Iterable):
         columns = [columns]
     spelt = {heading.casefold(): heading for heading in headings}
@@ -26,7 +26,7 @@ def require_columns(columns: Iterable[str], headings: Sequence[str]) -> list[str
 
 
 def _is_the_text(name: str, documents: Sequence[Document]) -> bool:
-    """Whether the column says nothing that the rows' titles, texts and addresses do not."""
+    """Return whether the column only repeats the rows' titles, texts or addresses."""
     filled = False
     for document in documents:
         if cell := cell_text(document.own_columns.get(name)):

@@ -29,7 +29,7 @@ def result_json(result: Result) -> bytes:
 
 
 def documents_json(result: Result) -> list[dict[str, Any]]:
-    """`id` is the input's own, or else the row's number from 0."""
+    """Return a JSON object for each document. `id` is the input's own, or else the row's number from 0."""
     collection, reader = result.collection, result.settings.language
     documents, entries = without_repeats(result).documents, []
     for row, (document, place) in enumerate(zip(documents, collection.position, strict=True)):

@@ -17,11 +17,9 @@ class Format(NamedTuple):
     suffix: str
     media_type: str
     writer: str | Callable[..., bytes]  # or "module:name" within this package
-    all_columns: bool = (
-        True  # unless the user names some; a format that is made to be passed on has only what its findings need
-    )
-    is_text: bool = True  # so it may be printed to a terminal
-    has_title: bool = False  # its writer takes one, after the result
+    all_columns: bool = True  # by default. False for a report, which has only those that its findings need.
+    is_text: bool = True  # whether it may be printed to a terminal
+    has_title: bool = False  # whether the writer takes a title as its second argument
 
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

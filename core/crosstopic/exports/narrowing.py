@@ -1,4 +1,4 @@
-"""A result cut down to the columns that an export may hold."""
+"""Removing the columns that an export must not hold."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,9 +11,9 @@ from crosstopic.result import Result
 
 
 def report_columns(result: Result) -> list[str]:
-    """Those that a report holds by default: the rating, the date and the chosen groups, if findings rest on them.
+    """Return the default columns of a report: the rating, the date and the chosen groups, if findings use them.
 
-    Groups that were only found are left out, since they may be private and the report is made to be passed on.
+    Detected group columns are left out, because they may be private and a report is made to be shared.
     """
     columns, needed = columns_of(result), {finding.column for finding in answers_of(result).findings}
     offered = [columns.rating.column, columns.date.column, *(result.questions.group_columns or ())]
@@ -21,7 +21,7 @@ def report_columns(result: Result) -> list[str]:
 
 
 def narrowed(result: Result, columns: Iterable[str]) -> Result:
-    """The result without the optional columns that are not named, and with no finding on them."""
+    """Return the result without the optional columns that are not named, and with no finding on them."""
     named = require_columns(columns, result.column_names)
     dropped = set(optional_columns(result)).difference(named)
     documents = [_without(document, dropped) for document in result.documents]

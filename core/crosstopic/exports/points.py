@@ -1,4 +1,4 @@
-"""Exports of split texts, which hold each whole text once instead of beside each of its points."""
+"""Exports of split texts hold each whole text once, and not beside each of its points."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ _LONGEST_REPEATED_CELL = 300  # characters; groups, dates and ratings are shorte
 
 
 def without_repeats(result: Result) -> Result:
-    """The result in which only the first point of a text has that text's column, and any other long cell.
+    """Return the result in which only the first point of a text has that text's column, and any other long cell.
 
     Otherwise an export would grow with the square of a text's length.
     """

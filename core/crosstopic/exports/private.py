@@ -1,4 +1,4 @@
-"""What must not travel with a report: passwords, and the paths and servers of the machine that made it."""
+"""Removing what a shared report must not hold: passwords, and the paths and servers of the machine."""
 
 import re
 from collections.abc import Mapping
@@ -16,32 +16,35 @@ _SECRET_PARAMETER = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[\w -]*")
-_PLACE = re.compile(r"[/\\@]|\w[.:][^\W\d]|[^\W\d]:\d|\d\.\d+\.\d|::")  # a path, a file, a host or a port
+_PATH_OR_HOST = re.compile(r"[/\\@]|\w[.:][^\W\d]|[^\W\d]:\d|\d\.\d+\.\d|::")  # a path, a file, a host or a port
 _FLAG = re.compile(r"--\w")  # in a notice that was stored with an analysis
 _SHOWN_SETTINGS = ("method", "k", "seed", "language", "translator", "options")
 
 
 def without_secrets(url: str) -> str:
-    """The address without a user name and password, or parameters such as access_token."""
+    """Return the address without a user name and password, or parameters such as access_token."""
     cleaned = _SECRET_PARAMETER.sub("", _LOGIN.sub("", url))
     return url if cleaned == url else cleaned.rstrip("?&#;")
 
 
 def shown_settings(settings: Settings) -> dict[str, Any]:
-    """The query, and the settings that are numbers or plain words. Any other may be a path or an address."""
+    """Return the query, and the settings that are numbers or plain words.
+
+    Any other may be a path or an address.
+    """
     everything = settings.as_json()
     return {"query": settings.query} | _plain_part({name: everything[name] for name in _SHOWN_SETTINGS})
 
 
 def shown_notices(result: Result) -> list[str]:
-    """Those that are about the texts, without advice on settings.
+    """Return the notices that are about the texts, without advice on settings.
 
-    One that names a file or a server is for whoever ran it. So is one on how the input might be read otherwise,
-    which names columns and sheets that the report does not hold.
+    Notices that name a file or a server are left out. So are those on how the input was read, because they name
+    columns and sheets that the report does not hold.
     """
     on_reading = set(filter(settings_in, result.collection.notices))
     notices = (for_readers(notice) for notice in result.notices if notice not in on_reading)
-    return [notice for notice in notices if not _PLACE.search(notice) and not _FLAG.search(notice)]
+    return [notice for notice in notices if not _PATH_OR_HOST.search(notice) and not _FLAG.search(notice)]
 
 
 def _plain_part(values: Mapping[str, Any]) -> dict[str, Any]:

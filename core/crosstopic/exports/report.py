@@ -1,6 +1,6 @@
-"""One HTML file that works offline. It is made to be passed on, so it holds only what its page shows.
+"""The report: one HTML file that works offline. It is made to be shared, so it holds only what its page shows.
 
-Its top is filled in here, and escaped. The texts to browse reach the page as data, and are shown only as text.
+The overview is rendered here, and escaped. The texts to browse are embedded as JSON, and shown only as text.
 """
 
 from collections import defaultdict
@@ -59,11 +59,11 @@ def result_html(result: Result, title: str = "") -> bytes:
 
 
 def _data(result: Result) -> dict[str, Any]:
-    copies = defaultdict(list)  # by the row that is shown for them
+    copies = defaultdict(list)  # the row that is shown -> all its duplicates
     for row, place in enumerate(result.collection.position):
         copies[result.collection.distinct[place] if place >= 0 else row].append(row)
     rows = {row: _row(result, row) | {"columns": _columns(result, same)} for row, same in copies.items()}
-    shared: dict[Any, int] = {}  # what the points of one text have in common, each once
+    shared: dict[Any, int] = {}  # texts and columns that several points share, stored once
     if result.collection.is_split:
         for row, entry in rows.items():
             point, columns = result.documents[row].point, tuple(entry["columns"])
@@ -110,7 +110,7 @@ def _row(result: Result, row: int) -> dict[str, Any]:
 
 
 def _columns(result: Result, copies: list[int]) -> list[tuple[str, str]]:
-    """Each column with the different values that a text's copies have in it."""
+    """Return each column with the distinct values that a text's duplicates have in it."""
     values: dict[str, dict[str, None]] = defaultdict(dict)
     for document in (result.documents[row].whole for row in copies):
         for name, value in document.columns.items():

@@ -11,12 +11,12 @@ from crosstopic.insights.breakdowns import THE_REST, grouping_columns, over_time
 from crosstopic.insights.steps import Step, in_steps
 from crosstopic.result import Result
 
-_ASPECT = 2.2  # of the treemap, as its style has it
-_NEARLY_ALL = 0.9
+_TREEMAP_ASPECT_RATIO = 2.2  # as in the style sheet
+_MOST_SHARE_OF_ONE_VALUE = 0.9
 
 
 class Tile(NamedTuple):
-    """In per cent of the treemap."""
+    """A topic's rectangle, in per cent of the treemap's width and height."""
 
     topic: Cluster
     left: float
@@ -40,7 +40,7 @@ class Trend(NamedTuple):
 
 
 def tiles(result: Result, topics: Sequence[Cluster], box: Sequence[float] = (0, 0, 100, 100)) -> Iterator[Tile]:
-    """Halves the topics by size, and the box across its longer side, until each has its own."""
+    """Yield a tile for each topic, by recursively halving the topics by size and the box along its length."""
     left, top, width, height = box
     if len(topics) == 1:
         yield Tile(topics[0], left, top, width, height)
@@ -48,7 +48,7 @@ def tiles(result: Result, topics: Sequence[Cluster], box: Sequence[float] = (0, 
     sizes = list(map(result.size_of, topics))
     cut = min(range(1, len(topics)), key=lambda cut: abs(2 * sum(sizes[:cut]) - sum(sizes)))
     share = sum(sizes[:cut]) / sum(sizes)
-    if width * _ASPECT > height:
+    if width * _TREEMAP_ASPECT_RATIO > height:
         yield from tiles(result, topics[:cut], (left, top, width * share, height))
         yield from tiles(result, topics[cut:], (left + width * share, top, width * (1 - share), height))
     else:
@@ -57,16 +57,16 @@ def tiles(result: Result, topics: Sequence[Cluster], box: Sequence[float] = (0, 
 
 
 def breakdowns(result: Result) -> Iterator[Breakdown]:
-    """Those that tell something: no one value covers nearly all the rows, and not most of them are rare."""
+    """Yield the informative breakdowns: no value covers nearly all rows, and most rows have a common value."""
     for by in grouping_columns(result):
         table, steps = in_steps(result, by)
         totals = table.sum()
-        if totals.max() < _NEARLY_ALL * totals.sum() and 2 * totals.get(THE_REST, 0) < totals.sum():
+        if totals.max() < _MOST_SHARE_OF_ONE_VALUE * totals.sum() and 2 * totals.get(THE_REST, 0) < totals.sum():
             yield Breakdown(by, steps, _rows(result, table))
 
 
 def trend(result: Result) -> Trend | None:
-    """By the same dates and periods as the findings. None if there are none, or they are unclear."""
+    """Return the counts by the same dates and periods as the findings, or None if dates are missing or unclear."""
     with suppress(CrosstopicError):
         table = over_time(result)
         column, period, undated = (table.attrs[name] for name in ("column", "period", "undated"))

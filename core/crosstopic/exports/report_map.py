@@ -10,9 +10,10 @@ from crosstopic.plots.overview import map_names, map_note
 from crosstopic.plots.placing import Named, Plane, name_lines, padded_range
 from crosstopic.result import Result
 
-_WIDTH, _HEIGHT = 800, 500
+_WIDTH = 800
+_HEIGHT = 500
 _MOST_NAMES = 30
-_FEWEST_TEXTS = 20  # of fewer, the places mean little
+_FEWEST_TEXTS = 20  # with fewer, the positions mean little
 
 Place = tuple[int, int]  # in pixels from the top left corner
 
@@ -38,7 +39,7 @@ def text_map(result: Result) -> Map | None:
         return None
     try:
         points = map_points(result)
-    except CrosstopicError:  # a reopened analysis whose vectors are gone still gets the rest of its report
+    except CrosstopicError:  # a loaded analysis without its vectors still gets the rest of its report
         return None
     _, xs, ys = zip(*points, strict=True)
     plane = Plane(padded_range(xs), padded_range(ys), _WIDTH, _HEIGHT)

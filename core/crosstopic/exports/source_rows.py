@@ -8,7 +8,7 @@ from crosstopic.writing.spreadsheets import csv_bytes
 
 
 def source_table(result: Result) -> dict[str, list[Any]]:
-    """A cell lists the topics with semicolons between them, which a spreadsheet can filter and split."""
+    """Return the columns, with semicolons between a row's topics, so that a spreadsheet can split them."""
     columns = source_columns(result)
     return columns | {
         name: ["; ".join(map(str, cell)) for cell in columns[name]] for name in ("clusters", "labels")

@@ -1,4 +1,4 @@
-"""XLSX, in which numbers and dates can be worked with, and no text ever becomes a formula."""
+"""The export as XLSX. Numbers and dates keep their types, and no text becomes a formula."""
 
 import io
 import re
@@ -18,8 +18,10 @@ from crosstopic.writing.spreadsheets import as_text
 
 _PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?")
-_EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
-_EXCEL_NUMBERS = 1e15  # Excel keeps 15 digits, so a longer number, such as a post's id, is written as text
+_EXCEL_ROWS = 1_048_575
+_EXCEL_COLUMNS = 16_384
+_EXCEL_CHARACTERS = 32_767
+_EXCEL_LARGEST_NUMBER = 1e15  # Excel keeps 15 digits, so a longer number, such as a post's id, is written as text
 _EXCEL_YEARS = range(1901, 9999)  # its calendar is wrong in 1900, and has nothing earlier
 _STYLES: dict[str, dict[str, Any]] = {
     "heading": {"bold": True},
@@ -81,7 +83,7 @@ def _topics(result: Result) -> tuple[list[str], list[list[Any]]]:
 
 
 def _typed(cells: list[Any]) -> list[Any]:
-    """A column whose texts are all plain numbers or all ISO dates. One with "007" or "1.50" stays as typed."""
+    """Return the cells as numbers or dates, if all are plain numbers or all ISO dates. "007" stays text."""
     if all(isinstance(cell, str) and (not cell or _PLAIN_NUMBER.fullmatch(cell)) for cell in cells):
         return [float(cell) if cell else "" for cell in cells]
     try:
@@ -108,7 +110,7 @@ def _write_sheet(sheet: Any, header: list[str], rows: Iterable[Sequence[Any]], s
         _write_text(sheet, 0, column, heading, styles["heading"])
     for number, row in enumerate(rows, 1):
         for column, value in enumerate(row):
-            if type(value) in (int, float) and abs(value) < _EXCEL_NUMBERS:
+            if type(value) in (int, float) and abs(value) < _EXCEL_LARGEST_NUMBER:
                 sheet.write_number(number, column, value)
             elif style := _time_style(value):
                 plain = value.astimezone(UTC).replace(tzinfo=None) if style == "moment in UTC" else value
@@ -118,7 +120,7 @@ def _write_sheet(sheet: Any, header: list[str], rows: Iterable[Sequence[Any]], s
 
 
 def _time_style(value: Any) -> str:
-    """Empty unless the value is a date or a time that Excel can hold."""
+    """Return the name of the value's cell style, or "" if it is not a date or a time that Excel can hold."""
     if isinstance(value, date) and value.year in _EXCEL_YEARS:
         return "date" if not isinstance(value, datetime) else "moment in UTC" if value.tzinfo else "moment"
     if isinstance(value, time) and not value.tzinfo:
@@ -134,7 +136,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> No
             f"{place} is longer than an Excel cell can be, in column {column + 1} of the sheet {sheet.name}. "
             "Export CSV or JSON."
         )
-    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for XML of its own making
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would write it as unescaped XML
         sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
     else:
         sheet.write_string(row, column, text, *style)

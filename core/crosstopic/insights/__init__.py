@@ -1,4 +1,4 @@
-"""Questions that can be asked of a result."""
+"""Exploring a result: breakdowns, explanations, the map and search."""
 
 from crosstopic.insights.breakdowns import breakdown, date_columns, one_language_topics, over_time
 from crosstopic.insights.geometry import explain, map_points

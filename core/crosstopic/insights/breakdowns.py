@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from crosstopic.answers.by_group import group_findings, has_testable_groups
-from crosstopic.answers.rows import rows_of
+from crosstopic.answers.rows import counted_rows
 from crosstopic.columns.deciding import NO_DATES, columns_of
 from crosstopic.columns.table import Table
 from crosstopic.data.clusters import Cluster
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Rows = Collection[int] | None  # None is all of them
-THE_REST, EMPTY = "(the rest)", "(empty)"
-_IN_PANDAS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+THE_REST = "(the rest)"
+EMPTY = "(empty)"
+_PANDAS_FREQUENCIES = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _MOST_PERIODS = 2000
 _MOST_VALUES = 12
 
@@ -27,23 +28,25 @@ _MOST_VALUES = 12
 def breakdown(
     result: Result, by: str = "language", most: int = _MOST_VALUES, *, rows: Rows = None
 ) -> "pd.DataFrame":
-    """Rows per topic and value of `by`: "language", "site" or a column. Rare values are counted together.
+    """Return the number of rows for each topic and value of `by`, which is "language", "site" or a column.
+
+    Values beyond the `most` frequent ones are counted together.
 
     With `rows`, only those are counted.
     """
-    table = _counted(result, _pooled(_values(result, by), most), rows).sort_index(axis="columns")
+    table = _counted(result, _with_rare_values_merged(_values(result, by), most), rows).sort_index(axis="columns")
     return table[table.sum().sort_values(ascending=False, kind="stable").index]
 
 
 def rows_with(result: Result, by: str, wanted: Collection[str]) -> list[int]:
-    """The rows that `breakdown` counts in the columns of these names."""
+    """Return the rows that `breakdown` counts in the columns of these names."""
     values = _values(result, by)
-    named = zip(values, _pooled(values, _MOST_VALUES), strict=True)
+    named = zip(values, _with_rare_values_merged(values, _MOST_VALUES), strict=True)
     return [row for row, (value, pooled) in enumerate(named) if (value or EMPTY) in wanted or pooled in wanted]
 
 
 def grouping_columns(result: Result) -> list[str]:
-    """What is worth a breakdown: the rating, the languages, the columns of groups, and sites that recur."""
+    """Return what a breakdown can usefully be by: the rating, the language, the group columns, and the site."""
     columns, sites = columns_of(result), [document.site for document in result.documents if document.site]
     languages = ["language"] * (len(set(result.languages)) > 1)
     found = [
@@ -57,14 +60,14 @@ def grouping_columns(result: Result) -> list[str]:
 
 
 def date_columns(result: Result) -> list[str]:
-    """The columns in which most of the filled cells are dates. The one that trends go by comes first."""
+    """Return the columns in which most non-empty cells are dates. The one that trends use comes first."""
     return list(columns_of(result).dated)
 
 
 def row_periods(
     result: Result, period: str, column: str | None = None, day_first: bool | None = None
 ) -> list[datetime | None]:
-    """For each of the result's documents, the start of the period that `over_time` counts it in, or None."""
+    """Return for each document the start of the period that `over_time` counts it in, or None."""
     columns = columns_of(result, date_column=column, day_first=day_first)
     starts, is_counted = columns.date.required(NO_DATES).starts(period), columns.contents.is_counted
     return [starts[row] if is_counted[row] else None for row in result.membership.input_rows]
@@ -78,10 +81,12 @@ def over_time(
     *,
     rows: Rows = None,
 ) -> "pd.DataFrame":
-    """Texts per topic and period. `period` is "week", "month" and so on; by default all is as in the findings.
+    """Return the number of texts for each topic and period.
 
-    `attrs` has the `column` and the `period`, and `undated` counts the texts with no readable date. With
-    `rows`, only those are counted.
+    `period` is "week", "month" and so on. By default, the column and the period are those of the findings.
+
+    `attrs` has the `column` and the `period`, and `undated` counts the texts with no readable date. With `rows`,
+    only those are counted.
     """
     import pandas as pd
 
@@ -91,7 +96,7 @@ def over_time(
     starts = pd.Series(row_periods(result, period, column, day_first), dtype="M8[s]")
     if starts.isna().all():
         raise CrosstopicError(f"No row has both a text and a date in “{dates.column}”.")
-    periods = starts.dt.to_period(_IN_PANDAS[period])
+    periods = starts.dt.to_period(_PANDAS_FREQUENCIES[period])
     if len(span := pd.period_range(periods.min(), periods.max())) > _MOST_PERIODS:
         raise CrosstopicError(
             f"The dates span {len(span):,} {period}s, which is too many. Choose a longer period."
@@ -104,8 +109,8 @@ def over_time(
 
 
 def one_language_topics(result: Result) -> list[tuple[Cluster, str]]:
-    """Topics with texts in one language only, where by the findings' test that is unlikely to be chance."""
-    rows, languages = rows_of(result), columns_of(result).contents.sure_languages
+    """Return the topics whose texts are all in one language, if that is significant by the findings' test."""
+    rows, languages = counted_rows(result), columns_of(result).contents.sure_languages
     found = group_findings(rows, languages, "") if has_testable_groups(rows, languages) else []
     standing_out = {finding.topic for finding in found}
     mixes = ((topic, result.language_mix(topic)) for topic in result.clusters if topic.id in standing_out)
@@ -120,7 +125,7 @@ def _values(result: Result, by: str) -> list[str]:
     return Table(result.documents).cells(by)
 
 
-def _pooled(values: list[str], most: int) -> list[str]:
+def _with_rare_values_merged(values: list[str], most: int) -> list[str]:
     common = dict(Counter(values).most_common(most))
     return [(value or EMPTY) if value in common else THE_REST for value in values]
 

@@ -1,4 +1,4 @@
-"""A breakdown's values as a chart shows them: in order, in bands if they are many, and each with its colour."""
+"""A breakdown's values as a chart shows them: ordered, merged into bands if they are many, and coloured."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,7 +16,8 @@ from crosstopic.result import Result
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_STEPS, _BANDS = 12, 6  # a scale of more steps than colours can tell apart is drawn in bands
+_MOST_STEPS = 12  # a longer scale is drawn in bands, because its colours could not be told apart
+_NUMBER_OF_BANDS = 6
 
 
 class Step(NamedTuple):
@@ -28,16 +29,17 @@ class Step(NamedTuple):
 def in_steps(
     result: Result, by: str, order: Sequence[Any] = (), table: "pd.DataFrame | None" = None, rows: Rows = None
 ) -> tuple["pd.DataFrame", list[Step]]:
-    """Rows per topic and step. `order` lists a scale from low to high. What is off it comes last, in grey.
+    """Return the number of rows for each topic and step, and the steps.
 
-    The rating runs from its worst step to its best, and its codes for no answer are off the scale.
+    `order` lists a scale from low to high. Values that are not on the scale come last, in grey. The rating is
+    ordered from worst to best, and its codes for no answer are not on the scale.
     """
     import pandas as pd
 
     if not len(order) and (rating := columns_of(result).rating.read) and rating.column == by:
         order = rating.steps
     table = breakdown(result, by, rows=rows) if table is None else table
-    if THE_REST in table.columns and _scale(table, order):  # on a scale, a rare value has its place too
+    if THE_REST in table.columns and _scale(table, order):  # on a scale, rare values are not merged
         table = breakdown(result, by, most=len(result.documents), rows=rows)
     steps = _steps(list(table.columns), _scale(table, order))
     return pd.DataFrame({step.name: table[step.values].sum(axis="columns") for step in steps}), steps
@@ -55,7 +57,7 @@ def _steps(values: list[str], scale: list[str]) -> list[Step]:
     named = scale or [value for value in values if value not in (THE_REST, EMPTY)]
     bands = [[value] for value in named]
     if len(scale) > _MOST_STEPS:
-        bands = [band.tolist() for band in np.array_split(np.array(named, object), _BANDS)]
+        bands = [band.tolist() for band in np.array_split(np.array(named, object), _NUMBER_OF_BANDS)]
     colours = ordered_colours(len(bands)) if scale else [COLOURS[n % len(COLOURS)] for n in range(len(bands))]
     steps = [
         Step(band[0] if len(band) == 1 else f"{band[0]} to {band[-1]}", band, colour)

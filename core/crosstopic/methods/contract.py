@@ -49,18 +49,18 @@ class Method:
     needs: Need = "terms"
     finds_k: bool = False
     most_texts: int | None = None
-    # The part of the work that depends on the features and the seed alone. It is done once for any number of k.
+    # Preparation that depends only on the features and the seed. It is cached, and reused for every k.
     survey: "str | Callable[[Features, int, Progress], Any] | None" = None
-    title: str = ""  # a few plain words for a menu, if the description is too long for one
-    family: str = "Further methods"  # its heading there
+    title: str = ""  # a short name for a menu, if the description is too long
+    family: str = "Further methods"  # the heading under which the menu lists it
 
     @property
     def all_options(self) -> dict[str, Option]:
-        """Its own, and those that come with its need."""
+        """The method's own options, and those of the features that it needs."""
         return declared(self.options) | declared(OPTIONS_OF_NEED[self.needs])
 
     def checked(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        """The given options, each in its proper type."""
+        """Return the given options, validated and converted to their types."""
         if not isinstance(values, Mapping):
             raise CrosstopicError("`options` must be a mapping of names to values.")
         known = self.all_options
@@ -70,4 +70,5 @@ class Method:
         return {name: known[name].parse(name, value) for name, value in values.items() if value is not None}
 
     def surveyed(self, features: "Features", seed: int, progress: Progress) -> Any:
+        """Return what the method's `survey` prepares, or None if it has none."""
         return self.survey and imported(self.survey, __package__)(features, seed, progress)

@@ -1,4 +1,4 @@
-"""What pulls the rating down, and what changed since the earlier period."""
+"""Charts of each topic's effect on the mean rating, and of changes since the earlier period."""
 
 from plotly import graph_objects as go
 
@@ -11,13 +11,13 @@ from crosstopic.plots.figures import ROW_HEIGHT, figure, require_result, row_axi
 from crosstopic.plots.text import safe
 from crosstopic.result import Result
 
-_PALE = 0.35
-_ROOM = 0.25  # of the scale, for the figures at the ends of the bars
+_NOT_SIGNIFICANT_OPACITY = 0.35
+_LABEL_MARGIN = 0.25  # of the scale, for the figures at the ends of the bars
 _BARS = {"orientation": "h", "textposition": "outside", "cliponaxis": False, "hoverinfo": "text"}
 
 
 def rating_pull(result: Result, *, known: Digest | None = None) -> go.Figure:
-    """How far each topic's texts move the mean rating. `known` is the result's digest, if you have it."""
+    """Draw how far each topic's texts move the mean rating. `known` is the result's digest, if you have it."""
     require_result(result)
     known = known or digest(result)
     if not (pulls := known.pulls) or not (rating := known.columns.rating.read):
@@ -28,7 +28,7 @@ def rating_pull(result: Result, *, known: Digest | None = None) -> go.Figure:
             else "There are no ratings to compare topics by. Choose a column with `rating_column`."
         )
     low, high = min(0, *(one.pull for one in pulls)), max(0, *(one.pull for one in pulls))
-    room = _ROOM * (high - low) or 1
+    room = _LABEL_MARGIN * (high - low) or 1
     trace = go.Bar(
         x=[one.pull for one in pulls],
         y=list(range(len(pulls))),
@@ -36,7 +36,7 @@ def rating_pull(result: Result, *, known: Digest | None = None) -> go.Figure:
         meta={"topics": [one.topic.id for one in pulls]},
         marker={
             "color": [colour_of(one.topic.id) for one in pulls],
-            "opacity": [1 if one.is_finding else _PALE for one in pulls],
+            "opacity": [1 if one.is_finding else _NOT_SIGNIFICANT_OPACITY for one in pulls],
             "line_width": 0,
         },
         hovertext=[
@@ -59,7 +59,7 @@ def rating_pull(result: Result, *, known: Digest | None = None) -> go.Figure:
 
 
 def changes(result: Result) -> go.Figure:
-    """For a result of `assign`: each topic's share of the texts, beside its share in the earlier period."""
+    """Draw each topic's share of the texts beside its share in the earlier period, for a result of `assign`."""
     require_result(result)
     entries = sorted(changes_of(result), key=lambda change: not change.is_new)
     now, before = [c.share for c in entries], [c.earlier_share or 0 for c in entries]
@@ -85,6 +85,6 @@ def changes(result: Result) -> go.Figure:
         note="Shares of the texts: now in colour, before in grey.",
         below=4,
         barmode="overlay",
-        xaxis={"range": [0, max(*before, (1 + 2 * _ROOM) * max(now)) or 1], "visible": False},
+        xaxis={"range": [0, max(*before, (1 + 2 * _LABEL_MARGIN) * max(now)) or 1], "visible": False},
         yaxis=row_axis([change.label for change in entries]),
     )

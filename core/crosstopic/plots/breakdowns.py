@@ -1,4 +1,4 @@
-"""A row for each topic, divided by a column's values or along time."""
+"""Charts with a row for each topic, divided by a column's values or by time."""
 
 import math
 from collections.abc import Sequence
@@ -22,18 +22,20 @@ from crosstopic.plots.figures import (
     require_result,
     row_axis,
 )
-from crosstopic.plots.text import narrowed, pixel_width, safe
+from crosstopic.plots.text import cut_to_width, pixel_width, safe
 from crosstopic.result import Result
 from crosstopic.settings.clustering import MOST_CLUSTERS
 
 MOST_ROWS = 100
-_LEGEND_WIDTH, _LEGEND_LINE, _SWATCH_WIDTH = 360, 20, 45  # pixels
+_LEGEND_WIDTH = 360  # pixels, as are the next two
+_LEGEND_LINE = 20
+_SWATCH_WIDTH = 45
 _VALUE_WIDTH = 24  # letters
 _DATES_HEIGHT = 36
 _HOUR_TICKS = 3
-_YEAR_TICKS = 6  # between so few years, Plotly would name months
-_TALL = 12  # rows, beyond which the scale is repeated at the top
-_BAR_ROOM = 0.85  # of a row of the timeline
+_MOST_YEAR_TICKS = 6  # up to this many years get explicit ticks, or Plotly would label months
+_MOST_ROWS_WITH_ONE_AXIS = 12  # a taller chart repeats the dates at the top
+_BAR_HEIGHT_SHARE = 0.85  # of a row of the timeline
 
 
 def breakdown(
@@ -46,7 +48,7 @@ def breakdown(
     table: pd.DataFrame | None = None,
     rows: Rows = None,
 ) -> go.Figure:
-    """Each topic's rows by "language", "site" or a column: their number, or with `shares` their per cent.
+    """Draw each topic's rows by "language", "site" or a column: their number, or with `shares` their per cent.
 
     Ratings and other ordered values get an ordered scale; `order` lists a scale of your own from low to high.
     Topics beyond the `most` largest share one row. `table` is `insights.breakdown(result, by)`, if you have it.
@@ -54,7 +56,7 @@ def breakdown(
     """
     require_result(result)
     table, steps = in_steps(result, by, order, table, rows)
-    table, ids, note = _pooled(result, table, most)
+    table, ids, note = _with_small_topics_merged(result, table, most)
     totals = table.sum(axis="columns").to_numpy()
     traces = [
         go.Bar(
@@ -96,7 +98,9 @@ def timeline(
     table: pd.DataFrame | None = None,
     **how: Any,
 ) -> go.Figure:
-    """A strip of bars for each topic, along the dates in `column`. Topics beyond the `most` largest share one.
+    """Draw a strip of bars for each topic, along the dates in `column`.
+
+    Topics beyond the `most` largest share one.
 
     The other keywords are those of `insights.over_time`, and `table` is what that returns, if you have it.
     """
@@ -105,13 +109,13 @@ def timeline(
     undated, starts = table.attrs.get("undated", 0), table.columns
     period, column = table.attrs.get("period", "day"), table.attrs.get("column")
     date_format = PERIOD_FORMATS[period]
-    table, ids, note = _pooled(result, table, most)
+    table, ids, note = _with_small_topics_merged(result, table, most)
     colours = [LIGHT_GREY if id is None else colour_of(id) for id in ids]
     peaks = table.max(axis="columns").tolist()
     traces = [
         go.Bar(
             x=starts.to_pydatetime(),
-            y=(-_BAR_ROOM * counts / (peaks[row] or 1)).tolist(),  # the rows' axis points down
+            y=(-_BAR_HEIGHT_SHARE * counts / (peaks[row] or 1)).tolist(),  # the rows' axis points down
             base=row + 0.5,
             name=safe(topic),
             meta={"topic": ids[row]},
@@ -127,13 +131,13 @@ def timeline(
     if undated:
         notes.append(f"Texts without a readable date, and left out: {undated:,}.")
     rows, dates = row_axis(list(table.index)), {"type": "date", "showgrid": True, "tickangle": 0}
-    if len(starts) == 1 or (period == "year" and len(starts) <= _YEAR_TICKS):
+    if len(starts) == 1 or (period == "year" and len(starts) <= _MOST_YEAR_TICKS):
         dates |= {"tickvals": starts.to_pydatetime(), "tickformat": date_format}
-    elif period == "hour":  # Plotly's own ticks run into each other on a phone
+    elif period == "hour":  # Plotly's own ticks overlap on a phone
         ticks = starts[:: math.ceil(len(starts) / _HOUR_TICKS)]
         dates |= {"tickvals": ticks.to_pydatetime(), "tickformat": "%H:%M<br>%d %b"}
     baselines = {"tickvals": [row + 0.5 for row in range(len(table))], "showgrid": True, "gridcolor": FAINT_LINE}
-    is_tall = len(table) > _TALL
+    is_tall = len(table) > _MOST_ROWS_WITH_ONE_AXIS
     return figure(
         [*traces, go.Scatter(xaxis="x2", yaxis="y2", hoverinfo="skip")],  # an axis shows only if a trace uses it
         ROW_HEIGHT * len(table),
@@ -151,13 +155,15 @@ def timeline(
 
 
 def _legend_height(values: list[str]) -> int:
-    """Plotly would take a long legend's room from the bars."""
-    widest = max(pixel_width(narrowed(value, _VALUE_WIDTH), FONT_SIZE) for value in values) + _SWATCH_WIDTH
+    """Return the pixels to reserve for the legend. Otherwise Plotly shrinks the bars to fit it."""
+    widest = max(pixel_width(cut_to_width(value, _VALUE_WIDTH), FONT_SIZE) for value in values) + _SWATCH_WIDTH
     return _LEGEND_LINE * (1 + math.ceil(len(values) / (_LEGEND_WIDTH // widest)))
 
 
-def _pooled(result: Result, table: pd.DataFrame, most: int) -> tuple[pd.DataFrame, list[int | None], str]:
-    """The table with its smaller topics in one row before Other, each row's topic, and a note that says so."""
+def _with_small_topics_merged(
+    result: Result, table: pd.DataFrame, most: int
+) -> tuple[pd.DataFrame, list[int | None], str]:
+    """Return the table with its smaller topics in one row before Other, each row's topic id, and a note."""
     ids: list[int | None] = [group.id for group in result.groups]
     topics = len(result.clusters)
     if len(table) != len(ids):

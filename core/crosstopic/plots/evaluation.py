@@ -1,4 +1,4 @@
-"""Comparisons and experiments. Each chart stands on its own in print, with a title and its settings."""
+"""Charts of comparisons and experiments. Each has a title and its settings, so that it can be printed alone."""
 
 from collections import Counter
 from itertools import product
@@ -29,9 +29,15 @@ if TYPE_CHECKING:
     from crosstopic.evaluation.experiment_result import Experiment
     from crosstopic.evaluation.record import Record
 
-_MAIN, _SECOND, _STRONG, _PALE = colour_of(0), colour_of(5), "#3D95C9", "#B9D6E9"  # whiskers show on both bars
-_LEAST_HEIGHT, _CURVE_HEIGHT = 300, 240
-_NAME_WIDTH, _NODE_GAP, _NODE_HEIGHT = 24, 28, 50  # letters, and pixels: the gap alone has room for two lines
+_MAIN_COLOUR = colour_of(0)
+_REFERENCE_COLOUR = colour_of(5)
+_BEST_BAR_COLOUR = "#3D95C9"  # light enough for the error bars to show
+_OTHER_BAR_COLOUR = "#B9D6E9"
+_LEAST_HEIGHT = 300
+_CURVE_HEIGHT = 240
+_NAME_WIDTH = 24  # letters
+_NODE_GAP = 28  # pixels, enough for a name of two lines
+_NODE_HEIGHT = 50
 _PANELS = ((0, 0.46), (0.54, 1))  # of the width
 _SERIES = {
     "texts": "Number of texts",
@@ -42,7 +48,7 @@ _SERIES = {
 
 
 def sankey(left: Result, right: Result, record: "Record | None" = None, *, width: int = USUAL_WIDTH) -> go.Figure:
-    """Where the texts of each topic of one result go in another result of the same rows.
+    """Draw where the texts of each topic of one result go in another result of the same rows.
 
     With a comparison's `record`, the chart names its settings.
     """
@@ -80,7 +86,10 @@ def sankey(left: Result, right: Result, record: "Record | None" = None, *, width
 
 
 def similarities(comparison: "Comparison", *, width: int = USUAL_WIDTH) -> go.Figure:
-    """ISim beside ESim, with a row for each method. Large marks are methods, and small ones their clusters."""
+    """Draw ISim beside ESim, with a row for each method.
+
+    Large marks are methods, and small ones their clusters.
+    """
     _require_comparison(comparison)
     traces = []
     axes: dict[str, Any] = {}
@@ -95,7 +104,7 @@ def similarities(comparison: "Comparison", *, width: int = USUAL_WIDTH) -> go.Fi
                 "hovertemplate": "%{hovertext}: %{x:.4f}<extra></extra>",
             }
             rings = {"symbol": "circle-open", "color": "#6B7280", "size": 6}
-            mark = {"symbol": "diamond", "color": _MAIN, "size": 12}
+            mark = {"symbol": "diamond", "color": _MAIN_COLOUR, "size": 12}
             # The clusters lie just below the method's mark, which would hide some of them.
             traces.append(
                 go.Scatter(x=values, y=[row + 0.2] * len(values), hovertext=labels, marker=rings, **both)
@@ -117,18 +126,18 @@ def similarities(comparison: "Comparison", *, width: int = USUAL_WIDTH) -> go.Fi
 
 
 def scores(comparison: "Comparison", measure: str = "acc", *, width: int = USUAL_WIDTH) -> go.Figure:
-    """A bar for each method, by one of the table's measures, such as acc, nmi, ari or seconds."""
+    """Draw a bar for each method, by one of the table's measures, such as acc, nmi, ari or seconds."""
     _require_comparison(comparison)
     chosen = _measure(measure, [column.name for column in comparison.columns])
     chart = _bars(comparison.measures, list(comparison.results), chosen, comparison.columns[chosen])
     title = f"{chosen.heading} of each method"
-    return captioned(chart, title, comparison.record, width, _about_whiskers(chosen, comparison.record))
+    return captioned(chart, title, comparison.record, width, _about_error_bars(chosen, comparison.record))
 
 
 def experiment(
     outcome: "Experiment", measure: str = "acc", series: str | None = None, *, width: int = USUAL_WIDTH
 ) -> go.Figure:
-    """The `measure` acc, nmi or seconds for each setting: a curve if the settings form a series, or else bars.
+    """Draw the `measure` acc, nmi or seconds for each setting: a curve for a series, and otherwise bars.
 
     `series` chooses among several, as "texts" and "languages" in the experiment scaling.
     """
@@ -145,7 +154,7 @@ def experiment(
     settings = [(row, cell) for row, cell in lines if row["series"] == series and row["setting"] != REFERENCE]
     rows, cells = [row for row, cell in settings if cell.value], [cell for _, cell in settings if cell.value]
     chart = _curve(rows, chosen, series) if series else _bars(rows, [r["setting"] for r in rows], chosen, cells)
-    notes = [_about_whiskers(chosen, outcome.record)]
+    notes = [_about_error_bars(chosen, outcome.record)]
     if series == "languages":
         notes.append(f"From left to right: {', '.join(row['setting'] for row in rows)}.")
     if missing := [row["setting"] for row, cell in settings if not cell.value]:
@@ -170,7 +179,7 @@ def _measure(name: str, known: list[str]) -> Measure:
     return MEASURES[name]
 
 
-def _about_whiskers(measure: Measure, record: "Record") -> str:
+def _about_error_bars(measure: Measure, record: "Record") -> str:
     if record.runs == 1:
         return ""
     return f"{'Median' if measure.name == 'seconds' else 'Mean ± standard deviation'} of {record.runs} runs."
@@ -180,7 +189,7 @@ def _values(rows: Rows, measure: Measure, suffix: str = "") -> list[float]:
     return [measure.factor * (row.get(measure.name + suffix) or 0) for row in rows]
 
 
-def _whiskers(rows: Rows, measure: Measure) -> dict[str, Any]:
+def _error_bars(rows: Rows, measure: Measure) -> dict[str, Any]:
     deviations = _values(rows, measure, "_sd")
     return {"array": deviations, "color": INK, "thickness": 1, "width": 3, "visible": any(deviations)}
 
@@ -194,28 +203,28 @@ def _curve(rows: Rows, measure: Measure, series: str) -> go.Figure:
     trace = go.Scatter(
         x=steps,
         y=_values(rows, measure),
-        error_y=_whiskers(rows, measure),
+        error_y=_error_bars(rows, measure),
         hovertext=[f"{safe(row['setting'])}: {measure.printed(row[measure.name])}" for row in rows],
         hoverinfo="text",
         mode="lines+markers",
-        line_color=_MAIN,
+        line_color=_MAIN_COLOUR,
         marker_size=7,
     )
-    is_wide = bool(steps) and max(steps) >= 10 * min(steps)  # on an even scale the first ticks would overprint
+    is_wide = bool(steps) and max(steps) >= 10 * min(steps)  # on a linear scale the first ticks would overlap
     across = {"title": _SERIES.get(series, series), "type": "log" if is_wide else "linear", "tickvals": steps}
     up = {"title": _axis_title(measure), "rangemode": "tozero" if measure.name == "seconds" else "normal"}
     return figure([trace], _CURVE_HEIGHT, above=12, xaxis=across | {"tickformat": ",~g"}, yaxis=up)
 
 
 def _bars(rows: Rows, names: list[str], measure: Measure, cells: list[Cell]) -> go.Figure:
-    """The figures stand in a column of their own, where no line or whisker runs through them."""
+    """Return a bar chart. The figures are in their own column, so that no line or error bar crosses them."""
     has_best, figures = any(cell.is_best for cell in cells), [cell.printed("<b>{}</b>".format) for cell in cells]
     bars = go.Bar(
         x=_values(rows, measure),
         y=list(range(len(rows))),
-        error_x=_whiskers(rows, measure),
+        error_x=_error_bars(rows, measure),
         orientation="h",
-        marker_color=[_PALE if has_best and not cell.is_best else _STRONG for cell in cells],
+        marker_color=[_OTHER_BAR_COLOUR if has_best and not cell.is_best else _BEST_BAR_COLOUR for cell in cells],
         hovertext=[f"{safe(name)}: {text}" for name, text in zip(names, figures, strict=True)],
         hoverinfo="text",
     )
@@ -231,7 +240,10 @@ def _bars(rows: Rows, names: list[str], measure: Measure, cells: list[Cell]) -> 
 
 
 def _add_reference(chart: go.Figure, name: str, value: float, across: bool) -> None:
-    look = {"line": {"dash": "dash", "color": _SECOND, "width": 1.5}, "annotation_font_color": _SECOND}
+    look = {
+        "line": {"dash": "dash", "color": _REFERENCE_COLOUR, "width": 1.5},
+        "annotation_font_color": _REFERENCE_COLOUR,
+    }
     if across:
         chart.add_hline(value, annotation_text=name, annotation_position="top left", **look)
     else:

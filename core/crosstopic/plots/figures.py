@@ -11,7 +11,8 @@ from crosstopic.plots.text import lines_of, wrapped
 from crosstopic.result import Result
 
 USUAL_WIDTH = 700  # pixels, in a notebook
-FONT, FONT_SIZE = "system-ui, sans-serif", 12
+FONT = "system-ui, sans-serif"
+FONT_SIZE = 12
 LINE_HEIGHT = 16
 ROW_HEIGHT = 34  # room for a name of two lines
 EDGE = 10
@@ -47,7 +48,11 @@ def figure(
     below: int = AXIS_HEIGHT,
     **layout: Any,
 ) -> Figure:
-    """`height` is that of the plot itself, with `above` and `below` pixels for its axes. The rest is added."""
+    """Return a figure in the shared style.
+
+    `height` is that of the plot area. `above` and `below` are the pixels for its axes. Room for the title and the
+    note is added.
+    """
     note_lines = len(lines_of(note, _NOTE_WIDTH, len(note)))
     top, bottom = above + (TITLE_HEIGHT if title else EDGE), below + note_lines * LINE_HEIGHT + EDGE
     chart = Figure(
@@ -84,7 +89,10 @@ def figure(
 
 
 def row_axis(names: Sequence[str]) -> dict[str, Any]:
-    """Rows 0, 1, 2 from the top. They go by number, since Plotly would join two rows of one name."""
+    """Return an axis with rows 0, 1, 2 from the top.
+
+    Rows are numbered, because Plotly would join two of one name.
+    """
     return {
         "tickvals": list(range(len(names))),
         "ticktext": [wrapped(name, _ROW_NAME_WIDTH, 2) for name in names],
@@ -97,7 +105,7 @@ def row_axis(names: Sequence[str]) -> dict[str, Any]:
 
 
 def count_axis(title: str, highest: float) -> dict[str, Any]:
-    """Ticks at whole numbers only."""
+    """Return an axis with ticks at whole numbers only."""
     steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
     step = next(step for step in steps if highest <= step * _MOST_TICKS)
     return {"title": title, "dtick": step, "tickformat": ",d", "tickangle": 0, "rangemode": "tozero"}

@@ -1,4 +1,4 @@
-"""All the topics of a result at a glance."""
+"""Charts of all the topics of a result: the treemap and the map."""
 
 from collections.abc import Collection, Sequence
 from math import dist
@@ -15,16 +15,18 @@ from crosstopic.plots.placing import Named, Plane, padded_range, place_names
 from crosstopic.plots.text import safe, wrapped
 from crosstopic.result import Result
 
-_LEAST_HEIGHT, _MOST_HEIGHT, _HEIGHT_FOR_A_TOPIC = 420, 760, 14
+_LEAST_HEIGHT = 420
+_MOST_HEIGHT = 760
+_HEIGHT_FOR_A_TOPIC = 14
 _MANY_POINTS = 300
-_RINGS = 12  # of places around a topic, in which its name may stand
+_NAME_POSITION_RINGS = 12  # rings of candidate positions for a name, around its topic
 _MANY_TILES = 25  # with more, the smallest names are too small to read
 
 Points = Sequence[tuple[int, float, float]]
 
 
 def treemap(result: Result, *, rows: Collection[int] | None = None) -> go.Figure:
-    """A tile for each topic, sub-topic and Other, as large as its share of the rows, or of the `rows`."""
+    """Draw a tile for each topic, sub-topic and Other, as large as its share of the rows, or of the `rows`."""
     require_result(result)
     paths = list(result.walk())
     tiles, colours = [path[-1] for path in paths], [colour_of(path[0].id) for path in paths]
@@ -60,7 +62,9 @@ def topic_map(
     width: int = USUAL_WIDTH,
     height: int | None = None,
 ) -> go.Figure:
-    """The texts as points, similar ones close together. The `topic` with that id stands out, with its sub-topics.
+    """Draw the texts as dots, similar ones close together.
+
+    The `topic` with that id stands out, with its sub-topics.
 
     With `rows`, only those stand out. `points` is `insights.map_points(result)`, if you have it. Names are spaced
     for a plot of `width` by `height` pixels.
@@ -104,7 +108,10 @@ def topic_map(
 
 
 def _areas(paths: Sequence[tuple[Cluster, ...]], sizes: Sequence[int]) -> list[float]:
-    """A split text can be in several sub-topics. They are then shrunk alike, to fit into their topic."""
+    """Return each tile's area.
+
+    A row can be in several sub-topics, so these are scaled down to fit in their topic.
+    """
     size = {path[-1].id: own for path, own in zip(paths, sizes, strict=True)}
     area: dict[int, float] = dict(size)
     for *_, topic in paths:
@@ -123,31 +130,34 @@ def _height_for(topics: int) -> int:
 
 
 def map_names(result: Result, chosen: Cluster | None, points: Points, plane: Plane) -> tuple[list[Any], int]:
-    """The annotations, and how many topics have none. Names stay in place, unless the chosen one needs room."""
+    """Return the annotations, and how many topics have none. Names move only if the chosen topic needs room."""
     topics = result.clusters
     dots = tuple(Named("", x, y) for _, x, y in points) if len(points) < _MANY_POINTS else ()
-    names = place_names(_middles(result, topics, points), plane, 0, _RINGS, dots)
+    names = place_names(_name_anchors(result, topics, points), plane, 0, _NAME_POSITION_RINGS, dots)
     if (
         chosen
         and chosen is not result.other
         and (chosen.children or all(n["name"] != chosen.label for n in names))
     ):
         topics = [*(chosen.children or [chosen]), *(cluster for cluster in topics if cluster is not chosen)]
-        names = place_names(_middles(result, topics, points), plane, 0, _RINGS, dots)
+        names = place_names(_name_anchors(result, topics, points), plane, 0, _NAME_POSITION_RINGS, dots)
     # A name is drawn over the lines that lead to others.
     return sorted(names, key=lambda name: not name["showarrow"]), len(topics) - len(names)
 
 
-def _middles(result: Result, topics: list[Cluster], points: Points) -> tuple[Named, ...]:
-    """Each name goes to its topic's most central point, since a mean can lie among other topics' texts."""
+def _name_anchors(result: Result, topics: list[Cluster], points: Points) -> tuple[Named, ...]:
+    """Return each topic's most central dot, for its name.
+
+    The mean position could lie among another topic's dots.
+    """
     places = {row: (x, y) for row, x, y in points}
-    middles = []
+    anchors = []
     for topic in topics:
         if own := [places[row] for row in topic.members if row in places]:
             centre = list(map(median, zip(*own, strict=True)))
             x, y = min(own, key=lambda place: dist(place, centre))
-            middles.append(Named(topic.label, x, y, colour_of(result.assignments[topic.members[0]])))
-    return tuple(middles)
+            anchors.append(Named(topic.label, x, y, colour_of(result.assignments[topic.members[0]])))
+    return tuple(anchors)
 
 
 def map_note(result: Result, drawn: int, named: int, topics: int) -> str:

@@ -1,4 +1,4 @@
-"""Names beside the points of a scatter plot, none on top of another."""
+"""Placing names beside the points of a scatter plot, so that no two overlap."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,13 +10,16 @@ from crosstopic.data.colours import GREY
 from crosstopic.plots.figures import FONT_SIZE, INK, LINE_HEIGHT
 from crosstopic.plots.text import lines_of, pixel_width, wrapped
 
-_NAME_WIDTH, _NAME_LINES = 20, 2
-_MANY_NAMES, _SMALL_FONT = 30, 10
-_NEAR_RINGS, _DOT_SIZE = 3, 4
+_NAME_WIDTH = 20
+_NAME_LINES = 2
+_MANY_NAMES = 30  # with more, the small font is used
+_SMALL_FONT = 10
+_NEAR_RINGS = 3  # how far a name may move to avoid covering a dot
+_DOT_SIZE = 4
 _GAP = 3  # pixels around a name
 _DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
-_STEP = 16  # pixels from one ring of places to the next
-_MOST_COVER = 0.35  # of the plot: more names would hide the points that they name
+_RING_SPACING = 16  # pixels from one ring of candidate positions to the next
+_MOST_COVERED_SHARE = 0.35  # of the plot: more names would hide the points that they name
 _PADDING = 0.08  # of an axis, at each end
 
 
@@ -28,7 +31,7 @@ class Named(NamedTuple):
 
 
 class _Box(NamedTuple):
-    """In pixels from the lower left corner of the plot to the box's middle."""
+    """A rectangle in pixels. `x` and `y` are its centre, measured from the lower left corner of the plot."""
 
     x: float
     y: float
@@ -68,21 +71,21 @@ def padded_range(values: Sequence[float], least_padding: float = 0) -> tuple[flo
 def place_names(
     points: tuple[Named, ...], plane: Plane, mark_size: float, rings: int, dots: tuple[Named, ...] = ()
 ) -> list[dict[str, Any]]:
-    """Annotations for the names that find room, first come first served.
+    """Return annotations for the names that fit. Earlier points have priority.
 
-    Marks of `mark_size` pixels stay clear. A name beyond the first of the `rings` gets a line to its point.
-    `dots` stay clear too, where that takes a name no further than a few rings.
+    No name covers a mark of `mark_size` pixels. A name beyond the first of the `rings` gets a line to its point.
+    Names also avoid `dots`, if that is possible within a few rings.
     """
     marks = [plane.box(point, mark_size) for point in points]
     taken, annotations = list(marks) if mark_size else [], []
     spots = [plane.box(dot, _DOT_SIZE) for dot in dots]
     font_size = FONT_SIZE if len(points) <= _MANY_NAMES else _SMALL_FONT
     for point, mark in zip(points, marks, strict=True):
-        if sum(box.width * box.height for box in taken) > _MOST_COVER * plane.width * plane.height:
+        if sum(box.width * box.height for box in taken) > _MOST_COVERED_SHARE * plane.width * plane.height:
             break
-        near = _places(point.name, mark, _NEAR_RINGS, font_size) if dots else ()
+        near = _candidate_boxes(point.name, mark, _NEAR_RINGS, font_size) if dots else ()
         clear = ((ring, box) for ring, box in near if not any(map(box.overlaps, spots)))
-        for ring, box in chain(clear, _places(point.name, mark, rings, font_size)):
+        for ring, box in chain(clear, _candidate_boxes(point.name, mark, rings, font_size)):
             if plane.holds(box) and not any(map(box.overlaps, taken)):
                 taken.append(box)
                 annotations.append(_annotation(point, box.x - mark.x, box.y - mark.y, ring > 0, font_size))
@@ -94,14 +97,14 @@ def name_lines(name: str) -> list[str]:
     return lines_of(name, _NAME_WIDTH, _NAME_LINES) or [""]
 
 
-def _places(name: str, mark: _Box, rings: int, font_size: int) -> Iterator[tuple[int, _Box]]:
+def _candidate_boxes(name: str, mark: _Box, rings: int, font_size: int) -> Iterator[tuple[int, _Box]]:
     lines = name_lines(name)
     width = max(pixel_width(line, font_size) for line in lines) + 2 * _GAP
     height = len(lines) * LINE_HEIGHT * font_size / FONT_SIZE + 2 * _GAP
     if not mark.width:
         yield 0, _Box(mark.x, mark.y, width, height)
     for ring in range(rings):
-        reach = mark.width / 2 + 1 + ring * _STEP
+        reach = mark.width / 2 + 1 + ring * _RING_SPACING
         for right, up in _DIRECTIONS:
             x, y = mark.x + right * (width / 2 + reach), mark.y + up * (height / 2 + reach)
             yield ring, _Box(x, y, width, height)

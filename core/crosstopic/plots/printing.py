@@ -1,4 +1,4 @@
-"""A chart that stands on its own: on white, with a title and the settings that made it."""
+"""Making a chart ready for print: on white, with a title and the settings that made it."""
 
 from typing import TYPE_CHECKING
 
@@ -10,26 +10,34 @@ from crosstopic.plots.text import lines_of, pixel_width, safe
 if TYPE_CHECKING:
     from crosstopic.evaluation.record import Record
 
-_SMALL_PRINT, _SMALL_LINE = FONT_SIZE - 1, 14.3  # Plotly sets lines 1.3 times the font's size apart
+_CAPTION_FONT_SIZE = FONT_SIZE - 1
+_CAPTION_LINE_HEIGHT = 14.3  # Plotly's line height is 1.3 times the font size
 _MOST_LINES = 6  # of one setting, such as a long list of words to ignore
-_PAPER, _MUTED = "#FFFFFF", "#5B626B"
+_BACKGROUND_COLOUR = "#FFFFFF"
+_CAPTION_COLOUR = "#5B626B"
 
 
 def captioned(chart: Figure, title: str, record: "Record | None", width: int, note: str = "") -> Figure:
-    """The small print is broken into lines that fit `width` pixels."""
-    letters = int((width - 2 * EDGE) / pixel_width("x", _SMALL_PRINT))
-    lines = [*_packed(record.phrases() if record else [], letters), *lines_of(note.strip(), letters, _MOST_LINES)]
-    room = round(TITLE_HEIGHT + EDGE + len(lines) * _SMALL_LINE)
-    small_print = {"text": "<br>".join(map(safe, lines)), "font": {"size": _SMALL_PRINT, "color": _MUTED}}
+    """Return the chart with a title, and a caption that is wrapped to fit `width` pixels."""
+    letters = int((width - 2 * EDGE) / pixel_width("x", _CAPTION_FONT_SIZE))
+    lines = [
+        *_phrases_in_lines(record.phrases() if record else [], letters),
+        *lines_of(note.strip(), letters, _MOST_LINES),
+    ]
+    room = round(TITLE_HEIGHT + EDGE + len(lines) * _CAPTION_LINE_HEIGHT)
+    small_print = {
+        "text": "<br>".join(map(safe, lines)),
+        "font": {"size": _CAPTION_FONT_SIZE, "color": _CAPTION_COLOUR},
+    }
     at_the_top = {"x": 0, "y": 1, "yanchor": "top", "pad": {"l": EDGE, "t": 2 * EDGE}}
     return (
         chart.update_layout(
             title={"text": f"<b>{safe(title)}</b>", "font_size": 14, "subtitle": small_print, **at_the_top},
             height=chart.layout.height + room,
             margin_t=chart.layout.margin.t + room,
-            # Said outright, since a page would put its own colours over the template's.
-            paper_bgcolor=_PAPER,
-            plot_bgcolor=_PAPER,
+            # Set explicitly, because a page's theme overrides the colours of the template.
+            paper_bgcolor=_BACKGROUND_COLOUR,
+            plot_bgcolor=_BACKGROUND_COLOUR,
             font=chart.layout.template.layout.font,
         )
         .update_xaxes(title_font_size=FONT_SIZE)
@@ -37,8 +45,8 @@ def captioned(chart: Figure, title: str, record: "Record | None", width: int, no
     )
 
 
-def _packed(phrases: list[str], letters: int) -> list[str]:
-    """Lines break between phrases where they can."""
+def _phrases_in_lines(phrases: list[str], letters: int) -> list[str]:
+    """Return the phrases joined into lines, which break between phrases where possible."""
     lines: list[str] = []
     for phrase in phrases:
         if lines and len(lines_of(joined := f"{lines[-1]} · {phrase}", letters, 2)) == 1:

@@ -16,7 +16,7 @@ _HEIGHT = 320
 
 
 def rating_bars(report: Mapping[str, Any], scale: str | None = None) -> go.Figure:
-    """Each method's mean and 95% interval on one scale, by default the study's: Ding's figures 3 and 4."""
+    """Draw each method's mean and 95% interval on one scale, by default the study's: Ding's figures 3 and 4."""
     from crosstopic.study.plan import HIGHEST, SCALES
 
     methods = _methods(report)
@@ -44,7 +44,7 @@ def rating_bars(report: Mapping[str, Any], scale: str | None = None) -> go.Figur
 
 
 def rating_scatter(report: Mapping[str, Any], *, width: int = USUAL_WIDTH) -> go.Figure:
-    """Each method's two mean ratings against each other, with their 95% intervals, and the control's.
+    """Draw each method's two mean ratings against each other, with their 95% intervals, and the control's.
 
     Names are spaced for a chart `width` pixels wide.
     """
@@ -103,7 +103,7 @@ def _interval(estimates: Sequence[Mapping[str, Any]], colour: str) -> dict[str, 
 
 
 def _range(estimates: Sequence[Mapping[str, Any]]) -> tuple[float, float]:
-    """Room for the intervals, as far as they are on the scale."""
+    """Return an axis range that shows the intervals, clipped to the rating scale."""
     from crosstopic.study.plan import HIGHEST, LOWEST
 
     ends = [end for of in estimates for part in ("low", "mean", "high") if (end := of.get(part)) is not None]

@@ -1,4 +1,4 @@
-"""The insides of the topic models: `cltm`, `lda` and `nmf`."""
+"""Charts of the topic models behind `cltm`, `lda` and `nmf`."""
 
 import math
 from typing import NamedTuple
@@ -16,9 +16,11 @@ from crosstopic.plots.words import MOST_PANELS, Panel, word_panels
 from crosstopic.result import Result
 
 _MOST_DOCUMENTS = 400  # about one to a pixel
-_WORDS_IN_A_PANEL, _WORDS_IN_A_CELL = 8, 5
+_WORDS_IN_A_PANEL = 8
+_WORDS_IN_A_CELL = 5
 _LEAST_HEIGHT = 320
-_MANY_ROWS, _SLIM_ROW = 20, 16
+_MANY_ROWS = 20  # with more, the rows are slim
+_SLIM_ROW_HEIGHT = 16
 
 
 class _Topic(NamedTuple):
@@ -30,7 +32,7 @@ class _Topic(NamedTuple):
 def word_scores(
     result: Result, language: str | None = None, *, most: int = MOST_PANELS, width: int = USUAL_WIDTH
 ) -> go.Figure:
-    """The words that score highest in each of the model's first `most` topics. `nmf` has them in each language."""
+    """Draw the top words of each of the model's first `most` topics. `nmf` has them in each language."""
     model = _model(result, "word scores")
     code = require_language(language) if language else next(iter(model.words))
     if code not in model.words:
@@ -44,7 +46,7 @@ def word_scores(
 
 
 def doc_scores(result: Result) -> go.Figure:
-    """Each text's score in each of the model's topics. The texts are sorted by cluster, with Other last."""
+    """Draw each text's score in each of the model's topics. The texts are sorted by cluster, with Other last."""
     model, distinct = _model(result, "doc scores"), result.collection.distinct
     place = {group.id: number for number, group in enumerate(result.groups)}
     order = sorted(range(len(distinct)), key=lambda text: place[result.assignments[distinct[text]]])
@@ -65,18 +67,18 @@ def doc_scores(result: Result) -> go.Figure:
     columns = {"tickvals": trace.x, "ticktext": texts, "showticklabels": False, "ticks": "", "showgrid": False}
     return figure(
         [trace],
-        max(_LEAST_HEIGHT, len(topics) * (_SLIM_ROW if is_slim else ROW_HEIGHT)),
+        max(_LEAST_HEIGHT, len(topics) * (_SLIM_ROW_HEIGHT if is_slim else ROW_HEIGHT)),
         title="Doc scores",
         note=f"{len(order):,} of {len(distinct):,} different texts are drawn." * (len(order) < len(distinct)),
         below=28,
         xaxis=columns | {"title": "texts, sorted by cluster", "zeroline": False},
-        # A saved picture lacks a page's own font, and a wider one would push the names over its edge.
+        # A saved image does not have the page's font, and a wider fallback font would push the names off the edge.
         yaxis=rows | {"ticks": "", "tickfont": {"family": FONT}},
     )
 
 
 def convergence(result: Result) -> go.Figure:
-    """The objective of `nmf` after each pass of its solver."""
+    """Draw the objective of `nmf` after each pass of its solver."""
     require_result(result)
     if not (objective := result.topics.objective if result.topics else []):
         method = result.settings.method
@@ -87,7 +89,7 @@ def convergence(result: Result) -> go.Figure:
 
 
 def terms_side_by_side(result: Result) -> dict[str, list[str]]:
-    """The columns of a table: each of the model's topics, and its top terms in every language."""
+    """Return the columns of a table: each of the model's topics, and its top terms in every language."""
     model = _model(result, "terms")
     topics = _topics(result, model)
     return {"topic": [topic.name for topic in topics]} | {
@@ -109,7 +111,10 @@ def _model(result: Result, wanted: str) -> TopicModel:
 
 
 def _topics(result: Result, model: TopicModel) -> list[_Topic]:
-    """In the clusters' order. A topic that is no cluster is named after the one in which it is strongest."""
+    """Return the model's topics in the clusters' order.
+
+    A topic that is not itself a cluster is grey, or is named after the cluster in which it scores highest.
+    """
     scores = np.array(model.scores)
     ids = np.array([result.assignments[row] for row in result.collection.distinct])
     groups = [group for group in result.groups if group.id in ids]

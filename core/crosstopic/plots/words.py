@@ -19,8 +19,10 @@ from crosstopic.settings.clustering import MOST_CLUSTERS
 MOST_PANELS = 24
 _FEWEST_COLUMNS = 2  # with the words on their bars, two fit a phone
 _COLUMN_PIXELS = 235
-_WORDS_OF_EACH = 6
-_WORD_HEIGHT, _HEADING_HEIGHT, _SCALE_HEIGHT = 20, 44, 22
+_WORDS_PER_TOPIC = 6
+_WORD_HEIGHT = 20
+_HEADING_HEIGHT = 44
+_SCALE_HEIGHT = 22
 _PANEL_WIDTH = 26  # letters
 _GUTTER = 0.06  # of a column
 
@@ -39,7 +41,7 @@ def keywords(
     most: int = MOST_PANELS,
     width: int = USUAL_WIDTH,
 ) -> go.Figure:
-    """The keywords of the `most` largest topics, or those of the `topic` with that id in each of its languages.
+    """Draw the keywords of the `most` largest topics, or those of the `topic` with that id in each language.
 
     With `rows`, a bar is the number of those in the topic that have the word, and other words are left out.
     """
@@ -47,7 +49,7 @@ def keywords(
     counted = None if rows is None else set(rows)
 
     def weighted(cluster: Cluster, words: Weighted) -> Weighted:
-        return words if counted is None else _by_use(result, counted.intersection(cluster.members), words)
+        return words if counted is None else _with_row_counts(result, counted.intersection(cluster.members), words)
 
     if topic is None:
         if not result.clusters:
@@ -55,7 +57,7 @@ def keywords(
         kind, title = "topics", "Keywords"
         panels = [
             Panel(
-                cluster.label, weighted(cluster, _main_keywords(cluster))[:_WORDS_OF_EACH], colour_of(cluster.id)
+                cluster.label, weighted(cluster, _main_keywords(cluster))[:_WORDS_PER_TOPIC], colour_of(cluster.id)
             )
             for cluster in result.clusters
         ]
@@ -80,7 +82,10 @@ def keywords(
 def word_panels(
     panels: Sequence[Panel], kind: str, most: int, title: str, scale: bool = False, width: int = USUAL_WIDTH
 ) -> go.Figure:
-    """With `scale`, all panels share one, which is drawn under each. `kind` says what a panel stands for."""
+    """Draw the panels in a grid.
+
+    With `scale`, all panels share one axis range, which is drawn under each. `kind` names what a panel stands for.
+    """
     shown = panels[: whole_number("`most`", most, 1, MOST_CLUSTERS)]
     columns = min(len(shown), max(_FEWEST_COLUMNS, width // _COLUMN_PIXELS))
     lines = max(1, *(len(panel.words) for panel in shown))
@@ -123,7 +128,7 @@ def _main_keywords(cluster: Cluster) -> Weighted:
     return next(filter(None, cluster.keywords_by_language.values()), [])
 
 
-def _by_use(result: Result, rows: Collection[int], words: Weighted) -> Weighted:
+def _with_row_counts(result: Result, rows: Collection[int], words: Weighted) -> Weighted:
     uses = [(word, result.count(filter_rows(result, rows, word))) for word, _ in words]
     return sorted(((word, count) for word, count in uses if count), key=lambda use: -use[1])
 
@@ -136,7 +141,8 @@ def _bars_and_words(panel: Panel, **axes: str) -> list[Any]:
         orientation="h",
         marker={"color": panel.colour, "opacity": 0.45, "line_width": 0},
         hovertext=[
-            f"<b>{safe(panel.heading)}</b><br>{safe(word)}: {_figure(weight)}" for word, weight in panel.words
+            f"<b>{safe(panel.heading)}</b><br>{safe(word)}: {_formatted_weight(weight)}"
+            for word, weight in panel.words
         ],
         hoverinfo="text",
         meta={"heading": panel.heading, "words": [word for word, _ in panel.words]},
@@ -147,7 +153,7 @@ def _bars_and_words(panel: Panel, **axes: str) -> list[Any]:
     return [bars, go.Scatter(mode="text", text=words, hoverinfo="skip", **at_the_start, **axes)]
 
 
-def _figure(weight: float) -> str:
+def _formatted_weight(weight: float) -> str:
     return f"{weight:,}" if isinstance(weight, int) else f"{weight:.3g}"
 
 

@@ -1,4 +1,4 @@
-"""The user's own categories. Each is one line: a name, and after a bar each, any description and examples."""
+"""The user's own categories. Each is one line: a name, then any description and examples, separated by "|"."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -12,7 +12,10 @@ _BAR = "|"
 
 
 def own_categories(given: Any) -> tuple[str, ...]:
-    """The setting `categories`: lines, or a mapping from each name to a description or a list of examples."""
+    """Parse the setting `categories`, and return one line for each category.
+
+    It may be given as lines, or as a mapping from each name to a description or a list of examples.
+    """
     if isinstance(given, Mapping):
         entries = [[name, *(cues if _is_a_list(cues) else [cues or ""])] for name, cues in given.items()]
         if barred := [name for name in map(str, given) if _BAR in name]:
@@ -34,6 +37,7 @@ def name_of(category: str) -> str:
 
 
 def cues_of(category: str) -> list[str]:
+    """Return the description and the examples that follow the category's name."""
     return [cue.strip() for cue in category.split(_BAR)[1:] if cue.strip()]
 
 

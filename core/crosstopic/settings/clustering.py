@@ -1,4 +1,4 @@
-"""What a clustering is asked for, declared once for the library, the command line and the pages."""
+"""The settings of a clustering, declared once for the library, the command line and the pages."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -85,7 +85,10 @@ class Settings:
 
     @property
     def encodes_all(self) -> bool:
-        """Estimated vectors are checked against the topics that are found, and not against the user's own."""
+        """Whether every text must be encoded.
+
+        Estimated vectors are validated only on found topics, and not on the user's categories.
+        """
         return bool(self.categories or self.options.get("encode_all"))
 
     @property
@@ -94,16 +97,19 @@ class Settings:
         return self.query, self.keep_clutter, self.ignore, self.keep
 
     def without_scheduler(self) -> "Settings":
-        """It does not change a result, and whoever opens one later must not send its texts anywhere."""
+        """Return the settings without the Dask scheduler.
+
+        It does not change a result, and texts must not be sent to it when someone opens the result later.
+        """
         return replace(self, options={name: value for name, value in self.options.items() if name != "scheduler"})
 
     def as_json(self) -> dict[str, Any]:
-        """The user's own vectors are data rather than a setting, and are left out."""
+        """Return the settings as JSON values. The user's own vectors are left out, because they are data."""
         options = {name: value for name, value in self.options.items() if name != "vectors"}
         return vars(self) | {"options": options, "themes": list(map(theme_as_row, self.themes))}
 
 
 def reading_choices(keywords: Mapping[str, Any]) -> dict[str, Any]:
-    """The reading choices among a call's keywords, of which the rest must be settings."""
+    """Return the keywords that belong to `Reading`. Raise an error if any other keyword is not a setting."""
     require_known(keywords, [*declared(Settings, Reading), "options"])
     return {name: keywords[name] for name in declared(Reading) if name in keywords}

@@ -1,4 +1,7 @@
-"""Which columns the findings are about, and how to read them. What is None is found from the input."""
+"""Which columns the findings are about, and how to read them.
+
+A setting that is None is detected from the input.
+"""
 
 import re
 from collections.abc import Collection, Mapping
@@ -13,7 +16,7 @@ _SCALE = re.compile(r"(-?\d{1,9}(?:\.\d{1,9})?) ?(?:-|–|to|\.\.) ?(-?\d{1,9}(?
 
 
 def scale_ends(scale: str) -> tuple[float, float]:
-    """The lowest and the highest rating of a scale such as "1-5" or "-2 to 2"."""
+    """Return the lowest and the highest rating of a scale such as "1-5" or "-2 to 2"."""
     if not (ends := _SCALE.fullmatch(scale.strip())) or float(ends[1]) >= float(ends[2]):
         raise ValueError(scale)
     return float(ends[1]), float(ends[2])
@@ -49,15 +52,18 @@ class Questions:
     period: str | None = option(None, "Period", choices=PERIODS, help="What trends are counted by.")
 
     def changed(self, choices: Mapping[str, Any]) -> "Questions":
-        """By keywords or flags, checked. None leaves a choice open again."""
+        """Return a copy with these settings validated and applied. None sets one back to automatic detection."""
         known = declared(Questions)
         require_known(choices, known, "choice")
         if self.rating_column and choices.get("rating_column", self.rating_column) != self.rating_column:
-            choices = {"rating_scale": None, "best_rating": None, **choices}  # they were another column's
+            choices = {"rating_scale": None, "best_rating": None, **choices}  # they were for the old column
         return replace(self, **{n: None if v is None else known[n].parse(n, v) for n, v in choices.items()})
 
     def without(self, dropped: Collection[str]) -> "Questions":
-        """For a result that has lost some columns. No other is looked for in the place of one that was chosen."""
+        """Return the settings for a result that has lost the `dropped` columns.
+
+        A chosen column that was dropped is not replaced by a detected one.
+        """
         groups = self.group_columns
         return replace(
             self,

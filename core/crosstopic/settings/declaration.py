@@ -1,4 +1,4 @@
-"""What a user can set, declared once as a dataclass's fields. Checks, flags and controls are built from these."""
+"""Declaring settings as the fields of a dataclass. Validation, flags and controls are built from these fields."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import one_of
 
 T = TypeVar("T")
-# What a flag takes and a control shows. Phrases and pairs repeat their flag. A path is kept as text.
+# The type of a flag or a control. The flag of phrases or pairs may be repeated. A path is kept as text.
 Kind = Literal["text", "switch", "whole number", "number", "phrases", "pairs", "path", "language", "languages"]
 _KINDS: dict[Any, Kind] = {
     bool: "switch",
@@ -31,21 +31,28 @@ class Option:
     choices: tuple[str, ...] = ()
     bounds: tuple[float, float] | None = None
     convert: Callable[[Any], Any] | None = None
-    in_dashboard: bool = True  # options that name files or models are for the machine's owner
+    in_dashboard: bool = True  # False if it names a file, a model or a server: only the machine's owner may
     help: str = ""  # one sentence, for a flag's help and a control's tooltip
     metavar: str = ""  # what kind of value a flag takes
     placeholder: str = ""  # for an empty control: an example, or what leaving it empty means
-    # For an option that may name a file: the value as lines. A page can then offer it, and gives it a list.
+    # For an option that may name a file: converts the value to lines. A page can then offer the option, and passes
+    # a list.
     as_lines: Callable[[Any], Iterable[str]] | None = None
     kind: Kind = "text"  # follows from the field's type, unless it or `convert` is given
 
     @property
     def is_for_anyone(self) -> bool:
-        """Whether a page or a request may set it. Given so, it cannot name a file, a model or a server."""
+        """Whether a page or an HTTP request may set it.
+
+        A value from there cannot name a file, a model or a server.
+        """
         return self.in_dashboard or bool(self.as_lines)
 
     def parse(self, name: str, value: Any) -> Any:
-        """Values may be typed already, or be text from a command line."""
+        """Return the value validated and converted.
+
+        It may have its type already, or be text from a command line.
+        """
         with suppress(TypeError, ValueError, OverflowError):
             return (self.convert or self._plain)(value)
         if self.convert:
@@ -53,7 +60,7 @@ class Option:
         raise CrosstopicError(f"`{name}` must be {self._wanted}, not {value!r}.")
 
     def _plain(self, value: Any) -> Any:
-        if self.kind == "switch":  # not 0 or 1, since pandas' header=0 means that there is one
+        if self.kind == "switch":  # 0 and 1 are refused: in pandas, header=0 means that there is a header
             return bool(["false", "true"].index(str(value).lower()))
         if self.kind == "phrases":
             phrases = map(one_line, value.splitlines() if isinstance(value, str) else value)
@@ -87,7 +94,7 @@ def option(default: Any, label: str, **details: Any) -> Any:
 
 
 def declared(*groups: type, without: Collection[str] = ()) -> dict[str, Option]:
-    """The options of one dataclass, or of several, by name."""
+    """Return the options of one dataclass, or of several, by name."""
     return {
         entry.name: _with_kind(entry.metadata["option"], entry.type)
         for group in groups
@@ -97,7 +104,7 @@ def declared(*groups: type, without: Collection[str] = ()) -> dict[str, Option]:
 
 
 def _with_kind(option: Option, annotation: Any) -> Option:
-    if option.kind == "path":  # whoever has a page open need not be allowed to read the machine's files
+    if option.kind == "path":  # a visitor to a page must not be able to read the machine's files
         return replace(option, in_dashboard=False)
     if option.kind != "text" or option.convert:
         return option
@@ -106,7 +113,7 @@ def _with_kind(option: Option, annotation: Any) -> Option:
 
 
 def parsed(options: type[T], values: Mapping[str, Any]) -> T:
-    """From those of the values that `options` declares. None stands for the default."""
+    """Return an instance of `options`, made from the values that it declares. None stands for the default."""
     return options(
         **{
             name: option.parse(name, values[name])
@@ -129,7 +136,7 @@ def one_line(text: object) -> str:
 
 
 def names_in(value: Any) -> list[str]:
-    """From a list, or from "title,body"."""
+    """Return the distinct names in a list, or in a text such as "title,body"."""
     names = map(one_line, value.split(",") if isinstance(value, str) else value)
     return list(dict.fromkeys(filter(None, names)))
 

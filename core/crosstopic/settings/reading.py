@@ -1,4 +1,4 @@
-"""How an input is to be read. Whatever is left as None is found from the input itself."""
+"""How an input is to be read. A setting that is None is detected from the input."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -12,7 +12,10 @@ ROLES = ("text", "title", "url", "language")  # each has a choice named ROLE_col
 
 
 def heading_of(name: Any) -> str:
-    """A frame's column may be named by a number, or by a tuple with a name for each level."""
+    """Return a column's name as text.
+
+    In a data frame it may be a number, or a tuple with a name for each level.
+    """
     return ".".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name)
 
 
@@ -47,19 +50,19 @@ class Reading:
 
     @classmethod
     def of(cls, choices: Mapping[str, Any]) -> "Reading":
-        """From keywords or flags, checked."""
+        """Return a `Reading` from keywords or flags, after validating them."""
         known = declared(cls)
         require_known(choices, known, "reading choice")
         return cls(**{name: known[name].parse(name, v) for name, v in choices.items() if v not in (None, "")})
 
     @property
     def made(self) -> dict[str, Any]:
-        """The choices that are not left open."""
+        """The settings that the user gave, by name."""
         return {name: value for name, value in vars(self).items() if value is not None}
 
     @property
     def columns(self) -> dict[str, str]:
-        """The heading for each role that is not left open."""
+        """The heading of each role for which the user chose a column."""
         return {role: heading for role in ROLES if (heading := getattr(self, f"{role}_column"))}
 
     def with_columns(self, columns: Mapping[str, str | None]) -> "Reading":
@@ -67,6 +70,7 @@ class Reading:
         return replace(self, **choices)
 
     def over(self, defaults: "Reading") -> "Reading":
+        """Return these settings, with `defaults` filling in those that are None."""
         return replace(defaults, **self.made)
 
 

@@ -1,4 +1,4 @@
-"""Themes as data: the format of the built-in list, in which users give their own too."""
+"""The format of themes, which are ready-made topic names. The built-in list and users' own lists share it."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -31,7 +31,10 @@ class Theme:
 
 
 def parse_themes(table: str) -> list[Theme]:
-    """Tab-separated columns under a heading, or else one name to a line. Lines that begin with # are comments."""
+    """Return the themes in a tab-separated table with a heading, or in a list with one name a line.
+
+    Lines that begin with # are comments.
+    """
     lines = [line.split("\t") for line in table.splitlines() if line.strip() and not line.startswith("#")]
     heading = [cell.strip().lower() for cell in lines[0]] if lines else []
     if "en" in heading or "name" in heading:
@@ -42,7 +45,7 @@ def parse_themes(table: str) -> list[Theme]:
 
 
 def own_themes(given: Any) -> tuple[Theme, ...]:
-    """The setting `themes`: a .tsv or .txt file, names with commas between them, or a list of names or rows."""
+    """Parse the setting `themes`: a .tsv or .txt file, comma-separated names, or a list of names or rows."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and given.lower().endswith((".tsv", ".txt"))):
         try:
             themes = parse_themes(Path(given).expanduser().read_text(encoding="utf-8-sig"))
@@ -64,7 +67,7 @@ def own_themes(given: Any) -> tuple[Theme, ...]:
 
 
 def theme_as_row(theme: Theme) -> dict[str, str]:
-    """The form that `own_themes` reads again."""
+    """Return the theme as a row that `own_themes` can read again."""
     stance = next(sign for sign, value in _STANCES.items() if value == theme.stance)
     return {
         "name": theme.name,

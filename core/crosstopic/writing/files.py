@@ -11,7 +11,7 @@ def write_file(path: str | os.PathLike[str], data: bytes) -> None:
     """Replace the file in one step, so that a failure leaves the old one whole."""
     try:
         target = Path(os.path.expanduser(path))
-        if target.exists() and not target.is_file():  # such as /dev/stdout, which must not be replaced
+        if target.exists() and not target.is_file():  # a device such as /dev/stdout must not be replaced
             target.write_bytes(data)
             return
         target = Path(os.path.realpath(target))

@@ -1,4 +1,4 @@
-"""CSV, in which no text ever becomes a formula."""
+"""Writing CSV, so that a spreadsheet never runs a text as a formula."""
 
 import csv
 import io
@@ -13,11 +13,11 @@ _NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
-    """With the byte order mark by which Excel knows UTF-8."""
+    """Return the table as CSV, with the byte order mark that Excel needs to recognise UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, header))
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerow(map(_with_formula_escaped, header))
+    writer.writerows(map(_with_formula_escaped, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
@@ -27,7 +27,7 @@ def records_csv(records: Sequence[Mapping[str, Any]]) -> bytes:
 
 
 def as_text(value: Any) -> str:
-    """A cell as it is written. Lists and mappings are JSON."""
+    """Return a cell's value as text. Lists and mappings become JSON."""
     if isinstance(value, str):
         return value
     if isinstance(value, Mapping | list | tuple):
@@ -35,7 +35,7 @@ def as_text(value: Any) -> str:
     return cell_text(value) if isinstance(value, bytes) or is_missing(value) else str(value)
 
 
-def _inert(value: Any) -> str:
+def _with_formula_escaped(value: Any) -> str:
     text = as_text(value)
     return (
         f"'{text}"
