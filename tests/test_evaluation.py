@@ -10,7 +10,7 @@ from scipy import sparse
 import crosstopic
 from crosstopic import plots
 from crosstopic.evaluation import knowledge
-from crosstopic.evaluation.measures import columns_of, printed_rows, starred, verdict
+from crosstopic.evaluation.measures import measure_columns, printed_rows, starred, verdict
 from crosstopic.evaluation.metrics import agreement, language_mixing, similarities
 from crosstopic.features.space import Space
 from crosstopic.features.terms import terms_from_counts
@@ -164,7 +164,7 @@ def test_the_best_of_each_column_is_marked_and_values_that_print_alike_are_level
         {"clusters": 5, "acc": 0.6, "entropy": 0.3, "nmi": 0.5, "language_mixing": None},
         {"clusters": 6, "acc": 0.9, "entropy": None, "nmi": 0.9, "language_mixing": None},  # for reference only
     ]
-    assert printed_rows(columns_of(rows, 1, rivals=range(3)), starred) == [
+    assert printed_rows(measure_columns(rows, 1, rivals=range(3)), starred) == [
         {"Clusters": "3", "ACC %": "70.0*", "NMI": "0.500", "Entropy": "0.200"},
         {"Clusters": "4", "ACC %": "70.0*", "NMI": "0.500", "Entropy": "0.100*"},
         {"Clusters": "5", "ACC %": "60.0", "NMI": "0.500", "Entropy": "0.300"},
@@ -174,7 +174,7 @@ def test_the_best_of_each_column_is_marked_and_values_that_print_alike_are_level
 
 def test_the_verdict_names_those_that_are_too_close_to_tell_from_the_best():
     rows = [{"acc": acc, "acc_sd": 0.05} for acc in (0.76, 0.8, 0.7, 0.99)]
-    said = verdict(["a", "b", "c", ""], rows, columns_of(rows, 5, range(3)))
+    said = verdict(["a", "b", "c", ""], rows, measure_columns(rows, 5, range(3)))
     assert said == "Best by ACC: b, with 80.0%. Within one standard deviation of that: a."
 
 
