@@ -11,6 +11,7 @@ from benchmarks.common import scratch_folders
 NAMES = (
     "quality",
     "clutter",
+    "rules",
     "papers",
     "peer",
     "factorisation",
@@ -32,7 +33,7 @@ parser.add_argument("--peer-python", help="The Python of an environment that has
 parser.add_argument("--quick", action="store_true", help="Leave out the largest inputs.")
 arguments = parser.parse_args()
 
-with scratch_folders(keep_vectors=arguments.name in ("quality", "papers", "shortcut")):
+with scratch_folders(keep_vectors=arguments.name in ("quality", "rules", "papers", "shortcut")):
     from crosstopic.models.granite import weight_bits
 
     print(f"{platform.machine()}, {os.cpu_count()} cores, {weight_bits()}-bit weights\n")

@@ -4,8 +4,11 @@ The passages are model-written and model-labelled. No weight or threshold was fi
 """
 
 import random
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean
+
+import numpy as np
 
 import crosstopic
 from benchmarks.common import groups_of, print_table
@@ -25,31 +28,59 @@ CASES = [
     ("reason", "{passage}. {text}", 5, 1),
     ("reason", "{text} - {passage}", 5, 1),
     ("reason", "{text}\n\n{passage}", 5, 1),
+    ("footer", "{text} {passage}", 1, 0.3),
+    ("heading", "{passage}\n{text}", 1, 0.3),
+    ("error", "{host} - {passage}", 4, 1),
+    ("keyword", "{text} - {passage}", 2, 0.1),
 ]
-TRIALS, TEXTS = 60, 80
+BOILERPLATE = ("footer", "site", "preamble", "heading")
+FORMS = [
+    "Product:\nOrder number:\nWhat happened:",
+    "### Account\n### Device\n### Summary",
+    "Filiale:\nKundennummer:\nAnliegen:",
+    "**Branch**\n**Date of visit**\n**Your story**",
+]
+KEYWORDS = ["Card", "Transfer", "Exchange Rate", "Account", "Payment", "Top Up"]  # words of the texts themselves
+TEXTS = 80
 
 
 def main(arguments):
-    lines = (
-        (Path(__file__).with_name("data") / "boilerplate_held_out.tsv").read_text(encoding="utf-8").splitlines()
-    )
-    examples = [line.split("\t") for line in lines]
-    texts = [row["snippet"].rstrip(".?") for row in groups_of(arguments.data / "suites" / "banking.jsonl")[0]]
-    rows = []
-    for kind, frame, count, share in CASES:
-        chance, passages = random.Random(0), [text for _, own, _, text in examples if own == kind]
-        trials = (
-            removed(chance.sample(texts, TEXTS), chance.sample(passages, count), frame, share)
-            for _ in range(TRIALS)
-        )
-        rows.append([kind, repr(frame), count, f"{share:.0%}", mean(trials)])
+    shares = shares_removed(arguments.data, 60)
+    rows = [
+        [kind, repr(frame), count, f"{share:.0%}", x]
+        for (kind, frame, count, share), x in zip(CASES, shares, strict=True)
+    ]
     print_table("Recurring passages", ["Kind", "Place", "Different ones", "Texts with one", "Removed"], rows)
+
+
+def shares_right(data):
+    """For each case, the share that is removed if it is boilerplate, and else the share that stays."""
+    shares = np.array(shares_removed(data, 20))
+    return np.where([kind in BOILERPLATE for kind, *_ in CASES], shares, 1 - shares)
+
+
+def shares_removed(data, trials):
+    passages = defaultdict(list, heading=FORMS, keyword=KEYWORDS)
+    for line in (Path(__file__).with_name("data") / "boilerplate_held_out.tsv").read_text("utf-8").splitlines():
+        _, kind, _, passage = line.split("\t")
+        passages[kind].append(passage)
+    texts = [row["snippet"].rstrip(".?") for row in groups_of(data / "suites" / "banking.jsonl")[0]]
+
+    def of_case(kind, frame, count, share):
+        chance = random.Random(0)
+        draws = ((chance.sample(texts, TEXTS), chance.sample(passages[kind], count)) for _ in range(trials))
+        return mean(removed(some, recurring, frame, share) for some, recurring in draws)
+
+    return [of_case(*case) for case in CASES]
 
 
 def removed(texts, passages, frame, share):
     """The share of the passages' letters that is not compared."""
     added = [passages[n % len(passages)] for n in range(round(share * len(texts)))]
-    framed = [frame.format(text=text, passage=passage) for text, passage in zip(texts, added, strict=False)]
+    framed = [
+        frame.format(text=text, passage=passage, host=f"node{n}")
+        for n, (text, passage) in enumerate(zip(texts, added, strict=False))
+    ]
     corpus = crosstopic.collect([*framed, *texts[len(framed) :]], input_language="en").corpus(Settings())
     compared = [corpus.documents[text].text for text in corpus.position[: len(framed)]]
     return min(1.0, (letters(framed) - letters(compared)) / letters(added))

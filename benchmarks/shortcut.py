@@ -39,11 +39,11 @@ def row(name, rows):
         [crosstopic.cluster(bench, seed=seed, options={"encode_all": every}) for seed in _SEEDS]
         for every in (False, True)
     )
-    shortcut = sparing[0].features().meaning.shortcut
+    estimation = sparing[0].features().meaning.estimation
     return (
         name,
         f"{len(rows):,}",
-        f"{shortcut.is_encoded.mean() if shortcut else 1:.0%}",
+        f"{estimation.is_encoded.mean() if estimation else 1:.0%}",
         *(mean(ari(rows, result.assignments) for result in results) for results in (sparing, whole)),
         *(round(mean(len(result.clusters) for result in results)) for results in (sparing, whole)),
     )

@@ -154,8 +154,7 @@ def test_granularity_goes_from_coarse_to_fine(jaguar):
 
 @pytest.mark.parametrize("method", ["semantic", "fast"])
 def test_a_large_input_follows_its_landmarks(method, monkeypatch):
-    monkeypatch.setattr("crosstopic.methods.communities.landmarks._FEWEST_LANDMARKS", 200)
-    monkeypatch.setattr("crosstopic.methods.communities.landmarks._LANDMARKS_PER_ROOT", 1)
+    monkeypatch.setattr("crosstopic.methods.communities.landmarks.LANDMARKS", 200)
     chance, words = random.Random(0), [" ".join(TEXTS[start : start + 5]).split() for start in (0, 5, 10)]
     result = crosstopic.cluster([" ".join(chance.sample(words[n % 3], 9)) for n in range(600)], method=method, k=3)
     assert adjusted_rand_score([n % 3 for n in range(600)], result.assignments) > 0.95

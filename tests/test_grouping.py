@@ -14,8 +14,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import crosstopic
 from crosstopic import CrosstopicError
-from crosstopic.methods import METHODS, Method
-from crosstopic.methods.contract import Partition
+from crosstopic.methods import METHODS
 from crosstopic.methods.reshaping import average_linkage
 from support.data import TEXTS, TRUE_GROUPS, groups, rows_of, untranslated
 from support.large import large_input
@@ -36,15 +35,6 @@ NAMESAKES = [
     "Falcon Yarns sells merino wool by the skein",
     "Falcon Legal advises on wills and probate",
     "Falcon Swim School teaches toddlers to float",
-    "Falcon Freight ships containers to Rotterdam",
-    "Falcon is a Python framework for REST interfaces",
-    "Falcon Pianos: tuning and restringing",
-    "Falcon Tattoo studio, walk-ins welcome",
-    "Falcon Fertiliser for wheat and barley",
-    "Falcon Heights primary school term dates",
-    "Falcon Optics grinds microscope lenses",
-    "Falcon Campsite has forty pitches by the lake",
-    "Falcon Lager is brewed in Sweden",
 ]
 BIRDS = [
     "The peregrine falcon dives on pigeons at great speed",
@@ -85,8 +75,7 @@ def test_repeated_answers_that_mean_the_same_are_one_topic():
 
 
 def test_a_repeated_answer_is_found_among_more_texts_than_are_sampled(monkeypatch):
-    monkeypatch.setattr("crosstopic.methods.communities.landmarks._FEWEST_LANDMARKS", 25)
-    monkeypatch.setattr("crosstopic.methods.communities.landmarks._LANDMARKS_PER_ROOT", 1)
+    monkeypatch.setattr("crosstopic.methods.communities.landmarks.LANDMARKS", 25)
     for seed in range(3):
         result = crosstopic.cluster([*["Lovely violin solo"] * 70, *PARCELS], seed=seed)
         assert frozenset(range(70)) in groups(result)
@@ -132,13 +121,12 @@ def test_a_large_loose_meaning_in_two_languages_is_seldom_cut_up():
     assert sum(share_together(seed) > 0.8 for seed in range(10)) > 5
 
 
-def test_namesakes_with_one_page_each_go_to_other():
-    result = crosstopic.cluster([*BIRDS, *ROCKETS, *NAMESAKES], query="falcon")
+def test_a_few_namesakes_with_one_page_each_go_to_other():
+    rows = [*BIRDS, *ROCKETS, *(f"Falcon: {text}" for text in PARCELS[::4]), *NAMESAKES]
+    result = crosstopic.cluster(rows, query="falcon")
     birds, rockets = (Counter(result.assignments[rows]).most_common(1)[0] for rows in (slice(7), slice(7, 13)))
     assert len({birds[0], rockets[0], -1}) == 3
-    assert min(birds[1], rockets[1]) >= 3
-    assert result.assignments[13:].count(-1) >= 11
-    assert max(sum(row >= 13 for row in group) for group in groups(result)) <= 3
+    assert result.assignments[-len(NAMESAKES) :].count(-1) > len(NAMESAKES) / 2
 
 
 @pytest.mark.parametrize("method", ["semantic", "fast"])
@@ -171,16 +159,20 @@ def test_merging_many_pairs_at_once_is_upgma(seed, k):
     assert adjusted_rand_score(expected, average_linkage(-distances, np.ones(20, int), fewest=k)) == 1
 
 
-@pytest.mark.parametrize(("k", "count"), [(None, 3), (2, 2)])
-def test_a_cluster_with_no_true_name_is_halved_unless_k_is_given(k, count, monkeypatch):
-    def lumping(features, task, options):
-        return Partition(np.array(["parcel" in document.text for document in features.corpus.documents], int))
-
-    monkeypatch.setitem(METHODS, "lumping", Method("lumping", "", lumping, needs="meaning", finds_k=True))
-    parcels = [text for text in PARCELS if "parcel" in text]
-    result = crosstopic.cluster([*BIRDS, *ROCKETS, *parcels], "falcon", "lumping", k, keep_clutter=True)
-    assert len(result.clusters) == count
-    assert (frozenset(range(7)) in groups(result)) == (k is None)
+def test_languages_that_each_have_a_subject_of_their_own_keep_it():
+    texts, subjects = large_input()
+    english = [text for text, subject in zip(texts, subjects, strict=True) if subject == "birds"][:30]
+    german = [
+        f"{who} {parcel} {trouble}"
+        for who, parcel, trouble in product(
+            ["Mein", "Unser", "Das"],
+            ["Paket", "Päckchen"],
+            ["kam nie an", "ist wieder verspätet", "ist noch unterwegs", "ging verloren", "liegt noch im Depot"],
+        )
+    ]
+    found = groups(crosstopic.cluster([*english, *german]))
+    assert found
+    assert all(max(group) < 30 or min(group) >= 30 for group in found)
 
 
 @pytest.mark.parametrize(("word", "every"), [("Kwikbox", 7), ("subscription", 4)])

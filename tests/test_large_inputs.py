@@ -4,8 +4,6 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics import adjusted_rand_score
@@ -14,7 +12,6 @@ from threadpoolctl import threadpool_limits
 import crosstopic
 from crosstopic import editing, insights
 from crosstopic.features import estimates, large_inputs
-from crosstopic.features.neighbours import largest_in_rows
 from crosstopic.models.encoding import embed
 from crosstopic.models.granite import Granite
 from crosstopic.progress import silent
@@ -127,7 +124,7 @@ def test_a_sample_that_is_too_small_fails_its_check_and_all_is_encoded():
 @pytest.mark.usefixtures("small_limits")
 @pytest.mark.parametrize("asked", [{"options": {"encode_all": True}}, {"categories": ["Birds"]}])
 def test_the_option_and_own_categories_encode_everything(asked, monkeypatch, encoder):
-    monkeypatch.setattr(shortcut, "_TOLERATED", 100)  # or the check might decide it
+    monkeypatch.setattr(large_inputs, "_TOLERATED", 100)  # or the check might decide it
     texts = TEXTS[:200]
 
     def is_exact(result):
@@ -155,11 +152,3 @@ def test_the_regression_is_ridge(monkeypatch):
 def test_a_long_text_is_estimated_by_its_whole_length(encoder):
     counts = estimates.count_tokens(["oak " * 500 + "violin", "a violin"], encoder, silent).counts
     assert (counts @ counts.T)[0, 1] > 0
-
-
-@given(st.integers(1, 12), st.integers(12, 3000), st.integers(0, 99))
-def test_the_largest_in_rows_are_those_that_sorting_gives(count, columns, seed):
-    values = np.random.default_rng(seed).integers(0, 500, (3, columns)).astype(np.float32)  # with ties
-    found = largest_in_rows(values, count)
-    assert all(len(set(row)) == count for row in found.tolist())
-    assert np.array_equal(np.sort(np.take_along_axis(values, found, 1)), np.sort(values)[:, -count:])

@@ -11,9 +11,9 @@ import crosstopic
 from crosstopic import CrosstopicError, ResultSet, editing, study
 from crosstopic.editing.chat_names import name_with_chat
 from crosstopic.models.encoding import embed
-from crosstopic.naming.joining import name_topics
 from crosstopic.naming.theme_index import built_in_texts, built_in_themes
 from crosstopic.naming.theme_vectors import packaged_vectors
+from crosstopic.naming.topics import name_topics
 from crosstopic.progress import silent
 from crosstopic.reading import as_documents
 from crosstopic.settings.themes import own_themes
@@ -81,12 +81,12 @@ PRAISE = (
 )
 
 
-def named(*topics, may_join=False, **settings):
-    """The clusters for topics that the test lays down, in that order unless some are joined."""
+def named(*topics, **settings):
+    """The clusters for topics that the test lays down, in that order."""
     result = crosstopic.cluster([text for topic in topics for text in topic], k=1, **settings)
     features, of_rows = result.features(), [n for n, topic in enumerate(topics) for _ in topic]
     assignments = np.array(of_rows)[features.corpus.rows]
-    clusters = name_topics(assignments, features, result.settings, may_join, silent)[1]
+    clusters = name_topics(assignments, features, result.settings, silent)[1]
     return sorted(clusters, key=lambda cluster: min(cluster.members))
 
 
@@ -183,13 +183,10 @@ def test_names_and_keywords_are_whole_words_without_particles(texts, word):
     assert (topic.label.lower(), topic.keywords[0]) == (word, word)
 
 
-def test_topics_of_one_name_become_one_with_subtopics():
-    praise, sport = named(*PRAISE, SPORT, may_join=True)
-    assert praise.label in {theme.name for theme in built_in_themes() if theme.stance > 0}
-    assert (sorted(praise.members), sport.children) == (list(range(8)), [])
-    assert sorted(sorted(child.members) for child in praise.children) == [[0, 1, 2, 3], [4, 5, 6, 7]]
-    assert len({praise.label, *(child.label for child in praise.children)}) == 3
-    assert len({praise.id, sport.id, *(child.id for child in praise.children)}) == 4
+def test_naming_moves_no_text_and_tells_topics_of_one_name_apart():
+    clusters = named(*PRAISE, SPORT)
+    assert [sorted(cluster.members) for cluster in clusters[:2]] == [[0, 1, 2, 3], [4, 5, 6, 7]]
+    assert len({cluster.label for cluster in clusters}) == 3
 
 
 def test_with_k_given_they_stay_apart_under_different_names():

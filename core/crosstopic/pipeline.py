@@ -7,7 +7,7 @@ from typing import Any
 
 from crosstopic.analysis.analysis import LazyFeatures
 from crosstopic.analysis.workbench import Workbench
-from crosstopic.categories.classifying import categorise
+from crosstopic.categories.completing import with_categories
 from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus import unifying
 from crosstopic.corpus.collecting import make_collection
@@ -17,9 +17,8 @@ from crosstopic.data.documents import Collection, ResultSet
 from crosstopic.features.needs import LanguageOptions
 from crosstopic.methods import get_method
 from crosstopic.methods.running import check_size, run_method
-from crosstopic.naming.joining import name_topics
-from crosstopic.naming.own_topics import category_notices, name_with_categories
 from crosstopic.naming.topic_models import topic_model
+from crosstopic.naming.topics import category_notices, name_topics
 from crosstopic.naming.translating import with_translated_themes
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading import as_documents
@@ -72,15 +71,11 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
     features = bench.features(settings, progress)
     survey = partial(bench.survey, method, features, settings.seed, progress)
     partition, assignments = run_method(method, features, settings, survey, progress)
-    progress("Naming the clusters", 0, 1)
-    found_k = method.finds_k and not settings.k and not settings.options.get("granularity")
-    if categories := settings.categories:
-        is_forced = 0 < (settings.k or 0) <= len(categories)
-        placed = categorise(bench.encoded(settings, progress), categories, assignments, progress, is_forced)
-        assignments, clusters = name_with_categories(placed, assignments, features, settings, progress)
+    if settings.categories:
+        assignments = with_categories(assignments, features, bench.encoded(settings, progress), settings, progress)
         partition = replace(partition, topics_are_clusters=False)
-    else:
-        assignments, clusters = name_topics(assignments, features, settings, found_k, progress)
+    progress("Naming the clusters", 0, 1)
+    assignments, clusters = name_topics(assignments, features, settings, progress)
     clusters = with_translated_themes(clusters, settings, translator, progress)
     progress("Naming the clusters", 1, 1)
     notices = (

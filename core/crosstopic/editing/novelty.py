@@ -9,10 +9,10 @@ from crosstopic.editing.placing import NEAREST, Placement
 from crosstopic.features.confidence import fit_with_the_rest
 from crosstopic.features.neighbours import Neighbours, even_sample, nearest_neighbours
 from crosstopic.features.space import Space, membership
-from crosstopic.methods.communities.groups import unlinked_groups
+from crosstopic.methods.communities.groups import merged, unlinked_groups
 from crosstopic.methods.communities.method import natural_parts
 from crosstopic.methods.reshaping import renumbered
-from crosstopic.methods.sizes import usual_least_size
+from crosstopic.methods.sizes import usual_least_size, without_small_clusters
 from crosstopic.progress import Progress
 
 _NEIGHBOURS = 10
@@ -23,6 +23,8 @@ _MORE_THAN_CHANCE = 0.25  # of strangeness beyond that, summed over a topic's te
 _FEWEST_ROWS = 3
 _STRICTER = 2  # a new topic is as large as a topic among so many times the rows must be
 _SAME_TOPIC = 0.97  # of relatedness
+_ALIKE = 0.28  # the mean similarity from which a few texts are one group
+_ONE_SUBJECT = 0.85  # the relatedness from which two groups of new texts are one
 _FRINGE = 5  # nearest texts
 
 
@@ -37,13 +39,13 @@ def new_topics(placed: Placement, progress: Progress) -> Ints:
     topics = np.full(len(space), OTHER)
     least = max(_FEWEST_ROWS, usual_least_size(_STRICTER * copies.sum()))
     if space.has_meaning:  # words would draw the texts of a language together
-        space = Space(space.meaning, space.words[:, :0], space.language_groups)
+        space = Space(space.meaning, space.words[:, :0])
     excess = _strangeness(space, is_old, progress) - _STRANGE
     doubtful = np.flatnonzero(~is_old & (far | (excess > 0)))
     waiting = [(doubtful, space.take(doubtful))] if copies[doubtful].sum() >= least else []
     while waiting:
         texts, among_themselves = waiting.pop()
-        parts = natural_parts(among_themselves, copies[texts], least, seed)
+        parts = without_small_clusters(_candidates(among_themselves, copies[texts], seed), copies[texts], least)
         for part in (texts[parts == number] for number in range(parts.max() + 1)):
             stands_out = excess[part].sum() > _MORE_THAN_CHANCE or far[part].mean() > 0.5
             if _is_an_old_topic(space, part, np.where(is_old, placed.top, OTHER)):
@@ -53,6 +55,14 @@ def new_topics(placed: Placement, progress: Progress) -> Ints:
             elif stands_out and len(part) < len(texts):
                 waiting.append((part, space.zoom(part)))
     return _with_their_fringes(topics, space, is_old, progress)
+
+
+def _candidates(space: Space, copies: Ints, seed: int) -> Ints:
+    """Groups of the strange texts. Unlike a whole collection, these may all be on one subject."""
+    if len(space) <= _NEIGHBOURS:  # too few for a graph of neighbours
+        return merged(unlinked_groups(np.arange(len(space)), space), lambda g: g.mean_similarity, _ALIKE).of_text
+    groups = unlinked_groups(natural_parts(space, copies, seed), space)
+    return merged(groups, lambda groups: groups.relatedness, _ONE_SUBJECT).of_text
 
 
 def _with_their_fringes(topics: Ints, space: Space, is_old: Mask, progress: Progress) -> Ints:

@@ -8,7 +8,7 @@ from crosstopic.corpus.duplicates import find_duplicates
 from crosstopic.data.clusters import Cluster
 from crosstopic.data.documents import Collection
 from crosstopic.editing.earlier_period import Known, leaves_of
-from crosstopic.features.large_inputs import LARGE, random_order
+from crosstopic.features.large_inputs import may_be_estimated, random_order
 from crosstopic.methods import get_method
 
 _KEPT = 4000  # texts, in the order in which a large input's sample is drawn, so that many have been encoded
@@ -21,12 +21,8 @@ def thinned(known: Known, new: Collection) -> Known:
     A text that the new period has too is always kept, so that it stays in its topic.
     """
     settings = known.result.settings
-    is_exact = settings.encodes_all or "vectors" in settings.options
-    if (
-        len(known.result.collection.distinct) <= LARGE
-        or is_exact
-        or get_method(settings.method).needs != "meaning"
-    ):
+    is_large = may_be_estimated(len(known.result.collection.distinct), settings)
+    if not is_large or get_method(settings.method).needs != "meaning":
         return known
     documents = [*known.documents, *new.documents]
     distinct, position = find_duplicates(documents)

@@ -88,7 +88,7 @@ class Draft:
         numbers = largest_first(ids, self.features.corpus)
         id_of = dict(zip(numbers[numbers >= 0].tolist(), ids[numbers >= 0].tolist(), strict=True))
         kept = {number: old for number, id in id_of.items() if (old := self.names[id])}
-        fresh = describe(numbers, self.features, self.result.settings, Surroundings(taken, above, kept)).clusters
+        fresh = describe(numbers, self.features, self.result.settings, Surroundings(taken, above, kept))
         taken += [cluster.label for cluster in fresh]
         return [
             replace(

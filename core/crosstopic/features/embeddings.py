@@ -1,4 +1,4 @@
-"""What the encoder makes of a corpus, before anything is removed from it."""
+"""The embeddings of a corpus, before they are centred."""
 
 import os
 from collections.abc import Sequence
@@ -15,17 +15,17 @@ from crosstopic.features.needs import MeaningOptions
 from crosstopic.features.neighbours import even_sample
 from crosstopic.features.space import unit
 from crosstopic.features.terms import Terms
-from crosstopic.features.word_weights import words_beside_meaning
+from crosstopic.features.word_weights import WORD_WEIGHT, weighted_words
 from crosstopic.network.workers import workers_of
 from crosstopic.progress import Progress
 from crosstopic.text.chinese import simplified
 from crosstopic.text.condensing import condensed
 
 if TYPE_CHECKING:
-    from crosstopic.features.large_inputs import Shortcut
+    from crosstopic.features.large_inputs import Estimation
     from crosstopic.models.encoding import Encoder
 
-# Unrelated on purpose. Their mean is what the encoder makes of any text at all.
+# Unrelated on purpose. Their mean is the part of an embedding that every text has.
 _BACKGROUND = [
     "The bus leaves at nine",
     "Prices rose again last month",
@@ -44,28 +44,55 @@ _BACKGROUND = [
     "Das Konzert wurde verschoben",
     "Les abeilles aiment le thym",
 ]
+_CANDIDATES = 200  # in a search: the further texts that are nearest by their estimates, and are then encoded
 
 
 @dataclass(frozen=True, eq=False)
 class Meaning:
+    """The texts' embeddings. In a large input some are estimates, which only this package knows about.
+
+    Code that needs true embeddings calls `exact`, `nearest` or `sample_of_rows`.
+    """
+
     vectors: Floats  # (texts, width), rows of unit length
-    has_query: NDArray[np.bool_]  # by text: whether the query was taken out of it
-    background: Floats | None = None  # the vectors of some unrelated texts
-    encoder: "Encoder | None" = None  # neither is known for the user's own vectors
-    shortcut: "Shortcut | None" = None  # if some of the vectors are estimates
+    background: Floats | None = None  # the embeddings of some unrelated texts
+    encoder: "Encoder | None" = None  # neither this nor the background is known for the user's own vectors
+    estimation: "Estimation | None" = None  # if some of the vectors are estimates
     texts: Sequence[str] = ()  # as the encoder gets them
 
+    @property
+    def notices(self) -> list[str]:
+        return [self.estimation.notice] if self.estimation else []
+
+    @property
+    def representative_texts(self) -> Ints:
+        """Texts with true embeddings that stand for all: every text, or a random sample of a large input."""
+        return self.estimation.sample if self.estimation else np.arange(len(self.vectors))
+
     def exact(self, texts: Ints, progress: Progress) -> Floats:
-        """These texts' vectors. Those that were only estimated are encoded now."""
+        """These texts' true embeddings. Those that were only estimated are encoded now."""
         from crosstopic.features.long_texts import embed_whole
 
         vectors = self.vectors[texts].astype(np.float32)
-        if self.shortcut and self.encoder and (is_estimate := ~self.shortcut.is_encoded[texts]).any():
+        if self.estimation and self.encoder and (is_estimate := ~self.estimation.is_encoded[texts]).any():
             vectors[is_estimate] = embed_whole([self.texts[n] for n in texts[is_estimate]], self.encoder, progress)
         return vectors
 
+    def nearest(self, vector: Floats, count: int, progress: Progress) -> list[tuple[int, float]]:
+        """The texts that are nearest to an embedding, each with its true cosine."""
+        cosines = np.einsum("ij,j->i", self.vectors, vector, dtype=np.float32)
+        texts = np.argsort(-cosines, kind="stable")[: count + (_CANDIDATES if self.estimation else 0)]
+        found = np.einsum("ij,j->i", self.exact(texts, progress), vector, dtype=np.float32)
+        return [(int(texts[n]), float(found[n])) for n in np.argsort(-found, kind="stable")[:count]]
+
+    def sample_of_rows(self, texts: Ints, copies: Ints, least: int) -> Ints:
+        """These texts, each once for each of its rows; in a large input, a random sample of those."""
+        if self.estimation:
+            return self.estimation.fair_sample(texts, copies, least)
+        return np.repeat(texts, copies[texts])
+
     def mean_of(self, is_taken: NDArray[np.bool_]) -> Floats:
-        """From an even sample, where the texts are very many."""
+        """The mean embedding of the chosen texts, or of an even sample if they are very many."""
         return np.asarray(self.vectors[even_sample(np.flatnonzero(is_taken))].mean(axis=0, dtype=np.float32))
 
     @property
@@ -77,14 +104,14 @@ class Meaning:
 
 
 def read_meaning(corpus: Corpus, terms: Terms, options: MeaningOptions, progress: Progress) -> Meaning:
+    """Encodes the texts without the query, or takes the user's own vectors."""
     texts = [
         simplified(document.text) if language == "zh" else document.text
         for document, language in zip(corpus.documents, corpus.languages, strict=True)
     ]
     compared = corpus.without_query(texts)
-    has_query = np.array(list(map(str.__ne__, texts, compared)))
     if options.vectors is not None:
-        return Meaning(unit(own_vectors(options.vectors, len(corpus.position))[corpus.rows]), has_query)
+        return Meaning(unit(own_vectors(options.vectors, len(corpus.position))[corpus.rows]))
 
     from crosstopic.features.estimates import count_tokens
     from crosstopic.features.large_inputs import LARGE, Texts, encode_sparingly
@@ -101,11 +128,11 @@ def read_meaning(corpus: Corpus, terms: Terms, options: MeaningOptions, progress
         )
         if len(compared) > LARGE and isinstance(encoder, TokenEncoder) and not options.encode_all:
             tokens = count_tokens(compared, encoder, progress)
-            large = Texts(compared, corpus.copies, tokens, words_beside_meaning(terms, corpus))
-            vectors, shortcut = encode_sparingly(large, reader, progress)
+            large = Texts(compared, corpus.copies, tokens, weighted_words(terms, WORD_WEIGHT))
+            vectors, estimation = encode_sparingly(large, reader, progress)
         else:
-            vectors, shortcut = embed_whole(compared, reader, progress), None
-    return Meaning(vectors, has_query, embed(_BACKGROUND, encoder), encoder, shortcut, compared)
+            vectors, estimation = embed_whole(compared, reader, progress), None
+    return Meaning(vectors, embed(_BACKGROUND, encoder), encoder, estimation, compared)
 
 
 def own_vectors(vectors: Any, rows: int) -> Floats:

@@ -43,27 +43,28 @@ class Features:
 
     @property
     def notices(self) -> list[str]:
-        return [self.meaning.shortcut.notice] if self.meaning and self.meaning.shortcut else []
+        return self.meaning.notices if self.meaning else []
 
     def confidence(self, assignments: Ints) -> list[float]:
-        """For each input row, given each text's cluster."""
+        """Each input row's confidence, from each text's cluster."""
         return list(self.corpus.by_row(confidence(self.space, assignments), 0.0).tolist())
 
     @cached_property
     def layout(self) -> Layout:
-        """Estimated vectors would make the topics look tighter than they are."""
-        shortcut = self.meaning and self.meaning.shortcut
-        return lay_out(self.space, shortcut.sample if shortcut else np.arange(len(self.space)))
+        """The texts' places on the map."""
+        texts = self.meaning.representative_texts if self.meaning else np.arange(len(self.space))
+        return lay_out(self.space, texts)
 
 
 @one_blas_thread()
 def make_features(vocabulary: Vocabulary, need: Need, options: Mapping[str, Any], progress: Progress) -> Features:
+    """Builds what a method needs: a space of embeddings and words, or term matrices in one or more languages."""
     progress("Counting words", 0, 1)
     corpus, terms = vocabulary.corpus, vocabulary.terms
     if need == "meaning":
         asked = parsed(MeaningOptions, options)
         meaning = read_meaning(corpus, terms, asked, progress)
-        space = meaning_space(meaning, terms, corpus)
+        space = meaning_space(meaning, terms, corpus.languages)
         return Features(vocabulary, space, {corpus.pivot: terms}, meaning, asked.scheduler)
     further = enriching_languages(corpus, parsed(LanguageOptions, options).enrich) if need == "languages" else []
     views = {language: vocabulary.terms_in(language) for language in dict.fromkeys([corpus.pivot, *further])}

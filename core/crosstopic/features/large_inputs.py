@@ -16,25 +16,31 @@ from crosstopic.features.neighbours import nearest_neighbours
 from crosstopic.features.space import Centres, Space, unit
 from crosstopic.models.encoding import STAGE, Encoder
 from crosstopic.progress import Progress
+from crosstopic.settings.clustering import Settings
 
 LARGE = 8000  # texts; with fewer, little is left to save after the sample
-HELD_BACK, _FIRST_TAUGHT = 1000, 1000  # the two halves of the sample
+HELD_BACK = 1000  # texts of the sample on which the estimates are checked
+_FIRST_TAUGHT = 1000  # texts of the sample to which the regression is first fitted
 _TOLERATED = 0.015  # of the texts may be estimated into another topic; the ARI then stays within about 0.01
 _A_LARGE_TOPIC = 1000  # texts; a smaller one is sooner lost, so less is tolerated, by the root of its size
-_LONGEST_STEP, _SHORTEST_STEP = 0.04, 0.01  # of the texts, between two checks
+_LONGEST_STEP = 0.04  # of the texts are encoded between two checks, at most
+_SHORTEST_STEP = 0.01  # and at least
 _MOST_A_STEP = 3000  # texts; what they teach soon makes others less doubtful
 _FIRST_FORECAST = 0.2  # of the texts
 _NOT_WORTH_IT = 0.3  # of the texts; where so many are doubtful, estimates would blur the topics themselves
-_ROUGH_TEXTS, _ROUGH_NEIGHBOURS, _ROUGH_RESOLUTION = 5000, 10, 1.5  # gives about the topics of `semantic`
+# One quick Leiden run gives about the topics of `semantic`. They only show which texts are in doubt.
+_ROUGH_TEXTS = 5000
+_ROUGH_NEIGHBOURS = 10
+_ROUGH_RESOLUTION = 1.5
 _TEXTS_AT_ONCE = 20_000
 _GOLDEN = 0.618034  # steps of this share of a circle spread most evenly
 
 
 @dataclass(frozen=True, eq=False)
-class Shortcut:
+class Estimation:
     is_encoded: NDArray[np.bool_]  # by text
     turn: Ints  # by text: its place in a random order, at whose start the sample stands
-    agreement: float  # the share of the held-back texts that the shortcut would have left in their topic
+    agreement: float  # the share of the held-back texts that the estimates would have left in their topic
 
     @property
     def sample(self) -> Ints:
@@ -49,7 +55,7 @@ class Shortcut:
         )
 
     def fair_sample(self, texts: Ints, copies: Ints, least: int) -> Ints:
-        """The texts of random rows: as many as the sample has, or `least`. The doubtful would not be typical."""
+        """The texts of random rows: those in the sample, or `least`. The other encoded texts are not typical."""
         of_rows = np.repeat(texts, copies[texts])
         nth_copy = np.arange(len(of_rows)) - np.searchsorted(of_rows, of_rows)
         turn = (self.turn[of_rows] + nth_copy * _GOLDEN * len(self.turn)) % len(self.turn)
@@ -69,44 +75,55 @@ class Texts:
         return len(self.wordings)
 
 
-def encode_sparingly(texts: Texts, encoder: Encoder, progress: Progress) -> tuple[Floats, Shortcut | None]:
+def encode_sparingly(texts: Texts, encoder: Encoder, progress: Progress) -> tuple[Floats, Estimation | None]:
     """Encode the texts that lie nearest to a border between topics, until the held-back texts are placed well.
 
-    Those are treated like any other, except that they teach nothing. So their errors stand for everyone's.
+    The held-back texts are treated like any other, but the regression is never fitted to them. So their error
+    rate is an estimate for all texts.
     """
-    order, reading = random_order(texts.wordings), _Reading(texts, encoder, progress)
+    order, encoding = random_order(texts.wordings), _Encoding(texts, encoder, progress)
     sample = order[: HELD_BACK + _FIRST_TAUGHT]
     held, taught = np.split(sample, [HELD_BACK])
-    reading.encode(sample, to_follow=int(_FIRST_FORECAST * len(texts)) - len(sample))
-    topics = _rough_topics(texts, reading.vectors, sample, order[len(sample) : _ROUGH_TEXTS])
-    true_topics = topics.scores(reading.vectors[held], texts.words[held]).argmax(axis=1)
+    encoding.encode(sample, to_follow=int(_FIRST_FORECAST * len(texts)) - len(sample))
+    topics = _rough_topics(texts, encoding.vectors, sample, order[len(sample) : _ROUGH_TEXTS])
+    true_topics = topics.scores(encoding.vectors[held], texts.words[held]).argmax(axis=1)
     tolerated = int(HELD_BACK * _TOLERATED * min(len(texts) / len(topics) / _A_LARGE_TOPIC, 1) ** 0.5)
     is_chosen = np.isin(np.arange(len(texts)), taught)
 
-    while reading.is_encoded.mean() < _NOT_WORTH_IT:
-        scores = topics.estimated_scores(texts, np.setdiff1d(np.flatnonzero(is_chosen), held), reading.vectors)
+    while encoding.is_encoded.mean() < _NOT_WORTH_IT:
+        scores = topics.estimated_scores(texts, np.setdiff1d(np.flatnonzero(is_chosen), held), encoding.vectors)
         errors = held[(scores[held].argmax(axis=1) != true_topics) & ~is_chosen[held]]
         if (too_many := len(errors) - tolerated) <= 0:
-            reading.estimate_the_rest()
-            return reading.vectors, Shortcut(reading.is_encoded, np.argsort(order), 1 - len(errors) / HELD_BACK)
+            encoding.estimate_the_rest()
+            return encoding.vectors, Estimation(
+                encoding.is_encoded, np.argsort(order), 1 - len(errors) / HELD_BACK
+            )
         sureness = np.where(is_chosen, np.inf, _margins(scores) / texts.copies)
         needed = int((sureness <= np.sort(sureness[errors])[too_many - 1]).sum())
         count = int(max(min(needed, _LONGEST_STEP * len(texts), _MOST_A_STEP), _SHORTEST_STEP * len(texts)))
         doubtful = np.argsort(sureness, kind="stable")[:count]
-        reading.encode(doubtful, to_follow=needed - count)
+        encoding.encode(doubtful, to_follow=needed - count)
         is_chosen[doubtful] = True
-    reading.encode(np.arange(len(texts)))
-    return reading.vectors, None
+    encoding.encode(np.arange(len(texts)))
+    return encoding.vectors, None
+
+
+def may_be_estimated(texts: int, settings: Settings) -> bool:
+    """Whether `semantic` would try to estimate some embeddings of so many distinct texts."""
+    return texts > LARGE and not settings.encodes_all and "vectors" not in settings.options
 
 
 def random_order(texts: Sequence[str]) -> Ints:
-    """By content, so that a file with a few more rows has nearly the same sample, whose vectors are cached."""
+    """A shuffle by a hash of the content.
+
+    So a file with a few more rows has nearly the same sample, whose vectors are cached.
+    """
     keys = b"".join(blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
     return np.argsort(np.frombuffer(keys, "<u8"), kind="stable")
 
 
-class _Reading:
-    """The vectors so far. All its steps are reported as one."""
+class _Encoding:
+    """The embeddings so far. All its steps are reported as one stage of progress."""
 
     def __init__(self, texts: Texts, encoder: Encoder, progress: Progress) -> None:
         self._texts, self._encoder, self._progress = texts, encoder, progress
@@ -134,7 +151,7 @@ class _Reading:
 
 @dataclass(frozen=True, eq=False)
 class _Topics:
-    """A text's score for each has two parts, as in the clustering. Only that of its meaning can be in doubt."""
+    """Rough topics. A text's score for one is the sum of a known part, from its words, and an estimated one."""
 
     mean: Floats
     directions: Centres

@@ -13,9 +13,7 @@ from crosstopic.threads import one_blas_thread
 
 _STAGE = "Comparing the texts"
 _LARGEST_SAMPLE = 8000
-_SAME_LANGUAGE = 0.11  # how much more alike two texts seem for sharing a language that few others share
-_WEAKEST_LINK = 0.02
-_A_HAND, _WORTH_DEALING = 8, 6  # columns; hands for each value that is wanted
+WEAKEST_LINK = 0.02  # the weight of the link to the last neighbour, which would otherwise be zero
 
 
 @dataclass(frozen=True)
@@ -35,9 +33,9 @@ class Neighbours:
         return links
 
     def graph(self, count: int, floor: float = 0.0) -> sparse.csr_array:
-        """Link each text to `count` others above `floor`, by how much nearer they are than the last of them."""
+        """The undirected graph from each text to `count` others, by how much nearer they are than the last."""
         index, similarity = self.index[:, :count], self.similarity[:, :count]
-        weights = (similarity - similarity[:, -1:].clip(floor) + _WEAKEST_LINK) * (similarity > floor)
+        weights = (similarity - similarity[:, -1:].clip(floor) + WEAKEST_LINK) * (similarity > floor)
         links = self._matrix(index, weights.astype(np.float64))
         return links + links.T
 
@@ -47,7 +45,7 @@ class Neighbours:
 
 
 def even_sample(texts: Ints, most: int = _LARGEST_SAMPLE) -> Ints:
-    """To look for neighbours among: all of the texts, unless they are very many."""
+    """All of the texts, or evenly spaced ones if there are more than `most`."""
     return texts[:: max(1, -(-len(texts) // max(1, min(most, _LARGEST_SAMPLE))))]
 
 
@@ -61,15 +59,8 @@ def nearest_neighbours(
     if among is not None:
         own[:] = -1
         own[among] = np.arange(len(among))
-    groups, bias = space.language_groups, None
-    if groups is not None:
-        bias = (_SAME_LANGUAGE * (1 - np.bincount(groups) / len(space)) ** 2).astype(np.float32)
-        bias[0] = 0
-    candidates = _Candidates(others.meaning, others.words.T.tocsr(), others.language_groups, bias, count)
-    blocks = (
-        _Block(Space(meaning, words, None if groups is None else groups[rows]), own[rows])
-        for rows, meaning, words in space.blocks(len(others))
-    )
+    candidates = _Candidates(others.meaning, others.words.T.tocsr(), count)
+    blocks = (_Block(Space(meaning, words), own[rows]) for rows, meaning, words in space.blocks(len(others)))
     found, done = [], 0
     progress(_STAGE, 0, len(space))
     for part in workers(_nearest_to, candidates, blocks):
@@ -83,8 +74,6 @@ def nearest_neighbours(
 class _Candidates:
     meaning: Floats
     words: sparse.csr_array  # (terms, texts)
-    language_groups: Ints | None
-    bias: Floats | None  # by language group
     wanted: int  # for each text
 
 
@@ -100,29 +89,9 @@ def _nearest_to(candidates: _Candidates, block: _Block) -> tuple[Ints, Floats, F
     shared = (texts.words @ candidates.words).toarray()
     similarity = texts.meaning @ candidates.meaning.T if texts.has_meaning else np.zeros_like(shared)
     similarity += shared
-    if texts.language_groups is not None and candidates.bias is not None:
-        for group in np.flatnonzero(candidates.bias):
-            similarity[texts.language_groups == group] -= candidates.bias[group] * (
-                candidates.language_groups == group
-            )
     present = np.flatnonzero(block.own >= 0)
     similarity[present, block.own[present]] = -np.inf
-    each, nearest = np.arange(len(similarity))[:, None], largest_in_rows(similarity, candidates.wanted)
+    each = np.arange(len(similarity))[:, None]
+    nearest = np.argpartition(-similarity, candidates.wanted - 1, axis=1)[:, : candidates.wanted]
     nearest = nearest[each, np.lexsort((nearest, -similarity[each, nearest]))].astype(np.int32)
     return nearest, similarity[each, nearest].astype(np.float32), shared[each, nearest].astype(np.float32)
-
-
-def largest_in_rows(values: Floats, count: int) -> Ints:
-    """The columns of each row's `count` largest values, in no order.
-
-    A maximum is much quicker to find than a rank. So in long rows the columns are dealt into hands, and only the
-    `count` hands with the highest maxima, which must hold all the largest values, are ranked.
-    """
-    rows, hands = len(values), values.shape[1] // _A_HAND
-    if hands < _WORTH_DEALING * count:
-        return np.argpartition(-values, count - 1, axis=1)[:, :count]
-    dealt = _A_HAND * hands
-    best = largest_in_rows(values[:, :dealt].reshape(rows, _A_HAND, hands).max(axis=1), count)
-    left_over = np.tile(np.arange(dealt, values.shape[1]), (rows, 1))
-    columns = np.hstack([*(best + start for start in range(0, dealt, hands)), left_over])
-    return np.take_along_axis(columns, largest_in_rows(np.take_along_axis(values, columns, 1), count), 1)

@@ -19,7 +19,6 @@ class Space:
 
     meaning: Floats  # (texts, width), rows of unit length
     words: sparse.csr_array  # (texts, terms), already weighted
-    language_groups: Ints | None = None  # texts with one positive number are alike partly for their language
 
     @classmethod
     def of_words(cls, words: sparse.csr_array) -> "Space":
@@ -33,21 +32,16 @@ class Space:
         return self.meaning.shape[1] > 0
 
     def take(self, rows: Ints) -> "Space":
-        language_groups = None if self.language_groups is None else self.language_groups[rows]
-        return Space(self.meaning[rows], self.words[rows], language_groups)
+        return Space(self.meaning[rows], self.words[rows])
 
     def zoom(self, rows: Ints) -> "Space":
-        """These texts alone, without the meaning that they all share."""
+        """These texts alone, centred again, so that their differences stand out."""
         part = self.take(rows)
         shared = part.meaning.sum(axis=0) / (len(rows) + 2)
-        return Space(unit(part.meaning - shared), part.words, part.language_groups)
-
-    def zoom_out(self) -> "Space":
-        """With twice the meaning that the texts share, so that the parts of a large topic draw together."""
-        return Space(unit(self.meaning + self.meaning.mean(axis=0)), self.words, self.language_groups)
+        return Space(unit(part.meaning - shared), part.words)
 
     def blocks(self, columns: int) -> Iterator[tuple[slice, Floats, sparse.csr_array]]:
-        """The texts in runs that are short enough to compare with so many others at once."""
+        """The texts in blocks that are small enough to compare with `columns` others at once."""
         size = max(1, _CELLS // max(columns, 1))
         for start in range(0, len(self), size):
             rows = slice(start, start + size)

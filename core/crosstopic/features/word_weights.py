@@ -1,32 +1,21 @@
-"""What each word counts for when texts are compared, by words alone or beside their meaning."""
-
-from collections import Counter
+"""How much each word counts when texts are compared."""
 
 import numpy as np
 from scipy import sparse
 
-from crosstopic.corpus.corpus import Corpus
 from crosstopic.features.terms import Terms, smooth_idf, unit_rows
 
-_WORD_WEIGHT = 0.5  # of the words' cosine beside the meanings'
-# With full idf, neighbours are chosen by rare words that two texts share by chance.
-_IDF_POWER_ALONE, _IDF_POWER_WITH_MEANING = 0.25, 0.5
+WORD_WEIGHT = 0.5  # of the words' cosine, beside the cosine of the embeddings
+IDF_POWER = 0.25  # with full idf, neighbours are chosen by rare words that two texts share by chance
 
 
-def words_alone(terms: Terms) -> sparse.csr_array:
-    return _weighted(terms, 1.0, _IDF_POWER_ALONE)
+def weighted_words(terms: Terms, weight: float = 1.0) -> sparse.csr_array:
+    """Sublinear tf-idf, scaled so that the product of two rows is their cosine times `weight`.
 
-
-def words_beside_meaning(terms: Terms, corpus: Corpus) -> sparse.csr_array:
-    """Words link only texts of one language, so they count for less the more languages there are."""
-    one_language = sum(texts**2 for texts in Counter(corpus.versions.term_languages).values()) / len(corpus) ** 2
-    return _weighted(terms, _WORD_WEIGHT * one_language, _IDF_POWER_WITH_MEANING)
-
-
-def _weighted(terms: Terms, weight: float, power: float) -> sparse.csr_array:
-    """Sublinear tf-idf. Words of one text only count towards its length, and are then dropped."""
+    A word that only one text has counts towards that text's length, and is then dropped.
+    """
     counts, frequencies = terms.counts, terms.frequencies
-    idf = smooth_idf(frequencies, counts.shape[0]) ** power
+    idf = smooth_idf(frequencies, counts.shape[0]) ** IDF_POWER
     values = unit_rows(counts, np.sqrt(counts.data) * idf[counts.indices]).data
     shared = frequencies > 1
     kept = shared[counts.indices]

@@ -2,15 +2,11 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.embeddings import read_meaning
 from crosstopic.features.needs import MeaningOptions
 from crosstopic.progress import Progress, silent
 from crosstopic.result import Result
-
-_RIVALS = 200  # of a large input's best by their estimates, which are encoded before the choice
 
 
 def filter_rows(result: Result, rows: Iterable[int], words: str) -> list[int]:
@@ -42,7 +38,4 @@ def search_by_meaning(
         meaning = read_meaning(corpus, features.vocabulary.terms, MeaningOptions(), progress or silent)
     assert meaning.encoder
     [wanted] = embed(corpus.without_query([text]), meaning.encoder)
-    cosines = np.einsum("ij,j->i", meaning.vectors, wanted, dtype=np.float32)
-    nearest = np.argsort(-cosines, kind="stable")[: most + (_RIVALS if meaning.shortcut else 0)]
-    found = np.einsum("ij,j->i", meaning.exact(nearest, progress or silent), wanted, dtype=np.float32)
-    return [(corpus.rows[nearest[n]], float(found[n])) for n in np.argsort(-found, kind="stable")[:most]]
+    return [(corpus.rows[text], cosine) for text, cosine in meaning.nearest(wanted, most, progress or silent)]

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from crosstopic.data.arrays import Ints
 from crosstopic.methods.reshaping import renumbered
 
-_SMALL_FACTOR = 8  # a crumb is so much smaller than the root of the input: under 5 rows of 1,600, 18 of 20,000
+SIZE_DIVISOR = 8  # the least size is the root of the rows over this: 5 rows of 1,600, and 18 of 20,000
 
 
 def usual_least_size(rows: float, k: int = 0) -> int:
-    """Whoever asks for very many clusters wants small ones too."""
-    least = max(2, round(rows**0.5 / _SMALL_FACTOR))
-    return min(least, ceil(rows / k / _SMALL_FACTOR)) if k else least
+    """The least number of rows in a topic. It is lower if `k` asks for very many clusters."""
+    least = max(2, round(rows**0.5 / SIZE_DIVISOR))
+    return min(least, ceil(rows / k / SIZE_DIVISOR)) if k else least
 
 
 def is_often_repeated(copies: NDArray[Any]) -> NDArray[np.bool_]:
@@ -23,7 +23,7 @@ def is_often_repeated(copies: NDArray[Any]) -> NDArray[np.bool_]:
     return copies > usual_least_size(copies.sum())
 
 
-def without_crumbs(assignments: Ints, copies: Ints, least: int) -> Ints:
+def without_small_clusters(assignments: Ints, copies: Ints, least: int) -> Ints:
     """Dissolve the clusters of fewer than `least` rows, and those of one text that is not often repeated."""
     rows, texts = (
         np.bincount(assignments + 1, copies)[assignments + 1],

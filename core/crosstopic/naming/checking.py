@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +14,6 @@ from crosstopic.naming.ranking import OUTSIDE
 from crosstopic.naming.theme_index import ThemeIndex, index_themes
 from crosstopic.progress import Progress
 from crosstopic.settings.themes import Theme
-
-if TYPE_CHECKING:
-    from crosstopic.features.large_inputs import Shortcut
 
 TRUE_ENOUGH = 0.45  # of the texts. The check misses some of which a name is true, so this stands for "most".
 
@@ -175,18 +171,12 @@ def make_check(
     centre = (shared + meaning.background.mean(axis=0, dtype=np.float32)) / 2
     topics = []
     for topic in range(assignments.max() + 1):
-        texts = _consulted(np.flatnonzero(assignments == topic), features.corpus.copies, meaning.shortcut)
+        rows = meaning.sample_of_rows(np.flatnonzero(assignments == topic), features.corpus.copies, _FEWEST_TEXTS)
+        texts = rows[np.linspace(0, len(rows), min(len(rows), _MOST_TEXTS), endpoint=False).astype(int)]
         encoded = meaning.exact(texts, lambda _, done, total: progress(_STAGE, done, total))
         stances = index.stance([features.corpus.documents[text].text for text in texts], encoded)
         topics.append(Topic(index, unit(encoded - centre), stances))
     return Check(features, meaning.encoder, index, topics, progress)
-
-
-def _consulted(texts: Ints, copies: Ints, shortcut: "Shortcut | None") -> Ints:
-    """The texts of evenly spaced rows, so that one with many copies is consulted as often."""
-    # Estimates are smoother than the texts, and would flatter a name.
-    of_rows = shortcut.fair_sample(texts, copies, _FEWEST_TEXTS) if shortcut else np.repeat(texts, copies[texts])
-    return of_rows[np.linspace(0, len(of_rows), min(len(of_rows), _MOST_TEXTS), endpoint=False).astype(int)]
 
 
 def _ramp(values: Floats, ends: tuple[float, float]) -> Floats:

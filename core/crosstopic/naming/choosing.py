@@ -10,11 +10,10 @@ from crosstopic.naming.theme_index import ThemeIndex
 from crosstopic.settings.labels import OTHER_LABEL
 
 _ALTERNATIVES = 4
-_SURE_NAME = 1.5  # with less merit, sharing a name does not show that two topics are one
 _SURE_KIND = 0.5  # the least merit of a kind of praise or complaint that stands in for all of it
 
-# A label in lower case, or a phrase's stems -> the topic that has it; None if that is not among those being named.
-Owners = dict[object, int | None]
+# The labels in lower case, and the stems of the phrases, that are already in use.
+Taken = set[object]
 
 
 @dataclass(frozen=True)
@@ -22,32 +21,31 @@ class Name:
     label: str
     source: str  # as in Cluster.named_by
     fit: float | None
-    same_as: int | None = None  # the topic that has this one's name, if nothing true tells the two apart
 
 
 def choose_names(
     candidates: Mapping[int, list[Candidate]], index: ThemeIndex | None, reader: str, taken: Iterable[str]
 ) -> dict[int, Name]:
-    """A name that several topics want goes to the one that would lose most without it."""
-    owners: Owners = dict.fromkeys(label.casefold() for label in (OTHER_LABEL, *taken))
+    """Each topic's name. A name that several topics want goes to the one that would lose most without it."""
+    used: Taken = {label.casefold() for label in (OTHER_LABEL, *taken)}
     choices = {topic: list(_choices(some, index)) for topic, some in candidates.items()}
     names = {}
     for topic in sorted(choices, key=lambda topic: -_lead(choices[topic])):
-        free = (c for c in choices[topic] if c.label.casefold() not in owners and c.stems not in owners)
+        free = (c for c in choices[topic] if c.label.casefold() not in used and c.stems not in used)
         if chosen := next(free, None):
             names[topic] = Name(chosen.label, chosen.source, chosen.fit)
-            owners |= {chosen.stems: topic} if chosen.stems else {}
+            used |= {chosen.stems} if chosen.stems else set()
         elif choices[topic]:
-            names[topic] = _second_of_its_name(candidates[topic], owners)
+            names[topic] = _second_of_its_name(candidates[topic], used)
         else:
-            label = _first_free(mixed_labels(candidates[topic], index, reader), owners)
+            label = _first_free(mixed_labels(candidates[topic], index, reader), used)
             names[topic] = Name(label, "mixed", None)
-        owners[names[topic].label.casefold()] = topic
+        used.add(names[topic].label.casefold())
     return names
 
 
 def runners_up(candidates: list[Candidate], taken: Iterable[str], name: str) -> list[str]:
-    """Other true names; for a mixture, the least untrue. None is a mere piece of the name or of a better one."""
+    """The alternatives: other names that pass the check, or else the closest. None is part of a better one."""
     used, found = {label.casefold() for label in (OTHER_LABEL, *taken)}, [name]
     for candidate in [c for c in candidates if c.is_true] or [c for c in candidates if c.fit > 0]:
         label = candidate.label.casefold()
@@ -59,7 +57,7 @@ def runners_up(candidates: list[Candidate], taken: Iterable[str], name: str) -> 
 
 
 def _choices(candidates: list[Candidate], index: ThemeIndex | None) -> Iterator[Candidate]:
-    """The best name; then, should that be taken, those that would set the topic apart from its owner."""
+    """The best name, and then those that would tell this topic from another one that has the best name."""
     if not (true := [candidate for candidate in candidates if candidate.is_true]):
         return
     yield (best := true[0])
@@ -67,7 +65,7 @@ def _choices(candidates: list[Candidate], index: ThemeIndex | None) -> Iterator[
 
 
 def _may_stand_in(other: Candidate, best: Candidate, index: ThemeIndex | None) -> bool:
-    """A broader theme sets nothing apart. And all praise is alike to the encoder, so only a kind of it will do."""
+    """Whether `other` tells the topics apart. A broader theme does not, and nor does a synonym of praise."""
     if other.is_readable < best.is_readable or other.restates_opinion:
         return False
     if not index or other.theme is None or best.theme is None:
@@ -84,17 +82,16 @@ def _lead(choices: list[Candidate]) -> float:
     return first - second
 
 
-def _second_of_its_name(candidates: list[Candidate], owners: Owners) -> Name:
-    """For where the two may not be joined: the name, with an example of what the topic holds."""
+def _second_of_its_name(candidates: list[Candidate], used: Taken) -> Name:
+    """The name that another topic already has, with an example of what this one holds."""
     best, *others = candidates
     examples = [
         c.label for c in others if c.source == "phrase" and c.label.casefold() not in best.label.casefold()
     ]
-    label = _first_free([*(f"{best.label}: {example}" for example in examples), best.label], owners)
-    owner = owners.get(best.label.casefold(), owners.get(best.stems))
-    return Name(label, best.source, best.fit, same_as=owner if best.is_own or best.merit >= _SURE_NAME else None)
+    label = _first_free([*(f"{best.label}: {example}" for example in examples), best.label], used)
+    return Name(label, best.source, best.fit)
 
 
-def _first_free(labels: list[str], owners: Owners) -> str:
+def _first_free(labels: list[str], used: Taken) -> str:
     numbered = (f"{labels[-1]} ({number})" for number in count(2))
-    return next(label for label in chain(labels, numbered) if label.casefold() not in owners)
+    return next(label for label in chain(labels, numbered) if label.casefold() not in used)

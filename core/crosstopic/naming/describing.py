@@ -25,21 +25,15 @@ _KEYWORDS_SHOWN, _IN_OTHER_LANGUAGES = 6, 3
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What is settled before some clusters of one level are named."""
+    """The names that already stand when some clusters of one level are named."""
 
     taken: Collection[str] = ()  # labels in use anywhere
     above: Collection[str] = ()  # those of the topics that these are sub-topics of
     kept: Mapping[int, Cluster] = field(default_factory=dict)  # by number: the cluster whose label stays
 
 
-@dataclass(frozen=True)
-class Description:
-    clusters: list[Cluster]  # one for each number from 0 up
-    namesakes: dict[int, int]  # a cluster -> the one that has its name, where nothing true tells the two apart
-
-
 def largest_first(assignments: Ints, corpus: Corpus) -> Ints:
-    """Renumber the clusters by their number of rows. Ties go by the texts' own order."""
+    """The assignments, renumbered by the clusters' numbers of rows. Ties go by the order of the texts."""
     of_rows = corpus.by_row(assignments, -1)
     if corpus.sources:  # the points of one text count once
         of_rows = np.unique([of_rows, corpus.sources], axis=1)[0]
@@ -58,9 +52,10 @@ def describe(
     settings: Settings,
     around: Surroundings | None = None,
     progress: Progress = silent,
-) -> Description:
+) -> list[Cluster]:
+    """A cluster for each number in `assignments`, with its rows, its keywords and a name that no other has."""
     if assignments.max() < 0:
-        return Description([], {})
+        return []
     corpus, around = features.corpus, around or Surroundings()
     members = _members(assignments, _typicality(assignments, features), corpus)
     exclusion = exclusion_of(settings, features.vocabulary)
@@ -91,11 +86,11 @@ def describe(
                 alternatives=runners_up(candidates[number], in_use, name.label),
             )
         )
-    return Description(clusters, {n: name.same_as for n, name in names.items() if name.same_as is not None})
+    return clusters
 
 
 def _kept(old: Cluster, number: int, rows: list[int], candidates: list[Candidate], check: Check | None) -> Name:
-    """A name that stays is checked again if its rows have changed."""
+    """The cluster's old name. Its fit is worked out again if its rows have changed."""
     fit = old.fit
     if fit is not None and set(rows) != set(old.members):
         fits = [found.fit for found in candidates if found.label == old.label]
@@ -120,7 +115,7 @@ def _members(assignments: Ints, typicality: Floats, corpus: Corpus) -> list[list
 
 
 def _shown(keywords: Mapping[str, Weighted]) -> list[str]:
-    """Several in the first language, then a few in each other."""
+    """The keywords to show: several in the first language, then a few in each other one."""
     lists = enumerate(keywords.values())
     return list(
         dict.fromkeys(

@@ -182,7 +182,7 @@ def _prepare_query(
     clusterings = []
     for partition, owners in partitions.items():
         assignments = np.array(partition)
-        clusters = list(map(_neutrally_named, describe(assignments, features, settings).clusters))
+        clusters = list(map(_neutrally_named, describe(assignments, features, settings)))
         groups = [
             Group(cluster.label, random.permutation(np.flatnonzero(assignments == cluster.id)).tolist())
             for cluster in with_translated_themes(clusters, settings, translator, progress)

@@ -36,10 +36,10 @@ THRESHOLDS = {Place.SET_OFF: 0.75, Place.PROSE: 0.9}
 SURELY_CONTENT = 0.15  # under this probability a long passage stays, in a template too
 
 _NEARLY_ALL = 0.9
-_FEWEST_HEADINGS = 3  # one label before a text may be its subject; several make a form
+FEWEST_HEADINGS = 3  # one label before a text may be its subject; several make a form
 _LONG = 40  # bytes: people do not write eight words alike by chance
-_FEW_WORDS = 16  # bytes: less is no text of its own, and no boilerplate within a line
-_OWN_WORD = 3  # a short passage needs a word that is in it so many times as often as elsewhere
+FEW_WORDS = 16  # bytes: less is no text of its own, and no boilerplate within a line
+OWN_WORD = 3  # a short passage needs a word that is in it so many times as often as elsewhere
 
 
 @dataclass
@@ -66,7 +66,7 @@ def find_boilerplate(texts: Sequence[str], split: Sequence[list[Piece]], recurri
     def is_subject(passage: _Passage) -> bool:
         """As "Drupal" is, where other texts speak of Drupal."""
         elsewhere = min(map(own_words().__getitem__, _words(passage.spelling)), default=0)
-        return _OWN_WORD * elsewhere > passage.texts
+        return OWN_WORD * elsewhere > passage.texts
 
     return {
         keys
@@ -86,7 +86,7 @@ def _likely(place: Place, passages: dict[Keys, _Passage]) -> Iterator[tuple[Keys
             is_likely = probability >= SURELY_CONTENT or length < _LONG
         else:
             threshold = THRESHOLDS.get(place, THRESHOLDS[Place.SET_OFF])
-            is_sentence = length >= _FEW_WORDS and not passage.spelling[0].islower()
+            is_sentence = length >= FEW_WORDS and not passage.spelling[0].islower()
             is_likely = probability >= threshold and (place != Place.PROSE or is_sentence)
         if is_likely:
             yield keys, passage
@@ -104,13 +104,13 @@ def _passages(texts: Sequence[str], split: Sequence[list[Piece]], runs: list[lis
         whole = sum(size(spelling_of(text[piece.start : piece.end])) for piece in pieces)
         for keys, run in {run.keys: run for run in own_runs}.items():
             place = _place(text, pieces, run)
-            if run in headings and len(headings) >= _FEWEST_HEADINGS:
+            if run in headings and len(headings) >= FEWEST_HEADINGS:
                 place = Place.HEADING
             elif has_footers and run.group == footer and place == Place.SET_OFF:
                 place = Place.FOOTER
             passage = passages.setdefault(keys, _Passage(spelling_of(text[run.start : run.end])))
             passage.texts += 1
-            passage.with_own_text += whole - sizes[run.group] >= _FEW_WORDS
+            passage.with_own_text += whole - sizes[run.group] >= FEW_WORDS
             passage.places[place] += 1
     return passages
 

@@ -14,7 +14,7 @@ from crosstopic.text.lengths import size
 
 FEWEST_TEXTS = 3
 _SHORTEST_AFFIX = 40  # bytes
-_MOST_AFFIXES = 20
+MOST_AFFIXES = 20
 _GLUED_SENTENCE = re.compile(r" ([A-Z][a-z]+(?: [a-z]+){2,} \w+\.?)$")
 
 Keys = tuple[str, ...]
@@ -85,4 +85,4 @@ def _recurring_affixes(texts: Sequence[str], split: list[list[Piece]], known: Ma
             shared = os.path.commonprefix([turned[text] for text in holders])  # noqa: RUF071  It is no path.
             if size(affix := (shared.rpartition(" ")[0] or shared)[::direction]) >= _SHORTEST_AFFIX // 2:
                 counts[affix] = len(holders)
-    return sorted(counts, key=lambda affix: (-counts[affix], affix))[:_MOST_AFFIXES]
+    return sorted(counts, key=lambda affix: (-counts[affix], affix))[:MOST_AFFIXES]

@@ -13,16 +13,12 @@ from crosstopic.methods.reshaping import average_linkage, renumbered
 from crosstopic.progress import Progress
 from crosstopic.threads import cores, in_threads
 
-_RUNS_ON_MEANING, _RUNS_ON_WORDS = 24, 4
-_LOWEST_RESOLUTION, _HIGHEST_RESOLUTION = 0.7, 4.0
-_RESOLUTION_PER_ROOT = (
-    0.2  # a large input has more topics, so its highest resolution grows with the root of its size
-)
-_TEMPERATURE = 0.03  # a run whose quality is this much lower has 1/e of the vote
-_MAJORITY = 0.5
-_SMOOTHING_PASSES = 3
-_MOST_CELLS = 1000  # all their pairs are compared
-_WORTH_THREADS = 1000  # texts times runs
+RUNS = 24
+RUNS_ON_WORDS = 4  # without embeddings, where speed is the point
+LOWEST_RESOLUTION = 0.7
+RESOLUTION_POWER = 0.3  # the highest resolution is the number of texts to this power: 4 for 100, and 11 for 3,000
+TEMPERATURE = 0.03  # a run whose quality is this much lower gets 1/e of the weight
+SMOOTHING_PASSES = 3
 
 
 class Ensemble(NamedTuple):
@@ -30,43 +26,44 @@ class Ensemble(NamedTuple):
     weights: Floats  # (runs,), which sum to 1
 
 
-def build_ensemble(graphs: Graphs, smooth: Floats, has_meaning: bool, seed: int, progress: Progress) -> Ensemble:
-    """Run Leiden on modularity over a range of resolutions, taking the graphs in turn."""
-    texts, runs = len(smooth), _RUNS_ON_MEANING if has_meaning else _RUNS_ON_WORDS
-    resolutions = np.geomspace(
-        _LOWEST_RESOLUTION, max(_HIGHEST_RESOLUTION, _RESOLUTION_PER_ROOT * texts**0.5), runs
-    )
+def build_ensemble(space: Space, graphs: Graphs, seed: int, progress: Progress) -> Ensemble:
+    """Runs Leiden at rising resolutions, on the narrow and the wide graph in turn, and weights each run."""
+    runs, smooth = RUNS if space.has_meaning else RUNS_ON_WORDS, smoothed(space, graphs.similarities)
+    resolutions = np.geomspace(LOWEST_RESOLUTION, len(space) ** RESOLUTION_POWER, runs)
 
     def run(number: int) -> tuple[Ints, float]:
-        partition = leiden(graphs.voting[number % len(graphs.voting)], resolutions[number], seed * runs + number)
+        partition = leiden(graphs.wide if number % 2 else graphs.narrow, resolutions[number], seed * runs + number)
         return partition, _quality(smooth, partition)
 
     found = []
-    for outcome in in_threads(run, range(runs), cores() if texts * runs > _WORTH_THREADS else 1):
+    for outcome in in_threads(run, range(runs), cores() if space.has_meaning else 1):
         found.append(outcome)
         progress("Trying ways to group the texts", len(found), runs)
     partitions, qualities = map(np.array, zip(*found, strict=True))
     order = np.argsort(-qualities, kind="stable")
-    weights = np.exp((qualities[order] - qualities.max()) / _TEMPERATURE)
+    weights = np.exp((qualities[order] - qualities.max()) / TEMPERATURE)
     return Ensemble(partitions[order], weights / weights.sum())
 
 
 def consensus(ensemble: Ensemble) -> Ints:
-    """Put texts together if most of the vote does."""
-    votes, cells = _votes(ensemble), _cells(ensemble)
-    of_cells = (membership(cells).T @ votes).toarray()
-    assignments = average_linkage(of_cells @ of_cells.T, np.bincount(cells), floor=_MAJORITY)[cells]
-    # Each text then moves to where its pairs win the most votes over one half.
+    """A partition in which two texts are together if most of the weighted runs put them together.
+
+    It starts from the best run, merges its clusters by average linkage, and then lets each text move.
+    """
+    votes, best = _votes(ensemble), ensemble.partitions[0]
+    of_clusters = (membership(best).T @ votes).toarray()
+    assignments = average_linkage(of_clusters @ of_clusters.T, np.bincount(best), floor=1 / 2)[best]
+    # A text gains the votes for each pair that it would be in, and loses one half for each.
     own = _one_hot(assignments)
     with_others = votes @ (votes.T @ own) - own
-    return renumbered((with_others - _MAJORITY * (own.sum(axis=0) - own)).argmax(axis=1))
+    return renumbered((with_others - (own.sum(axis=0) - own) / 2).argmax(axis=1))
 
 
 def smoothed(space: Space, links: sparse.csr_array) -> Floats:
     """Each text averaged with its neighbours, and theirs. Raw vectors are too noisy to show a silhouette."""
     walk = links + links.T
     vectors = space.meaning if space.has_meaning else space.sketch()
-    for _ in range(_SMOOTHING_PASSES):
+    for _ in range(SMOOTHING_PASSES):
         vectors = unit(walk @ vectors)
     return vectors
 
@@ -98,16 +95,6 @@ def _votes(ensemble: Ensemble) -> sparse.csr_array:
     columns = (ensemble.partitions + first_column).T.ravel()
     shares = np.tile(np.sqrt(ensemble.weights), texts).astype(np.float32)
     return sparse.csr_array((shares, columns, np.arange(texts + 1) * runs))
-
-
-def _cells(ensemble: Ensemble) -> Ints:
-    """Texts that the best runs, with a majority of the vote between them, all keep together."""
-    deciding = int(np.searchsorted(np.cumsum(ensemble.weights), _MAJORITY)) + 1
-    cells = ensemble.partitions[0]
-    for partition in ensemble.partitions[1:deciding]:
-        if cells.max() < _MOST_CELLS:
-            cells = np.unique(cells * len(cells) + partition, return_inverse=True)[1]
-    return cells
 
 
 def _one_hot(assignments: Ints) -> Floats:

@@ -10,7 +10,7 @@ from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.space import Space, membership
 from crosstopic.methods.reshaping import mutual_pairs, renumbered
 
-LEAST_COHESION = 0.02  # only keeps a ratio finite
+LEAST_COHESION = 0.02  # keeps a ratio finite
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Groups:
         return len(self.texts)
 
     def joined(self, number: Ints) -> "Groups":
-        """Those with one number become one group."""
+        """The groups after all those with the same `number` have been merged."""
         add = membership(number).T
         return Groups(
             np.append(number, -1)[self.of_text],
@@ -36,7 +36,7 @@ class Groups:
             *(add @ (add @ pairs).T for pairs in (self.gram, self.links)),
         )
 
-    def within(self, assignments: Ints) -> Floats:
+    def only_within(self, assignments: Ints) -> Floats:
         """To add to a measure: minus infinity for two groups that lie in different ones of these clusters."""
         cluster = np.empty(len(self) + 1, np.int64)
         cluster[self.of_text] = assignments
@@ -46,18 +46,19 @@ class Groups:
     def cohesion(self) -> Floats:
         """The mean similarity of two of a group's texts; for a lone text, to itself."""
         pairs = self.texts * (self.texts - 1)
-        return np.where(pairs, (np.diag(self.gram) - self.squares) / pairs.clip(1), self.squares)
+        cohesion = np.where(pairs, (np.diag(self.gram) - self.squares) / pairs.clip(1), self.squares)
+        return cohesion.clip(LEAST_COHESION)
 
     @property
-    def likeness(self) -> Floats:
+    def mean_similarity(self) -> Floats:
         """The mean similarity across two groups."""
         return self.gram / np.outer(self.texts, self.texts)
 
     @property
     def relatedness(self) -> Floats:
-        """The likeness across two groups over that within them: 1 if they are one topic, 0 if unrelated."""
-        scale = np.sqrt(self.cohesion.clip(LEAST_COHESION))
-        return self.likeness / np.outer(scale, scale)
+        """The mean similarity across two groups over that within them: 1 for one topic, 0 if unrelated."""
+        scale = np.sqrt(self.cohesion)
+        return self.mean_similarity / np.outer(scale, scale)
 
     @property
     def linkage(self) -> Floats:
@@ -87,7 +88,7 @@ def groups_of(assignments: Ints, space: Space, graph: sparse.csr_array, rows: Fl
 
 
 def unlinked_groups(assignments: Ints, space: Space) -> Groups:
-    """For the measures that need no graph."""
+    """Groups without a graph, for the measures that need none."""
     return groups_of(assignments, space, sparse.csr_array((len(space), len(space))), np.ones(len(space)))
 
 

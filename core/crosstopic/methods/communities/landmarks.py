@@ -9,13 +9,12 @@ from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.neighbours import Neighbours, nearest_neighbours
 from crosstopic.features.space import Space, membership
 from crosstopic.features.terms import row_of_entries
+from crosstopic.methods.communities.graphs import NARROW_NEIGHBOURS
 from crosstopic.methods.sizes import is_often_repeated
 from crosstopic.network.workers import workers_of
 from crosstopic.progress import Progress
 
-_FEWEST_LANDMARKS, _LANDMARKS_PER_ROOT = 5000, 35  # with the root, comparing all their pairs stays linear
-_VOTERS = 20
-_VOTE_POWER = 3  # of the similarity, so that the nearest decide
+LANDMARKS = 5000  # all their pairs are compared
 
 
 @dataclass(frozen=True)
@@ -27,10 +26,10 @@ class Landmarks:
     neighbours: Neighbours | None  # every text's among the landmarks, if these are a sample with meaning
 
     def spread(self, of_landmarks: Ints) -> Ints:
-        """To all texts: by their neighbours' vote, or without meaning, by the nearest centre."""
+        """All texts' clusters, from the landmarks': by the neighbours' vote, or else by the nearest centroid."""
         assignments = np.full(len(self.whole), -1)
         if self.neighbours and of_landmarks.max() >= 0:
-            assignments = _winners(self.neighbours.links(_VOTERS).power(_VOTE_POWER) @ membership(of_landmarks))
+            assignments = _winners(self.neighbours.links(NARROW_NEIGHBOURS) @ membership(of_landmarks))
         assignments[self.texts] = of_landmarks
         if self.whole.has_meaning or assignments.max() < 0:
             return assignments
@@ -42,17 +41,18 @@ class Landmarks:
 
 
 def choose_landmarks(space: Space, copies: Ints, seed: int, progress: Progress, scheduler: str = "") -> Landmarks:
-    """A text that is often repeated may be a topic by itself, so it is always one."""
-    count = max(_FEWEST_LANDMARKS, int(_LANDMARKS_PER_ROOT * len(space) ** 0.5))
-    if len(space) <= count:
+    """All texts, or a random sample. An often repeated text may be a topic by itself, so it is always taken."""
+    if len(space) <= LANDMARKS:
         return Landmarks(space, np.arange(len(space)), space, copies.astype(float), None)
     repeated = is_often_repeated(copies)
     texts = np.union1d(
-        np.random.default_rng(seed).choice(len(space), count, replace=False), np.flatnonzero(repeated)
+        np.random.default_rng(seed).choice(len(space), LANDMARKS, replace=False), np.flatnonzero(repeated)
     )
-    rows = copies[texts] * np.where(repeated[texts], 1, len(space) / count).astype(float)
+    rows = copies[texts] * np.where(repeated[texts], 1, len(space) / LANDMARKS).astype(float)
     with workers_of(scheduler, progress) as workers:
-        neighbours = nearest_neighbours(space, _VOTERS, texts, progress, workers) if space.has_meaning else None
+        neighbours = (
+            nearest_neighbours(space, NARROW_NEIGHBOURS, texts, progress, workers) if space.has_meaning else None
+        )
     return Landmarks(space, texts, space.take(texts), rows, neighbours)
 
 

@@ -1,61 +1,45 @@
 """Texts that belong with nothing else in the collection."""
 
-from math import isqrt
-
 import numpy as np
-from numpy.typing import NDArray
 
-from crosstopic.data.arrays import Floats, Ints
+from crosstopic.corpus.corpus import Corpus
+from crosstopic.data.arrays import Ints, Mask
 from crosstopic.features.embeddings import Meaning
-from crosstopic.features.features import Features
 from crosstopic.features.neighbours import Neighbours
 from crosstopic.features.space import FEW_TEXTS
-from crosstopic.threads import cores, in_threads
+from crosstopic.methods.communities.graphs import CLOSEST_NEIGHBOURS
 
-# Closeness is 0 for unrelated texts and 1 for equal ones. A stray is far in itself and for its collection.
-_CLOSE, _BELOW_THE_MEDIAN = 0.35, 0.15
-_BONUS_FOR_THE_QUERY = 0.1
-_WORD_SHARE = 0.5  # of the similarity that comes from shared words
-_MOST_NEIGHBOURS = 10
-_OF_THE_LANGUAGE, _OF_THE_CLUSTER = 0.6, 0.8  # the shares that make a cluster a language's own topic
-_BLOCK = 500
+# Closeness is 0 for unrelated texts and 1 for equal ones. An outlier is under both limits.
+OUTLIER_CLOSENESS = 0.35  # alone, this would empty a collection of loose topics
+OUTLIER_MARGIN = 0.15  # below the median; alone, this would cut the edges off tight topics
 
 
-def find_strays(meaning: Meaning, neighbours: Neighbours, among: Ints) -> NDArray[np.bool_]:
-    """Judged on the encoder's own vectors: centring removes just what off-topic texts lack."""
-    texts = len(neighbours.index)
-    if texts < FEW_TEXTS:
-        return np.zeros(texts, bool)
-    cosines = _to_the_nearest(meaning, neighbours, among, min(isqrt(texts) // 2 + 1, _MOST_NEIGHBOURS))
-    closeness = (cosines - meaning.baseline) / max(1 - meaning.baseline, 1e-6)
-    closeness += _BONUS_FOR_THE_QUERY * meaning.has_query
-    return closeness < min(_CLOSE, np.median(closeness) - _BELOW_THE_MEDIAN)
+def find_outliers(meaning: Meaning, neighbours: Neighbours, among: Ints) -> Mask:
+    """By text: whether its closest neighbours are far away. `neighbours` are indices into `among`.
 
-
-def _to_the_nearest(meaning: Meaning, neighbours: Neighbours, among: Ints, count: int) -> Floats:
-    """Each text's mean similarity to its `count` nearest, which are sought among twice as many neighbours."""
-    theirs = meaning.vectors[among].astype(np.float32)
-
-    def of_block(start: int) -> Floats:
-        rows = slice(start, start + _BLOCK)
-        candidates = theirs[neighbours.index[rows, : 2 * count]]
-        cosines = np.einsum("ij,ikj->ik", meaning.vectors[rows].astype(np.float32), candidates)
-        similarities = cosines + _WORD_SHARE * neighbours.by_words[rows, : 2 * count]
-        return np.asarray(np.sort(similarities, axis=1)[:, -count:].mean(axis=1))
-
-    return np.concatenate(list(in_threads(of_block, range(0, len(meaning.vectors), _BLOCK), cores())))
-
-
-def in_lone_topic(features: Features, assignments: Ints) -> NDArray[np.bool_]:
-    """The members of clusters that hold most of a foreign language's texts and little else.
-
-    Such texts are far from all others, as strays are. But they may be a topic that only their language talks
-    about, which the reader could not find by skimming Other.
+    The embeddings are taken uncentred, because centring removes just what off-topic texts lack.
     """
-    spared, languages = np.zeros(len(assignments), bool), np.array(features.corpus.languages)
-    for language in set(features.corpus.languages) - {features.corpus.reader}:
+    if len(neighbours.index) < FEW_TEXTS:
+        return np.zeros(len(neighbours.index), bool)
+    similarities = [
+        np.einsum("ij,ij->i", meaning.vectors, meaning.vectors[among[column]], dtype=np.float32)
+        for column in neighbours.index[:, :CLOSEST_NEIGHBOURS].T
+    ]
+    similarity = np.mean(similarities, axis=0) + neighbours.by_words[:, :CLOSEST_NEIGHBOURS].mean(axis=1)
+    closeness = (similarity - meaning.baseline) / max(1 - meaning.baseline, 1e-6)
+    return closeness < min(OUTLIER_CLOSENESS, np.median(closeness) - OUTLIER_MARGIN)
+
+
+def in_topic_of_a_language(corpus: Corpus, assignments: Ints) -> Mask:
+    """By text: whether it is in a cluster that has most of a foreign language's texts, and mostly those.
+
+    Such texts are far from all others, as outliers are. But they may be a topic that only their language speaks
+    of, which the reader could not find by skimming Other.
+    """
+    is_spared, languages = np.zeros(len(assignments), bool), np.array(corpus.languages)
+    for language in set(corpus.languages) - {corpus.reader}:
         own = languages == language
         members = assignments == np.bincount(assignments[own] + 1).argmax() - 1
-        if (own & members).sum() >= max(_OF_THE_LANGUAGE * own.sum(), _OF_THE_CLUSTER * members.sum()):
-            spared |= own & members
-    return spared
+        if 2 * (own & members).sum() > max(own.sum(), members.sum()):
+            is_spared |= own & members
+    return is_spared

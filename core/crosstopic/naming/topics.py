@@ -1,0 +1,43 @@
+"""Naming a fresh partition. The user's categories keep their own names, and no text changes its cluster."""
+
+import numpy as np
+
+from crosstopic.data.arrays import Ints
+from crosstopic.data.clusters import OTHER, Cluster
+from crosstopic.features.features import Features
+from crosstopic.naming.describing import Surroundings, describe, largest_first
+from crosstopic.progress import Progress
+from crosstopic.settings.categories import name_of
+from crosstopic.settings.clustering import Settings
+
+_MOST_NAMED = 10  # categories in a notice
+
+
+def name_topics(
+    assignments: Ints, features: Features, settings: Settings, progress: Progress
+) -> tuple[Ints, list[Cluster]]:
+    """The assignments, renumbered so that the largest cluster is 0, and the named clusters.
+
+    If there are categories, the first numbers in `assignments` stand for those.
+    """
+    names, numbers = list(map(name_of, settings.categories)), largest_first(assignments, features.corpus)
+    kept = {
+        int(numbers[text]): Cluster(OTHER, names[number], [], [], named_by="user")
+        for number, text in zip(*np.unique(assignments, return_index=True), strict=True)
+        if 0 <= number < len(names)
+    }
+    return numbers, describe(numbers, features, settings, Surroundings(names, kept=kept), progress)
+
+
+def category_notices(clusters: list[Cluster], settings: Settings) -> list[str]:
+    names, labels = list(map(name_of, settings.categories)), {cluster.label for cluster in clusters}
+    notices = []
+    if empty := [f"“{name}”" for name in names if name not in labels]:
+        more = f" and {len(empty) - _MOST_NAMED} more" if len(empty) > _MOST_NAMED else ""
+        notices.append(
+            f"No text fits {', '.join(empty[:_MOST_NAMED])}{more}. "
+            "If some should, add a description or examples to the `categories`."
+        )
+    if len(names) == 1 and "," in names[0]:
+        notices.append(f"“{names[0]}” was taken as one name. For several `categories`, give each by itself.")
+    return notices
