@@ -119,7 +119,7 @@ def test_answers_come_with_their_true_chances_and_stop_at_the_limit(exact):
     for answer in rivals:
         tokens = list(map(int, answer.text.split()))
         expected = [log_chances_after([5, 9, 2, 3, *tokens[:n]])[token] for n, token in enumerate(tokens)]
-        assert answer.log_chance == pytest.approx(np.mean(expected), abs=1e-4)
+        assert answer.log_probability == pytest.approx(np.mean(expected), abs=1e-4)
         assert answer.ended == (tokens[-1] == 0)
         assert answer.ended or len(tokens) == 4
 

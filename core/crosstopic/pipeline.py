@@ -28,7 +28,7 @@ from crosstopic.settings.declaration import parsed
 from crosstopic.settings.reading import Reading
 from crosstopic.threads import one_blas_thread
 from crosstopic.translation import Translator, take_translator
-from crosstopic.translation.collections import require_written, translation_notices
+from crosstopic.translation.collections import require_target_languages, translation_notices
 
 _THEMES_UNUSED = "Your `themes` were not used: only the method semantic, with its own vectors, can check them."
 _NO_TOPICS = "No two texts are alike enough to make a topic. Set `k` to divide them anyway."
@@ -149,7 +149,7 @@ def unified(
     if method.needs == "languages":
         asked = parsed(LanguageOptions, settings.options).enrich
         further = unifying.further_languages(bench.corpus(settings)) if asked is None else asked
-        require_written(bench.collection, further, translator)
+        require_target_languages(bench.collection, further, translator)
         bench = bench.translated([settings.language, *further], translator, progress)
         unifying.require_available(bench.corpus(settings), further if translator else asked or [])
     waiting = bench.collection.untranslated and method.needs != "meaning" and bench.corpus(settings).waiting.any()

@@ -10,7 +10,7 @@ from crosstopic.data.clusters import OTHER, Cluster, TopicModel, Weighted
 from crosstopic.data.documents import Collection
 from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings
-from crosstopic.settings.columns import Questions
+from crosstopic.settings.columns import ColumnSettings
 from crosstopic.settings.themes import own_themes
 from crosstopic.storage.formats import set_from_json, set_to_json
 from crosstopic.storage.shelves import Drafts, Shelf
@@ -75,7 +75,7 @@ def result_from_json(content: Mapping[str, Any], name: str = "") -> Result:
         content.get("clutter", {}),
         recurring=content.get("recurring", {}),
         baseline=_baseline(content["baseline"]) if content.get("baseline") else None,
-        questions=Questions().changed(content.get("questions", {})),
+        questions=ColumnSettings().changed(content.get("questions", {})),
     )
 
 

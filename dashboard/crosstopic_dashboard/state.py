@@ -16,7 +16,7 @@ from crosstopic.progress import Progress
 from crosstopic.reading.samples import sample
 from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings
-from crosstopic.settings.columns import Questions
+from crosstopic.settings.columns import ColumnSettings
 from crosstopic.settings.reading import NO_COLUMN
 from crosstopic.storage.shelves import Shelf
 from crosstopic_dashboard.autosave import Copy, Work
@@ -44,7 +44,7 @@ class Input:
     period: str | None = None  # of the chart of trends
     next_sample: str = ""  # the sample of the next period, if there is one
     wants_next_sample: bool = False
-    questions: Questions = field(default_factory=Questions)  # the columns chosen for its first result
+    questions: ColumnSettings = field(default_factory=ColumnSettings)  # the columns chosen for its first result
     shows_translations: bool = False
     # For display only: the request, and the collection with the translations so far.
     translated: tuple[object, Collection] | None = None
@@ -185,7 +185,7 @@ class State:
         self.input.next_sample = NEXT_PERIOD.get(name, "")
         # a finding that topics match the gold labels says nothing
         if GOLD_COLUMN in self.input.documents[0].columns:
-            self.input.questions = Questions(group_columns=(NO_COLUMN,))
+            self.input.questions = ColumnSettings(group_columns=(NO_COLUMN,))
         self.change(**_SAMPLE_SETTINGS.get(name, {}))
 
     def take_over(self, other: "State") -> None:

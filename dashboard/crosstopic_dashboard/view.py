@@ -15,7 +15,7 @@ from crosstopic.insights.breakdowns import grouping_columns
 from crosstopic.languages import UNDETERMINED, language_name
 from crosstopic.result import Result
 from crosstopic.settings.clustering import MOST_CLUSTERS
-from crosstopic.settings.columns import Questions
+from crosstopic.settings.columns import ColumnSettings
 from crosstopic.translation.collections import lacking
 from crosstopic_dashboard.focus import Focus
 
@@ -28,7 +28,7 @@ class Columns:
     """The columns that the controls offer. They are the same for every clustering of a collection."""
 
     collection: Collection
-    questions: Questions  # the user's choices among them
+    questions: ColumnSettings  # the user's choices among them
     groupings: list[str]
     optional: list[str]  # those that a report can leave out
 

@@ -13,7 +13,7 @@ from crosstopic.data.membership import Membership
 from crosstopic.errors import CrosstopicError
 from crosstopic.progress import Progress, silent
 from crosstopic.settings.clustering import Settings
-from crosstopic.settings.columns import Questions
+from crosstopic.settings.columns import ColumnSettings
 from crosstopic.settings.labels import OTHER_LABEL
 
 if TYPE_CHECKING:
@@ -54,7 +54,9 @@ class Analysis:
     highest_id: int = OTHER  # the highest id that an edit has added or removed, so that no id is used twice
     clutter: Mapping[str, int] = field(default_factory=dict, repr=False)  # removed passage -> number of rows
     baseline: Baseline | None = field(default=None, repr=False)  # the earlier period, after `assign`
-    questions: Questions = field(default_factory=Questions, repr=False)  # the columns chosen for findings
+    questions: ColumnSettings = field(
+        default_factory=ColumnSettings, repr=False
+    )  # the columns chosen for findings
     recurring: Mapping[str, int] = field(default_factory=dict, repr=False)  # repeated passages that were kept
     prepared: LazyFeatures = field(default_factory=LazyFeatures, repr=False, compare=False)
     # Set if columns were removed for an export. Findings are still computed from the original, with all columns.

@@ -1,4 +1,4 @@
-"""The public functions for findings. Their keywords are the fields of `Questions`."""
+"""The public functions for findings. Their keywords are the fields of `ColumnSettings`."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ from crosstopic.answers.rows import counted_rows
 from crosstopic.answers.significance import Finding
 from crosstopic.columns.deciding import NO_DATES, NO_RATINGS, columns_of
 from crosstopic.errors import CrosstopicError
-from crosstopic.settings.columns import Questions
+from crosstopic.settings.columns import ColumnSettings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ def notes(result: Analysis) -> list[str]:
     return [note.text for note in answers_of(result).notes]
 
 
-def questions(result: Analysis) -> Questions:
+def questions(result: Analysis) -> ColumnSettings:
     """Return the columns that findings are about, whether chosen or detected. A missing column is None."""
     columns = columns_of(result)
     rating, date = (role.column if role.read else None for role in (columns.rating, columns.date))

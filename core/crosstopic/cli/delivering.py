@@ -15,7 +15,7 @@ from crosstopic.exports import FORMATS, export
 from crosstopic.exports.columns import require_columns
 from crosstopic.formatting import one_of, per_cent
 from crosstopic.result import Result
-from crosstopic.settings.columns import Questions
+from crosstopic.settings.columns import ColumnSettings
 from crosstopic.settings.reading import NO_COLUMN
 
 Save = Annotated[str | None, Option(metavar="NAME", help="Keep the analysis under this name.")]
@@ -41,7 +41,7 @@ class Delivery:
         bool,
         Option("--findings", help="Add mean ratings to the table, and below it what hurts, rises or differs."),
     ] = False
-    questions: Annotated[Keywords, flags_of(Questions)]
+    questions: Annotated[Keywords, flags_of(ColumnSettings)]
 
     def checked(self, inputs: Iterable[str] = ()) -> "Delivery":
         """Return a copy with the format chosen.
@@ -52,7 +52,7 @@ class Delivery:
 
     def of(self, documents: Iterable[Document]) -> "Delivery":
         """Return a copy with its columns validated against the input. A heading may itself contain commas."""
-        headings, asked = column_names(documents), Questions().changed(self.questions)
+        headings, asked = column_names(documents), ColumnSettings().changed(self.questions)
         for name in filter(None, [asked.rating_column, asked.date_column, *(asked.group_columns or ())]):
             if name not in (*headings, NO_COLUMN):
                 raise no_column(name, headings)

@@ -22,7 +22,7 @@ from crosstopic.columns.table import Numbers, Table, table_of
 from crosstopic.data import documents
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import listed, one_of
-from crosstopic.settings.columns import Questions
+from crosstopic.settings.columns import ColumnSettings
 from crosstopic.settings.reading import NO_COLUMN
 
 NO_RATINGS = "No column holds ratings. Name one with `rating_column`."
@@ -53,7 +53,7 @@ class Contents:
     """Cached facts about a collection's columns, which do not depend on the user's settings."""
 
     table: Table
-    decided: dict[Questions, "Columns"] = field(default_factory=dict)
+    decided: dict[ColumnSettings, "Columns"] = field(default_factory=dict)
 
     @cached_property
     def dated(self) -> list[str]:
@@ -123,7 +123,7 @@ def columns_of(result: Analysis, **choices: object) -> Columns:
     return contents.decided[asked]
 
 
-def _decided(contents: Contents, asked: Questions) -> Columns:
+def _decided(contents: Contents, asked: ColumnSettings) -> Columns:
     table, chosen = contents.table, (asked.rating_column, asked.date_column, *(asked.group_columns or ()))
     for heading in filter(None, chosen):
         if heading not in (NO_COLUMN, *table.headings):

@@ -16,7 +16,7 @@ from crosstopic.columns.table import Numbers, Table
 from crosstopic.columns.tone import tone
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted, listed, shortened
-from crosstopic.settings.columns import Questions, scale_ends
+from crosstopic.settings.columns import ColumnSettings, scale_ends
 
 _LEAST_READABLE_SHARE = 0.8  # of a column's answers, for it to hold ratings
 _HIGHEST_USUAL_RATING = 10  # a higher number counts votes or relevance, unless the cell gives its scale
@@ -51,7 +51,7 @@ def likeliest_rating_columns(table: Table) -> list[str]:
     return [heading for heading, rank in ranks.items() if rank == max(ranks.values())]
 
 
-def rating_in(table: Table, column: str, asked: Questions) -> Rating:
+def rating_in(table: Table, column: str, asked: ColumnSettings) -> Rating:
     cells = table.cells(column)
     marks, out_of = _on_one_scale(read_marks(cells), cells, column, asked.rating_scale)
     ends = scale_ends(asked.rating_scale) if asked.rating_scale else _declared_ends(column)

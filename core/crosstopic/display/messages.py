@@ -11,13 +11,13 @@ from collections.abc import Mapping, Sequence
 from crosstopic.errors import SETTING_OR_QUOTE, settings_in
 from crosstopic.methods import METHODS
 from crosstopic.settings.clustering import Settings
-from crosstopic.settings.columns import Questions
+from crosstopic.settings.columns import ColumnSettings
 from crosstopic.settings.declaration import Option, declared
 from crosstopic.settings.reading import Reading
 from crosstopic.sources.settings import Access, SearchSettings
 from crosstopic.translation import TranslatorChoice
 
-_SETTINGS_CLASSES = (SearchSettings, Access, TranslatorChoice, Reading, Settings, Questions)
+_SETTINGS_CLASSES = (SearchSettings, Access, TranslatorChoice, Reading, Settings, ColumnSettings)
 _ARGUMENTS = ("options", "gold")  # keywords of single functions, which no settings class declares
 _QUOTE_OR_END = re.compile(rf"{SETTING_OR_QUOTE.pattern}|(?P<end>[.?] )")
 

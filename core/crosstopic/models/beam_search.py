@@ -15,12 +15,12 @@ class Prompt(NamedTuple):
 
 class Answer(NamedTuple):
     text: str
-    log_chance: float  # the mean log probability of its tokens
+    log_probability: float  # the mean log probability of its tokens
     ended: bool  # true if the model ended it, false if it reached the length limit
 
 
 class _Beam(NamedTuple):
-    log_chance: float
+    log_probability: float
     tokens: tuple[int, ...]
     node: int  # the tree node before its last token
 
@@ -33,7 +33,7 @@ class _Search:
 
     def advance(self, longer: list[_Beam], width: int, end: int) -> None:
         self.beams = []
-        for beam in sorted(longer, key=lambda beam: -beam.log_chance)[: width - len(self.finished)]:
+        for beam in sorted(longer, key=lambda beam: -beam.log_probability)[: width - len(self.finished)]:
             is_over = beam.tokens[-1] == end or len(beam.tokens) == self.prompt.longest
             (self.finished if is_over else self.beams).append(beam)
 
@@ -52,15 +52,17 @@ def answers(
         grown = iter(tree.grow([(d.node, d.tokens[-1:] or s.prompt.tokens) for s in active for d in s.beams]))
         for search in active:
             longer = [
-                _Beam(beam.log_chance + log_chance, (*beam.tokens, token), node)
+                _Beam(beam.log_probability + log_probability, (*beam.tokens, token), node)
                 for beam, (node, top_tokens) in zip(search.beams, grown, strict=False)
-                for token, log_chance in top_tokens
+                for token, log_probability in top_tokens
             ]
             search.advance(longer, width, decoder.end)
     return [
         [
-            Answer(decoder.tokenizer.decode(tokens).strip(), log_chance / len(tokens), tokens[-1] == decoder.end)
-            for log_chance, tokens, _ in search.finished
+            Answer(
+                decoder.tokenizer.decode(tokens).strip(), log_probability / len(tokens), tokens[-1] == decoder.end
+            )
+            for log_probability, tokens, _ in search.finished
         ]
         for search in searches
     ]

@@ -1,6 +1,6 @@
 """Reads files, pasted text and Python values into documents."""
 
-from crosstopic.reading.opening import File, blaming, load, name_of
+from crosstopic.reading.opening import File, load, name_of, naming_in_errors
 from crosstopic.reading.reader import read, read_files
 from crosstopic.reading.sets import combine, from_table, split_by_query
 from crosstopic.reading.values import as_documents
@@ -8,11 +8,11 @@ from crosstopic.reading.values import as_documents
 __all__ = [
     "File",
     "as_documents",
-    "blaming",
     "combine",
     "from_table",
     "load",
     "name_of",
+    "naming_in_errors",
     "read",
     "read_files",
     "split_by_query",

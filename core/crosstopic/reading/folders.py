@@ -12,7 +12,7 @@ from crosstopic.reading import limits
 from crosstopic.reading.compressed import unpacked
 from crosstopic.reading.files import SUFFIXES, decode, suffix_of
 from crosstopic.reading.lines import LINE_END
-from crosstopic.reading.opening import blaming, load
+from crosstopic.reading.opening import load, naming_in_errors
 from crosstopic.reading.table import Table, table_of
 
 _TEXT_SUFFIXES = (".txt", ".md")
@@ -53,7 +53,7 @@ def contents(folder: Path, files: Sequence[Path]) -> dict[Path, bytes]:
     """
     found, size = {}, 0
     for path in files:
-        with blaming((inner := path.relative_to(folder)).as_posix()):
+        with naming_in_errors((inner := path.relative_to(folder)).as_posix()):
             found[inner] = unpacked(load(path), size)
             size += len(found[inner])
     return found
@@ -76,7 +76,7 @@ def table_of_texts(folder: Path, files: list[Path], encoding: str | None) -> Tab
     """Return a table with one row for each file: its name, its sub-folder (often a category) and its text."""
     rows = []
     for path, data in contents(folder, files).items():
-        with blaming(path.as_posix()):
+        with naming_in_errors(path.as_posix()):
             place = {"folder": path.parent.as_posix()} if len(path.parts) > 1 else {}
             rows.append({"file": path.name, **place, "text": LINE_END.sub("\n", decode(data, encoding)).rstrip()})
     notice = f"Each of the {len(files):,} files is one text. For one text a line, name the files themselves."

@@ -13,7 +13,7 @@ File = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 
 @contextmanager
-def blaming(name: str) -> Iterator[None]:
+def naming_in_errors(name: str) -> Iterator[None]:
     """Put `name` before the message of any CrosstopicError that is raised inside the block."""
     try:
         yield

@@ -12,7 +12,7 @@ from crosstopic.reading import limits
 from crosstopic.reading.cluto import read_matrix
 from crosstopic.reading.files import PARQUET_SIGNATURE, decode, inner_path, read_table
 from crosstopic.reading.folders import are_texts, contents, files_in, table_of_texts, with_partitions
-from crosstopic.reading.opening import File, blaming, each_file, load, name_of
+from crosstopic.reading.opening import File, each_file, load, name_of, naming_in_errors
 from crosstopic.reading.sets import combine, from_table
 from crosstopic.reading.table import Table, first_few
 from crosstopic.settings.reading import AUTOMATIC, Reading
@@ -41,7 +41,7 @@ def read_files(
 
 
 def _read_file(file: File, reading: Reading, like: Reading, earlier_rows: int) -> ResultSet:
-    with blaming(name := name_of(file)):
+    with naming_in_errors(name := name_of(file)):
         if isinstance(file, str | os.PathLike) and os.path.isdir(folder := Path(file).expanduser()):
             return _read_folder(folder, reading, like)
         data = load(file)
@@ -82,14 +82,14 @@ def _read_tables(folder: Path, files: Sequence[Path], reading: Reading, like: Re
 
         limits.check_table(sum(map(declared_rows, columnar)))
     for path, data in unpacked.items():
-        with blaming(path.as_posix()):
+        with naming_in_errors(path.as_posix()):
             tables.append((path, with_partitions(read_table(path.name, data, reading, like), path)))
         limits.check_table(rows := rows + len(tables[-1][1].rows))
     filled = [(path, table) for path, table in tables if table.rows] or tables  # Spark writes empty parts
     parts = []
     for first, group in groupby(filled, lambda part: replace(part[1], rows=[], notices=())):
         paths, alike = zip(*group, strict=True)
-        with blaming(paths[0].as_posix()):
+        with naming_in_errors(paths[0].as_posix()):
             parts.append(from_table(_concatenated(first, alike), reading, like))
     return combine(parts)
 

@@ -27,7 +27,7 @@ def _scale(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Questions:
+class ColumnSettings:
     rating_column: str | None = column_option("Rating column", "ratings, such as stars")
     date_column: str | None = column_option("Date column", "dates")
     group_columns: tuple[str, ...] | None = option(
@@ -51,15 +51,15 @@ class Questions:
     )
     period: str | None = option(None, "Period", choices=PERIODS, help="What trends are counted by.")
 
-    def changed(self, choices: Mapping[str, Any]) -> "Questions":
+    def changed(self, choices: Mapping[str, Any]) -> "ColumnSettings":
         """Return a copy with these settings validated and applied. None sets one back to automatic detection."""
-        known = declared(Questions)
+        known = declared(ColumnSettings)
         require_known(choices, known, "choice")
         if self.rating_column and choices.get("rating_column", self.rating_column) != self.rating_column:
             choices = {"rating_scale": None, "best_rating": None, **choices}  # they were for the old column
         return replace(self, **{n: None if v is None else known[n].parse(n, v) for n, v in choices.items()})
 
-    def without(self, dropped: Collection[str]) -> "Questions":
+    def without(self, dropped: Collection[str]) -> "ColumnSettings":
         """Return the settings for a result that has lost the `dropped` columns.
 
         A chosen column that was dropped is not replaced by a detected one.

@@ -6,7 +6,7 @@ from typing import Any
 from crosstopic.errors import CrosstopicError, ServiceError
 from crosstopic.formatting import listed, shortened
 from crosstopic.progress import Progress, silent
-from crosstopic.reading import File, blaming, load, name_of
+from crosstopic.reading import File, load, name_of, naming_in_errors
 from crosstopic.reading.files import read_table
 from crosstopic.reading.headings import role_of
 from crosstopic.reading.table import cell_text
@@ -18,7 +18,7 @@ _MAX_QUERIES_NAMED = 10
 
 
 def read_queries(file: File) -> list[str]:
-    with blaming(name := name_of(file)):
+    with naming_in_errors(name := name_of(file)):
         table = read_table(name, data := load(file), Reading(header=False))
         if any(role_of(cell_text(cell))[0] == "query" for row in table.rows[:5] for cell in row.values()):
             table = read_table(name, data, Reading(header=True))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.reading import File, blaming, load, name_of
+from crosstopic.reading import File, load, name_of, naming_in_errors
 from crosstopic.reading.files import read_table
 from crosstopic.reading.table import as_typed, cell_text
 from crosstopic.settings.reading import Reading
@@ -59,7 +59,7 @@ def export_judgements(judgements: Iterable[Judgement]) -> bytes:
 
 def read_judgements(file: File) -> list[Judgement]:
     """Return the judgements in a table that has the first five columns of the export. An empty score is None."""
-    with blaming(name := name_of(file)):
+    with naming_in_errors(name := name_of(file)):
         table = read_table(name, load(file), Reading(header=True))
         heading = {re.sub(r"[\s-]+", "_", name.strip().lower()): name for name in table.header}
         if missing := [name for name in (*_KEYS, *SCALES) if name not in heading]:

@@ -20,7 +20,7 @@ from crosstopic.naming.describing import describe, largest_first
 from crosstopic.naming.translating import with_translated_themes
 from crosstopic.pipeline import collect
 from crosstopic.progress import Progress, checked_progress
-from crosstopic.reading import as_documents, blaming
+from crosstopic.reading import as_documents, naming_in_errors
 from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings
 from crosstopic.settings.declaration import declared, parsed, require_known
@@ -84,7 +84,7 @@ def prepare_study(
         title = documents.name or documents.query or f"set {number}"
         if any(query.name == title for query in queries):
             title = f"{title} ({number})"
-        with blaming(title):
+        with naming_in_errors(title):
             queries.append(_prepare_query(title, documents, chosen, settings, service, progress))
     record = {
         "keep_clutter": settings.keep_clutter,

@@ -193,7 +193,7 @@ class _Job:
                     surface_error(text, answer.text, self.target)
                     or changed_negation(text, answer.text, self.source, self.target)
                 ),
-                answer.log_chance + _SIMILARITY_WEIGHT * similarity,
+                answer.log_probability + _SIMILARITY_WEIGHT * similarity,
                 similarity,
                 answer.text,
             )

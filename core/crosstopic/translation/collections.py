@@ -76,7 +76,7 @@ def translate_collection(
     return replace(collection, documents=documents, untranslated=untranslated)
 
 
-def require_written(collection: Collection, further: list[str], translator: Translator | None) -> None:
+def require_target_languages(collection: Collection, further: list[str], translator: Translator | None) -> None:
     """Raise LanguageRefused if the translator refuses a `further` language that many texts need.
 
     This is checked first, so that no time is spent on the other languages.

@@ -12,7 +12,7 @@ from crosstopic.data.documents import ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted, shortened
 from crosstopic.languages import language_name, language_names
-from crosstopic.reading import blaming, combine, from_table
+from crosstopic.reading import combine, from_table, naming_in_errors
 from crosstopic.reading.cluto import read_matrix
 from crosstopic.reading.files import ENCODINGS, decode, inner_path, read_table
 from crosstopic.reading.table import Table, cell_text
@@ -98,7 +98,7 @@ def read_upload(upload: Upload, frame: Callable[[], Any], like: Reading = AUTOMA
     parts, errors = [], []
     for number, file in enumerate(upload.files):
         try:
-            with blaming(file.name):
+            with naming_in_errors(file.name):
                 if file.name.lower().endswith(".mat"):
                     parts.append(_read_matrix(upload, number))
                 elif not file.name.endswith(_MATRIX_SIDE_FILES):

@@ -7,7 +7,7 @@ import streamlit as st
 
 from crosstopic.answers import choose_columns
 from crosstopic.formatting import listed
-from crosstopic.settings.columns import PERIODS, Questions
+from crosstopic.settings.columns import PERIODS, ColumnSettings
 from crosstopic.settings.declaration import declared
 from crosstopic.settings.reading import NO_COLUMN
 from crosstopic_dashboard.components import text
@@ -20,7 +20,7 @@ _MAX_COLUMNS_NAMED = 4
 
 def panel(step: Step, tab: str) -> None:
     """Draw the columns in use, and a form to change them. Only changed fields are stored as the user's choices."""
-    state, columns, options = current(), step.view.digest.columns, declared(Questions)
+    state, columns, options = current(), step.view.digest.columns, declared(ColumnSettings)
     key, asked = f"questions {tab} {step.version}", step.result.questions
     headings = list(
         dict.fromkeys(

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.data.documents import ResultSet
-from crosstopic.reading import blaming
+from crosstopic.reading import naming_in_errors
 from crosstopic.reading.samples import sample
 from crosstopic.storage.shelves import result_sets
 from crosstopic.study.design import StudyDesign
@@ -46,7 +46,7 @@ class Draft:
     def inputs(self, k: int = 0) -> list[ResultSet]:
         inputs = []
         for name, revision in self.sources():
-            with blaming(name):
+            with naming_in_errors(name):
                 inputs.append(self.brought[name] if name in self.brought else _loaded(name, revision))
                 check_size(len(inputs[-1]), k)
         return inputs
