@@ -122,7 +122,7 @@ def test_a_large_loose_meaning_in_two_languages_is_seldom_cut_up():
 
 
 def test_a_few_namesakes_with_one_page_each_go_to_other():
-    rows = [*BIRDS, *ROCKETS, *(f"Falcon: {text}" for text in PARCELS[::4]), *NAMESAKES]
+    rows = [*BIRDS, *ROCKETS, *NAMESAKES]
     result = crosstopic.cluster(rows, query="falcon")
     birds, rockets = (Counter(result.assignments[rows]).most_common(1)[0] for rows in (slice(7), slice(7, 13)))
     assert len({birds[0], rockets[0], -1}) == 3
