@@ -22,7 +22,7 @@ from crosstopic.progress import silent
 from crosstopic.settings.clustering import Settings
 from crosstopic.threads import one_blas_thread
 
-GENERAL, SEARCHES, FAST, TOLD_K, LARGE, POINTS, BRAND, FEW, OWN, *FURTHER = SCENARIOS
+GENERAL, SEARCHES, FAST, TOLD_K, LARGE, BRAND, FEW, OWN, *FURTHER = SCENARIOS
 LANGUAGE, OFF_TOPIC, REPEATED, UNRELATED, FOREIGN, NAMESAKES, UNEVEN_K, UNEVEN = FURTHER
 BOTH = GENERAL, SEARCHES
 
@@ -54,7 +54,7 @@ BEFORE_THE_COMMUNITIES = [
     ("methods.communities.ensemble.TEMPERATURE", 1000, BOTH),
     ("methods.communities.ensemble.SMOOTHING_PASSES", 0, BOTH),
     ("methods.communities.landmarks.LANDMARKS", 500, (LARGE,)),
-    ("methods.communities.outliers.OUTLIER_CLOSENESS", -1, (OFF_TOPIC,)),
+    ("methods.communities.outliers.OUTLIER_CLOSENESS", -1, (OFF_TOPIC, NAMESAKES)),
     ("methods.communities.outliers.OUTLIER_CLOSENESS", 9, (SEARCHES,)),
     ("methods.communities.outliers.OUTLIER_MARGIN", -9, (BRAND,)),
 ]
@@ -67,8 +67,6 @@ AFTER_THE_COMMUNITIES = [
     ("methods.communities.repairs.MERGING_MEASURES", MERGING_MEASURES[:1], (TOLD_K,)),
     ("methods.communities.repairs.MERGING_MEASURES", MERGING_MEASURES[1:], (UNEVEN_K,)),
     ("methods.communities.groups.LEAST_COHESION", 1e-9, (SEARCHES, FAST)),
-    ("methods.communities.method.ASPECT_THRESHOLD", 9, (POINTS,)),
-    ("methods.communities.method.FEWEST_ASPECTS", 1, (POINTS,)),
     ("methods.communities.method.in_topic_of_a_language", lambda corpus, found: False, (FOREIGN,)),
     ("methods.sizes.SIZE_DIVISOR", 1000, (GENERAL, OFF_TOPIC)),
 ]
@@ -89,9 +87,7 @@ class Case:
     def __init__(self, source, rows, settings):
         self.source, self.rows, self.settings = source, rows, Settings(rows[0]["query"] or "", **settings)
         self.method = get_method(self.settings.method)
-        bench = crosstopic.collect(texts_of(rows)).as_asked(self.settings, silent)
-        self.source_rows = bench.collection.source_rows
-        self.features = bench.features(self.settings)
+        self.features = crosstopic.collect(texts_of(rows)).features(self.settings)
         self.survey = self.method.surveyed(self.features, 0, silent)
 
     def clusters(self, from_the_start):
@@ -100,8 +96,7 @@ class Case:
             features = make_features(features.vocabulary, self.method.needs, {}, silent)
             survey = self.method.surveyed(features, 0, silent)
         assignments = run_method(self.method, features, self.settings, lambda: survey, silent)[1]
-        first_points = np.unique(self.source_rows, return_index=True)[1]
-        return features.corpus.by_row(assignments, -1)[first_points]
+        return features.corpus.by_row(assignments, -1)
 
 
 @one_blas_thread()
@@ -143,11 +138,7 @@ def row(rule, value, measure, before, after):
     error = change.std(ddof=1) / len(change) ** 0.5
     return (
         f"`{rule.rpartition('.')[2]}`",
-        f"{value:g}"
-        if isinstance(value, int | float)
-        else "one of the two"
-        if isinstance(value, tuple)
-        else "off",
+        f"{value:g}" if isinstance(value, int | float) else "only one" if isinstance(value, tuple) else "off",
         measure,
         float(before.mean()),
         f"{change.mean():+.3f} ± {error:.3f}",

@@ -61,11 +61,6 @@ def sampled(suites):
     return resampled(suites, ("banking", "stackoverflow", "titles-zh", "tweets"))
 
 
-def points(suites):
-    """Single sentences of reviews, so that each row is one point."""
-    return resampled(suites, ("hotel-6", "laptop-4"), split=True)
-
-
 def drawn(suites, count):
     for name in GENERAL:
         for seed in range(count):
@@ -182,7 +177,6 @@ SCENARIOS = {
     "ARI, `fast`": Scenario(by_words, ari),
     "ARI, told k": Scenario(told_k, ari),
     "ARI, over 1,500 texts": Scenario(sampled, ari),
-    "ARI, points": Scenario(points, ari),
     "ARI, a brand in 30%": Scenario(brand, ari),
     "ARI, 6 to 24 texts": Scenario(few_texts, ari),
     "ARI, languages with own topics": Scenario(languages_with_own_topics, ari),

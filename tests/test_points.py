@@ -2,7 +2,6 @@ import csv
 import io
 import json
 
-import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -127,13 +126,3 @@ def test_splitting_is_suggested_for_texts_of_several_points_only():
     assert suggests(long, keep_clutter=True)
     assert not suggests(long, keep_clutter=True, split=True)
     assert not suggests([f"{text} {n}" for n, text in enumerate(TEXTS * 2)], keep_clutter=True)
-
-
-def test_the_narrow_topics_of_points_are_joined_but_not_below_a_dozen():
-    random = np.random.default_rng(0)
-    subjects, kinds = random.normal(size=(12, 300)), random.normal(size=(24, 300))
-    vectors = np.repeat(np.repeat(subjects, 2, axis=0) + 1.2 * kinds, 10, axis=0) + random.normal(size=(240, 300))
-    texts = ["".join(random.choice(list("abcdefgh"), 12)) for _ in range(240)]
-    assert len(crosstopic.cluster(texts, options={"vectors": vectors}).clusters) == 24
-    joined = crosstopic.cluster(texts, options={"vectors": vectors}, split=True)
-    assert sorted(sorted(topic.members) for topic in joined.clusters) == np.arange(240).reshape(12, 20).tolist()

@@ -54,9 +54,7 @@ class Analysis:
     highest_id: int = OTHER  # the highest id that an edit has added or removed, so that no id is used twice
     clutter: Mapping[str, int] = field(default_factory=dict, repr=False)  # removed passage -> number of rows
     baseline: Baseline | None = field(default=None, repr=False)  # the earlier period, after `assign`
-    questions: ColumnSettings = field(
-        default_factory=ColumnSettings, repr=False
-    )  # the columns chosen for findings
+    questions: ColumnSettings = field(default_factory=ColumnSettings, repr=False)  # for the findings
     recurring: Mapping[str, int] = field(default_factory=dict, repr=False)  # repeated passages that were kept
     prepared: LazyFeatures = field(default_factory=LazyFeatures, repr=False, compare=False)
     # Set if columns were removed for an export. Findings are still computed from the original, with all columns.

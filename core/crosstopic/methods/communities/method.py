@@ -7,7 +7,6 @@ import numpy as np
 from crosstopic.data.arrays import Ints, Mask
 from crosstopic.features.features import Features
 from crosstopic.features.space import Space
-from crosstopic.methods.communities.groups import merged, unlinked_groups
 from crosstopic.methods.communities.landmarks import Landmarks, choose_landmarks
 from crosstopic.methods.communities.options import CommunityOptions
 from crosstopic.methods.communities.outliers import find_outliers, in_topic_of_a_language
@@ -17,8 +16,6 @@ from crosstopic.methods.reshaping import exactly, place_everything, renumbered
 from crosstopic.methods.sizes import is_often_repeated, usual_least_size, without_small_clusters
 from crosstopic.progress import Progress, silent
 
-ASPECT_THRESHOLD = 0.25  # the relatedness from which two topics of points are one aspect
-FEWEST_ASPECTS = 12  # so few topics need no joining
 _GRANULARITY_STEP = 1.45  # the factor on the number of topics for one press of Fewer or More
 
 
@@ -52,8 +49,6 @@ def communities(features: Features, task: Task, options: CommunityOptions) -> Pa
     found = _topics_of_all(task.survey, least)
     is_spared = is_often_repeated(copies) | in_topic_of_a_language(features.corpus, found)
     found = without_small_clusters(np.where(task.survey.is_outlier & ~is_spared, -1, found), copies, least)
-    if features.corpus.sources and features.meaning:
-        found = join_into_aspects(found, features.space)
     if options.granularity and found.max() >= 0:
         k = _count_after_steps(int(found.max()) + 1, options.granularity, len(found))
         found = renumbered(np.where(found < 0, -1, _k_topics_of_all(k, task.survey, least)))
@@ -74,12 +69,6 @@ def divide(space: Space, k: int | None, seed: int) -> Ints:
 def natural_parts(space: Space, copies: Ints, seed: int) -> Ints:
     """The topics among some texts, however small. A text that is in none gets -1."""
     return _topics_of_all(_survey_of(space, copies, seed), 1)
-
-
-def join_into_aspects(assignments: Ints, space: Space) -> Ints:
-    """Joins related topics of points. Points are short, and fall into narrow topics, such as one for each dish."""
-    groups = unlinked_groups(assignments, space.zoom(np.arange(len(space))))
-    return merged(groups, lambda groups: groups.relatedness, ASPECT_THRESHOLD, FEWEST_ASPECTS).of_text
 
 
 def _survey_of(space: Space, copies: Ints, seed: int) -> Survey:
