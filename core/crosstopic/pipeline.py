@@ -44,13 +44,12 @@ def cluster(
     progress: Progress | None = None,
     **keywords: Any,
 ) -> Result:
-    """Cluster documents into labelled topics.
+    """Return a `Result` with the documents clustered into labelled topics.
 
-    `documents` is what `read`, `search` or `collect` returns, strings, mappings, or a pandas or polars frame.
-    The keywords are the other settings (`seed`, the reader's `language`, the method's `options`) and those of
-    `read` (`text_column` and so on). Text leaves the machine only through `translator`, with its
-    `translator_url` and `translator_model`.
-    `progress(stage, done, total)` is called during long work.
+    `documents` is what `read`, `search` or `collect` returns, strings, mappings, or a pandas or polars frame. The
+    keywords are the other settings (`seed`, the reader's `language`, the method's `options`) and those of `read`
+    (`text_column` and so on). Text leaves the machine only through `translator`, with its `translator_url` and
+    `translator_model`. `progress(stage, done, total)` is called during long work.
     """
     progress = checked_progress(progress)
     service, keywords = take_translator(translator, keywords)
@@ -60,6 +59,7 @@ def cluster(
 
 @one_blas_thread()
 def run(bench: Workbench, settings: Settings, translator: Translator | None, progress: Progress) -> Result:
+    """Return the result of clustering and naming the workbench's texts, with the notices of every step."""
     method = get_method(settings.method)
     settings = replace(
         settings, options=method.checked(settings.options), translator=translator.name if translator else None
@@ -104,7 +104,10 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
 
 
 def collect(documents: Any, progress: Progress | None = None, **choices: Any) -> Workbench:
-    """Find the languages and the duplicates. Pass what this returns to `cluster` to try many settings quickly."""
+    """Return a `Workbench` with the documents' languages and duplicates found.
+
+    Pass it to `cluster` to try many settings quickly.
+    """
     reading = Reading.of(choices)
     if isinstance(documents, Workbench | Collection):
         bench = documents if isinstance(documents, Workbench) else Workbench(documents)
@@ -117,10 +120,10 @@ def collect(documents: Any, progress: Progress | None = None, **choices: Any) ->
 def split(
     documents: Any, keep_clutter: bool = False, progress: Progress | None = None, **choices: Any
 ) -> ResultSet:
-    """A document for each point of each text: a sentence, a line, or a clause that begins with "but".
+    """Return a document for each point of each text: a sentence, a line, or a clause that begins with "but".
 
-    It has its row's columns, the row's number in `source_row`, and its place in the text in `.point`.
-    The keywords are those of `read`.
+    It has its row's columns, the row's number in `source_row`, and its place in the text in `.point`. The keywords
+    are those of `read`.
     """
     collection = collect(documents, progress, **choices).collection
     return (
@@ -129,7 +132,10 @@ def split(
 
 
 def set_up(documents: Any, keywords: Mapping[str, Any], progress: Progress) -> tuple[Workbench, Settings]:
-    """A call's documents and keywords as the two values that the steps take. The query defaults to the input's."""
+    """Return the workbench and the settings for a call to `cluster`.
+
+    The query and `split` default to those of the input.
+    """
     settings = replace(parsed(Settings, keywords), options=keywords.get("options") or {})
     get_method(settings.method)
     bench = collect(documents, progress, **reading_choices(keywords))
@@ -141,7 +147,10 @@ def set_up(documents: Any, keywords: Mapping[str, Any], progress: Progress) -> t
 def unified(
     bench: Workbench, settings: Settings, translator: Translator | None, progress: Progress
 ) -> tuple[Workbench, list[str]]:
-    """Translated as far as the method needs and the user allows, with notices of what is left."""
+    """Return the workbench with the translations that the reader and the method need, and notices about them.
+
+    Raises `TranslationNeeded` if a word-based method lacks translations.
+    """
     method, notices = get_method(settings.method), []
     bench = bench.translated([settings.language], translator, progress)
     if method.needs != "meaning":

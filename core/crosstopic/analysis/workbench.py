@@ -1,4 +1,4 @@
-"""The owner of all that is prepared from one collection, so that another k, seed or method repeats no work."""
+"""A cache of all that is computed from one collection, so that another k, seed or method repeats no work."""
 
 from dataclasses import replace
 from typing import Any
@@ -21,7 +21,7 @@ from crosstopic.translation.collections import lacking, translate_collection
 
 
 class Workbench:
-    """It keeps one corpus, the latest, with its features for each need and their surveys."""
+    """A collection with a cache of its latest corpus, that corpus's features, and the methods' surveys."""
 
     def __init__(self, collection: Collection) -> None:
         self.collection = collection
@@ -35,7 +35,7 @@ class Workbench:
         return len(self.collection)
 
     def translated(self, languages: list[str], translator: Translator | None, progress: Progress) -> "Workbench":
-        """The same texts with their translations. Asking again sends only those that failed."""
+        """Return a workbench of the same texts with translations. A second call resends only the failed texts."""
         if not translator or not lacking(self.collection, languages):
             return self
         key = translator.identity, *languages
@@ -47,7 +47,7 @@ class Workbench:
         return self._translated[key]
 
     def as_asked(self, settings: Settings, progress: Progress) -> "Workbench":
-        """The rows or their points, as `split` says, with the rows set aside that the settings do not keep."""
+        """Return a workbench of whole rows or of points, as `split` says, with non-answers handled as set."""
         if (key := (settings.split, *settings.clutter_choices)) not in self._regrouped:
             if (collection := _regrouped(self.collection, settings, progress)) is self.collection:
                 return self
@@ -55,9 +55,11 @@ class Workbench:
         return self._regrouped[key]
 
     def corpus(self, settings: Settings) -> Corpus:
+        """Return the corpus for these settings. The latest one is cached."""
         return self._vocabulary(settings).corpus
 
     def features(self, settings: Settings, progress: Progress = silent) -> Features:
+        """Return the features that the method needs. They are cached, unless the user gave the vectors."""
         vocabulary, need = self._vocabulary(settings), get_method(settings.method).needs
         options = settings.options
         if "vectors" in options:  # the user may have changed them since
@@ -70,13 +72,14 @@ class Workbench:
         return features
 
     def encoded(self, settings: Settings, progress: Progress) -> Features:
-        """Features that an encoder made, whatever the method, so that other words can be compared with them."""
+        """Return features made by an encoder, whatever the method, so that categories can be compared."""
         if self.collection.is_matrix:
             raise CrosstopicError("A matrix has no text to compare with your `categories`.")
         options = {name: settings.options.get(name) for name in ("encoder", "provider", "scheduler")}
         return self.features(replace(settings, method=Settings.method, options=options), progress)
 
     def survey(self, method: Method, features: Features, seed: int, progress: Progress) -> Any:
+        """Return the method's survey: the part of its work that is cached and reused for any k."""
         if (survey := self._surveys.get(key := (method, features, seed))) is None:
             survey = method.surveyed(features, seed, progress)
             if features in self._features.values():
@@ -91,7 +94,7 @@ class Workbench:
 
 
 def _regrouped(collection: Collection, settings: Settings, progress: Progress) -> Collection:
-    """The collection itself, if it already has the rows that the settings ask for."""
+    """Return the collection with the rows that the settings ask for; the same object if it already has them."""
     if collection.is_split and (not settings.split or collection.split_by not in (None, settings.clutter_choices)):
         collection = make_collection(sources_of(collection), progress, settings)
     if settings.split and not collection.is_split:

@@ -26,14 +26,16 @@ class ClutterList:
     stayed: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def left_out(self, first_row: int = 0) -> dict[str, int]:
-        """Each passage with its number of input rows, the commonest first."""
+        """Return each removed passage with its number of input rows, the commonest first."""
         return dict(self._counted(self.removed, first_row))
 
     def recurring(self, first_row: int = 0) -> dict[str, int]:
+        """Return the commonest passages that recur but were not removed, each with its number of input rows."""
         commonest = self._counted(self.stayed, first_row)[:_MOST_RECURRING]
         return {name: rows for name, rows in commonest if rows >= FEWEST_TEXTS}
 
     def add(self, rows: list[int], text: str, cuts: list[Cut]) -> None:
+        """Record, for each of these rows, which cuts of the text were removed and which stayed."""
         rest = with_gaps(text, cuts)
         removed = [name for cut in cuts if cut.is_removed for name in cut.names]
         stayed = [
@@ -54,7 +56,7 @@ class ClutterList:
 
 
 def cleaned(collection: Collection, settings: Settings) -> tuple[list[Document], ClutterList]:
-    """The documents that stand for the distinct texts, without their clutter."""
+    """Return one document for each distinct text, without its clutter, and the list of that clutter."""
     documents = [collection.documents[row] for row in collection.distinct]
     listed = ClutterList(collection.source_rows)
     if collection.is_matrix:
@@ -84,14 +86,14 @@ def cleaned(collection: Collection, settings: Settings) -> tuple[list[Document],
 
 
 def clutter_of(collection: Collection) -> Mapping[Passage, list[Cut]]:
-    """Of the whole rows. A stored collection does not bring it along."""
+    """Return the cuts of the whole rows. For a stored collection they are found again, as they are not saved."""
     if collection.clutter is None:
         return find_clutter(document.whole.passage for document in collection.documents)
     return collection.clutter
 
 
 def copies_of(position: list[int]) -> list[int]:
-    """For each distinct text, its number of rows."""
+    """Return the number of rows of each distinct text."""
     counts = Counter(position)
     return [counts[text] for text in range(max(counts) + 1)]
 
@@ -116,7 +118,7 @@ def _cleaned(passage: Passage, rows: list[int], cleaner: Cleaner, listed: Clutte
 def _cleaned_points(
     collection: Collection, cleaner: Cleaner, listed: ClutterList
 ) -> Iterator[tuple[int, Passage]]:
-    """Each row with its point. Clutter is judged in the whole text, where its place can be seen."""
+    """Yield each row with its cleaned point. Clutter is found in the whole text, where its position shows."""
     rows_of_source = defaultdict(list)
     for row, source_row in enumerate(collection.source_rows):
         rows_of_source[source_row].append(row)

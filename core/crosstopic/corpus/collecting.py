@@ -14,7 +14,10 @@ from crosstopic.text.detection import languages_of
 
 
 def make_collection(rows: ResultSet, progress: Progress = silent, settings: Settings | None = None) -> Collection:
-    """The settings may keep rows that would be set aside as no answer."""
+    """Return the rows as a `Collection`, with their duplicates, clutter and languages.
+
+    Non-answers such as "n/a" are set aside, unless the settings keep them.
+    """
     if not rows:
         raise CrosstopicError("There are no texts to cluster.")
     progress("Finding duplicates", 0, 1)

@@ -16,7 +16,7 @@ from crosstopic.data.documents import Collection, Document, Passage
 from crosstopic.languages import UNDETERMINED
 from crosstopic.settings.clustering import Settings
 
-_READERS_LEAD = 50  # the reader's language is the pivot even if it lacks one text in so many
+_TEXTS_PER_MISSING_TRANSLATION = 50  # the reader's language may lack one text in so many and still be the pivot
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Passages:
 
     @property
     def term_languages(self) -> list[str]:
-        """By text: the language of the words by which it is compared."""
+        """Return for each text the language of the words by which it is compared."""
         return [self.languages[passage] for passage in self.in_pivot.tolist()]
 
 
@@ -56,12 +56,12 @@ class Corpus:
 
     @property
     def copies(self) -> Ints:
-        """By text: how many rows it stands for."""
+        """Return each text's number of rows."""
         return np.bincount(self.position[self.position >= 0], minlength=len(self))
 
     @property
     def waiting(self) -> NDArray[np.bool_]:
-        """By text: it has no words in the pivot language, because its translation failed."""
+        """Return for each text whether its translation failed and left it without words in the pivot language."""
         return (
             self.failed & (np.array(self.versions.term_languages) != self.pivot)
             if self.failed.any()
@@ -69,21 +69,25 @@ class Corpus:
         )
 
     def by_row(self, of_texts: NDArray[Any], otherwise: float) -> NDArray[Any]:
-        """A value for each text -> one for each input row."""
+        """Return a value for each input row, given one for each text. A row without text gets `otherwise`."""
         return np.append(of_texts, otherwise)[self.position]
 
     def without_query(self, texts: Sequence[str]) -> list[str]:
-        """Left in, an ambiguous word pulls every text towards its commonest meaning."""
+        """Return the texts without the query, unless nothing else would be left.
+
+        An ambiguous query would pull every embedding towards its commonest meaning.
+        """
         masked = masker(self.queries)
         return [masked(text) or text for text in texts]
 
 
 def corpus_settings(settings: Settings) -> tuple[object, ...]:
-    """The settings that a corpus depends on."""
+    """Return the settings that a corpus depends on."""
     return settings.language, *settings.clutter_choices
 
 
 def make_corpus(collection: Collection, settings: Settings) -> Corpus:
+    """Return the collection's corpus: clutter removed, near-duplicates merged and the pivot language chosen."""
     distinct, clutter = cleaned(collection, settings)
     given = [document.text for document in distinct]
     as_given = settings.keep_clutter or collection.is_matrix
@@ -114,7 +118,7 @@ def make_corpus(collection: Collection, settings: Settings) -> Corpus:
 
 
 def _originals(texts: list[str], copies: list[int]) -> tuple[Sequence[int], Sequence[int]]:
-    """Which texts stand for their near copies, and each text's place among those.
+    """Return the texts that represent their near-duplicates, and each text's index among those.
 
     The original is a version that is not cut off, and of those the one with the most rows. They are sorted anew,
     so that clutter does not sway the order.
@@ -129,8 +133,8 @@ def _originals(texts: list[str], copies: list[int]) -> tuple[Sequence[int], Sequ
 
 
 def _pivot(languages: list[str], available: Counter[str], reader: str, failures: int) -> str:
-    """The language that most texts can be had in; the reader's if it does nearly as well."""
-    own, lead = Counter(languages), failures + len(languages) // _READERS_LEAD
+    """Return the language that most texts can be had in; the reader's if it does nearly as well."""
+    own, lead = Counter(languages), failures + len(languages) // _TEXTS_PER_MISSING_TRANSLATION
     return max(
         sorted(available),
         key=lambda code: (

@@ -1,4 +1,4 @@
-"""Finding the rows that are one text."""
+"""Finding duplicate rows."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ _MOST_TEXTS_OF_A_PAGE = 10  # more are the reviews of a product, or the posts of
 
 
 def page_of(url: str) -> str:
-    """The address without scheme, "www.", tracking parameters and anchor; empty if it is no web address."""
+    """Return the address without scheme, "www.", tracking parameters and anchor; empty if it is no web address."""
     match = _ADDRESS.match(url)
     if not match:
         return ""
@@ -54,7 +54,7 @@ def find_duplicates(documents: Sequence[Document]) -> tuple[list[int], list[int]
 
 
 def _fullest_first(document: Document) -> tuple[object, ...]:
-    """Sorts the copy that says most to the front, and breaks every tie by content."""
+    """Return a sort key that puts the longest copy first, and breaks every tie by content."""
     return (
         -len(document.text),
         document.passage,
@@ -68,7 +68,7 @@ def _fullest_first(document: Document) -> tuple[object, ...]:
 
 
 def _excerpts(documents: Sequence[Document], rows_of: dict[str, list[int]]) -> dict[str, str]:
-    """Texts that are visibly cut from a longer one at the same address, each with that one.
+    """Return a map from each text that is an excerpt of a longer one at the same address to that longer one.
 
     A search engine cuts one page's text to different lengths. An address alone proves nothing: reviews share one.
     """

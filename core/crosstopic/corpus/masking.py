@@ -10,7 +10,7 @@ from crosstopic.text.chinese import simplified
 
 
 def phrase_finder(phrases: Iterable[str]) -> Callable[[str], list[tuple[int, int, str]]]:
-    """A function that gives the start, the end and the phrase, for each place where a text has one of these.
+    """Return a function that gives (start, end, phrase) for each occurrence of these phrases in a text.
 
     Letter case, spacing and Chinese script do not matter. A part of a longer word is never found.
     """
@@ -33,7 +33,7 @@ def phrase_finder(phrases: Iterable[str]) -> Callable[[str], list[tuple[int, int
 
 
 def masker(phrases: Iterable[str]) -> Callable[[str], str]:
-    """A function that drops these whole words or phrases from a text."""
+    """Return a function that drops these whole words or phrases from a text."""
     find = phrase_finder(phrases)
 
     def masked(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Texts that have the same words as another, or that are visibly cut from it."""
+"""Near-duplicates: texts that have the same words as another, or that are a truncated copy of it."""
 
 from collections.abc import Sequence
 
@@ -11,9 +11,9 @@ _SHORTEST_CUT = 40  # bytes, so about eight words in any script; a shorter text 
 
 
 def find_near_copies(texts: Sequence[str]) -> list[int]:
-    """For each text, the one that it is a near copy of; for most that is itself.
+    """Return for each text the index of the text that it is a near-duplicate of; for most, its own.
 
-    A text that ends in an ellipsis follows the text that it begins, if there is only one.
+    A text that ends in an ellipsis is matched to the text that starts with it, if there is only one.
     """
     keys = list(map(_words, texts))
     first: dict[str, int] = {}
@@ -34,11 +34,12 @@ def find_near_copies(texts: Sequence[str]) -> list[int]:
 
 
 def is_cut_off(text: str) -> bool:
+    """Return whether the text ends in an ellipsis."""
     return text.endswith(_ELLIPSES)
 
 
 def is_cut_from(part: str, whole: str) -> bool:
-    """Whether `part` has the words of `whole`, with an ellipsis at each end where some are missing."""
+    """Return whether `part` has the words of `whole`, with an ellipsis at each end where some are missing."""
     words, all_words = _words(part), _words(whole)
     before, found, after = all_words.partition(words) if words else (all_words, "", "")
     is_marked = (not before or part.startswith(_ELLIPSES)) and (not after or is_cut_off(part))

@@ -41,7 +41,7 @@ _KEYS = frozenset(map(_key, _PHRASES.split(",")))
 
 
 def find_non_answers(documents: Sequence[Document], settings: Settings) -> set[int]:
-    """The rows to set aside. If there is nothing else, or the user keeps them, they are clustered."""
+    """Return the rows to set aside. If there is nothing else, or the user keeps them, they are clustered."""
     if settings.keep_clutter:
         return set()
     keys = _KEYS - set(map(_key, settings.keep))
@@ -51,7 +51,7 @@ def find_non_answers(documents: Sequence[Document], settings: Settings) -> set[i
 
 
 def non_answers_in(collection: Collection) -> dict[int, str]:
-    """The rows that were set aside, each with its text."""
+    """Return the rows that were set aside, each with its text."""
     unplaced = ((row, collection.documents[row]) for row, place in enumerate(collection.position) if place < 0)
     return {row: " ".join(document.text.split()) for row, document in unplaced if _key_of_row(document) in _KEYS}
 

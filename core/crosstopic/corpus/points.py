@@ -12,7 +12,10 @@ from crosstopic.text.points import point_spans
 
 
 def points_of(collection: Collection, settings: Settings) -> ResultSet:
-    """Every row gives at least one point. A signature or a banner gives none, or it would become a topic."""
+    """Return a document for each point of each row.
+
+    A signature or a banner gives no point, unless the row has nothing else, because it would become a topic.
+    """
     if collection.is_matrix:
         raise CrosstopicError("A matrix has no text to cut into points. Leave `split` out.")
     cleaner = Cleaner(clutter_of(collection), settings)
@@ -29,7 +32,7 @@ def points_of(collection: Collection, settings: Settings) -> ResultSet:
 
 
 def sources_of(collection: Collection) -> ResultSet:
-    """The rows that were split, each once."""
+    """Return the rows that were split, each once."""
     sources = collection.as_set()
     firsts = collection.first_documents
     sources[:] = [collection.documents[row].whole for row in firsts]
@@ -38,7 +41,7 @@ def sources_of(collection: Collection) -> ResultSet:
 
 
 def _point(point: Point, whole: str, language: str) -> Document:
-    """It has its row's language, since a few words are too little to tell by.
+    """Return the document for a point. It takes its row's language, since a few words are too few to detect it.
 
     A translation cannot be cut in the same places, so only a text of one point keeps it.
     """

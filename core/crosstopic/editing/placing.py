@@ -1,4 +1,4 @@
-"""Old and new texts side by side, and each new one's place among the old topics."""
+"""Assigning new texts to the topics of an earlier period."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,20 +23,20 @@ from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings
 from crosstopic.translation import Translator
 
-NEAREST = 3  # old texts, by which a text's closeness to them is judged
-_FARTHEST = 0.03  # of the old texts themselves would count as far
-_FEW_TEXTS = 5  # the fewer old texts there are, the less their farthest says
+NEAREST = 3  # a text's closeness to the old texts is its mean similarity to this many of them
+_OUTLIER_QUANTILE = 0.03  # about this share of the old texts would count as far themselves
+_THRESHOLD_SHRINKAGE = 5  # lowers the threshold if there are few old texts, whose quantile is unreliable
 
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """The arrays are by text, of both periods."""
+    """The topics of old and new texts. Unless noted, an array has one entry per text of either period."""
 
     bench: Workbench
     settings: Settings
     features: Features
     notices: list[str]
-    space: Space  # as the old texts alone would have it, so that the new ones do not sway each other's topics
+    space: Space  # centred on the old texts, so that new texts do not affect each other's topics
     text_of_row: Ints  # by new row; -1 if it has no text
     is_old: Mask
     far: Mask
@@ -44,13 +44,17 @@ class Placement:
     top: Ints  # the id of its topic
 
     def by_row(self, ids: Ints) -> Ints:
+        """Return each new row's id, given each text's. A row without text gets Other."""
         return np.append(ids, OTHER)[self.text_of_row]
 
 
 def place(
     known: Known, new: Collection, vectors: Any, translator: Translator | None, progress: Progress
 ) -> Placement:
-    """A text that the old period had too stays where the user left it."""
+    """Return a `Placement` that gives each new text its nearest old topic, or Other if it is far from all.
+
+    A text that the old period had too stays where the user left it.
+    """
     old, known = known.result, thinned(known, new)
     options = {name: value for name, value in old.settings.options.items() if name not in ("vectors", "enrich")}
     settings = replace(old.settings, options=options | _joined_vectors(old, vectors, len(new)))
@@ -68,7 +72,7 @@ def place(
     for n, (_, leaf) in enumerate(leaves):
         texts = of_old[leaf.members]
         number[texts[texts >= 0]] = n
-    space, far = _as_before(features, is_old), _are_far(features, number >= 0, progress)
+    space, far = _centred_on_old_texts(features, is_old), _are_far(features, number >= 0, progress)
     if leaves:
         number = np.where(is_old | far, number, space.nearest(number)[0])
     tops, ids = np.array([*((top, leaf.id) for top, leaf in leaves), (OTHER, OTHER)]).T
@@ -76,7 +80,7 @@ def place(
 
 
 def _are_far(features: Features, in_topics: Mask, progress: Progress) -> Mask:
-    """Farther from the old topics' texts than nearly any of those is. Other new texts have no say in it."""
+    """Return for each text whether it is an outlier, compared only with the texts of the old topics."""
     space = features.space
     if meaning := features.meaning:
         vectors = meaning.vectors.astype(np.float32)
@@ -86,11 +90,11 @@ def _are_far(features: Features, in_topics: Mask, progress: Progress) -> Mask:
     if len(among) < 2:
         return np.ones(len(space), bool)
     closeness = nearest_neighbours(space, NEAREST, among, progress).similarity.mean(axis=1)
-    least = np.quantile(closeness[among], _FARTHEST) * len(among) / (len(among) + _FEW_TEXTS)
+    least = np.quantile(closeness[among], _OUTLIER_QUANTILE) * len(among) / (len(among) + _THRESHOLD_SHRINKAGE)
     return np.asarray(closeness <= max(least, 0))
 
 
-def _as_before(features: Features, is_old: Mask) -> Space:
+def _centred_on_old_texts(features: Features, is_old: Mask) -> Space:
     if not features.meaning:
         return features.space
     vectors = features.meaning.vectors.astype(np.float32)
@@ -98,7 +102,7 @@ def _as_before(features: Features, is_old: Mask) -> Space:
 
 
 def _joined_vectors(result: Result, vectors: Any, rows: int) -> dict[str, Any]:
-    """The option `vectors` for the old rows and then the new."""
+    """Return the option `vectors` for the old rows and then the new."""
     old = result.settings.options.get("vectors")
     if old is None and vectors is None:
         return {}

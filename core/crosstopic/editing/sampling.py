@@ -1,4 +1,4 @@
-"""A large earlier period, cut down to the texts that it takes to know its topics."""
+"""Sampling a large earlier period, so that its topics can be compared with new texts quickly."""
 
 from dataclasses import replace
 
@@ -11,14 +11,15 @@ from crosstopic.editing.earlier_period import Known, leaves_of
 from crosstopic.features.large_inputs import may_be_estimated, random_order
 from crosstopic.methods import get_method
 
-_KEPT = 4000  # texts, in the order in which a large input's sample is drawn, so that many have been encoded
-_FEWEST_OF_A_TOPIC = 25
+_SAMPLE_SIZE = 4000  # texts, in the order in which a large input's sample is drawn, so that many have been encoded
+_MIN_TEXTS_PER_TOPIC = 25
 
 
 def thinned(known: Known, new: Collection) -> Known:
-    """Estimated vectors will not do for telling what is new, and encoding every old text would take minutes.
+    """Return the earlier period reduced to a sample if it is large, and otherwise unchanged.
 
-    A text that the new period has too is always kept, so that it stays in its topic.
+    Estimated embeddings cannot show what is new, and encoding every old text would take minutes. A text that the
+    new period has too is always kept, so that it stays in its topic.
     """
     settings = known.result.settings
     is_large = may_be_estimated(len(known.result.collection.distinct), settings)
@@ -27,16 +28,16 @@ def thinned(known: Known, new: Collection) -> Known:
     documents = [*known.documents, *new.documents]
     distinct, position = find_duplicates(documents)
     of_old, of_new = np.split(np.array(position), [len(known.documents)])
-    turn = np.argsort(random_order([documents[row].text for row in distinct]))
+    rank = np.argsort(random_order([documents[row].text for row in distinct]))
 
     def first(texts: np.ndarray, count: int) -> np.ndarray:
         texts = np.unique(texts[texts >= 0])
-        return texts[np.argsort(turn[texts])[:count]]
+        return texts[np.argsort(rank[texts])[:count]]
 
     of_topics = [
-        first(of_old[leaf.members], _FEWEST_OF_A_TOPIC) for top in known.clusters for leaf in leaves_of(top)
+        first(of_old[leaf.members], _MIN_TEXTS_PER_TOPIC) for top in known.clusters for leaf in leaves_of(top)
     ]
-    is_kept = np.isin(of_old, np.concatenate([first(of_old, _KEPT), of_new, *of_topics]))
+    is_kept = np.isin(of_old, np.concatenate([first(of_old, _SAMPLE_SIZE), of_new, *of_topics]))
     place = (np.cumsum(is_kept) - 1).tolist()
 
     def kept_of(topic: Cluster) -> Cluster:

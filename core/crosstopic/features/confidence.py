@@ -1,28 +1,28 @@
-"""How surely each text belongs where it is."""
+"""The confidence of each text's assignment to its cluster."""
 
 import numpy as np
 
 from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.space import Space
 
-_BY_CHANCE = 0.15  # a cosine that a text can have with a cluster that has nothing to do with it
+_CHANCE_COSINE = 0.15  # a cosine that a text can have with a cluster that has nothing to do with it
 
 
 def confidence(space: Space, assignments: Ints, makers: Ints | None = None) -> Floats:
-    """own² / (own² + rival² + chance²), from 0 to 1; 0 in Other.
+    """Return each text's confidence, own² / (own² + rival² + chance²), from 0 to 1; 0 in Other.
 
     `own` is the text's cosine with the centre of the rest of its cluster, and `rival` with the next best centre.
     `makers` are the assignments that make the centres, if not all texts take part in that.
     """
     makers = assignments if makers is None else makers
     own, rival = _cosines(space, assignments, makers)
-    sureness = own**2 / (own**2 + rival**2 + _BY_CHANCE**2)
+    sureness = own**2 / (own**2 + rival**2 + _CHANCE_COSINE**2)
     is_whole_cluster = (makers >= 0) & (np.bincount(makers + 1)[makers + 1] == 1)
     return np.where(assignments < 0, 0, np.where(is_whole_cluster, 1, sureness)).round(3)
 
 
 def fit_with_the_rest(space: Space, assignments: Ints) -> Floats:
-    """Each text's cosine with the centre of the rest of its cluster; 0 if there is none."""
+    """Return each text's cosine with the centre of the rest of its cluster; 0 if there is none."""
     return _cosines(space, assignments, assignments)[0] * (assignments >= 0)
 
 

@@ -62,15 +62,16 @@ class Meaning:
 
     @property
     def notices(self) -> list[str]:
+        """Return a notice if some embeddings are estimates."""
         return [self.estimation.notice] if self.estimation else []
 
     @property
     def representative_texts(self) -> Ints:
-        """Texts with true embeddings that stand for all: every text, or a random sample of a large input."""
+        """Return texts with true embeddings that represent all: every text, or a sample of a large input."""
         return self.estimation.sample if self.estimation else np.arange(len(self.vectors))
 
     def exact(self, texts: Ints, progress: Progress) -> Floats:
-        """These texts' true embeddings. Those that were only estimated are encoded now."""
+        """Return these texts' true embeddings. Those that were only estimated are encoded now."""
         from crosstopic.features.long_texts import embed_whole
 
         vectors = self.vectors[texts].astype(np.float32)
@@ -79,32 +80,32 @@ class Meaning:
         return vectors
 
     def nearest(self, vector: Floats, count: int, progress: Progress) -> list[tuple[int, float]]:
-        """The texts that are nearest to an embedding, each with its true cosine."""
+        """Return the texts that are nearest to an embedding, each with its true cosine."""
         cosines = np.einsum("ij,j->i", self.vectors, vector, dtype=np.float32)
         texts = np.argsort(-cosines, kind="stable")[: count + (_CANDIDATES if self.estimation else 0)]
         found = np.einsum("ij,j->i", self.exact(texts, progress), vector, dtype=np.float32)
         return [(int(texts[n]), float(found[n])) for n in np.argsort(-found, kind="stable")[:count]]
 
     def sample_of_rows(self, texts: Ints, copies: Ints, least: int) -> Ints:
-        """These texts, each once for each of its rows; in a large input, a random sample of those."""
+        """Return these texts, each once for each of its rows; in a large input, a random sample of those."""
         if self.estimation:
             return self.estimation.fair_sample(texts, copies, least)
         return np.repeat(texts, copies[texts])
 
     def mean_of(self, is_taken: NDArray[np.bool_]) -> Floats:
-        """The mean embedding of the chosen texts, or of an even sample if they are very many."""
+        """Return the mean embedding of the chosen texts, or of an even sample if they are very many."""
         return np.asarray(self.vectors[even_sample(np.flatnonzero(is_taken))].mean(axis=0, dtype=np.float32))
 
     @property
     def baseline(self) -> float:
-        """The cosine of two unrelated texts' vectors."""
+        """Return the cosine of two unrelated texts' vectors."""
         unrelated = self.vectors if self.background is None else self.background
         total, count = unrelated.sum(axis=0, dtype=np.float64), len(unrelated)
         return float((total @ total - count) / max(count * (count - 1), 1))
 
 
 def read_meaning(corpus: Corpus, terms: Terms, options: MeaningOptions, progress: Progress) -> Meaning:
-    """Encodes the texts without the query, or takes the user's own vectors."""
+    """Return the embeddings of the texts without the query, or the user's own vectors."""
     texts = [
         simplified(document.text) if language == "zh" else document.text
         for document, language in zip(corpus.documents, corpus.languages, strict=True)
@@ -136,7 +137,7 @@ def read_meaning(corpus: Corpus, terms: Terms, options: MeaningOptions, progress
 
 
 def own_vectors(vectors: Any, rows: int) -> Floats:
-    """The option `vectors` as a matrix with one row per input row."""
+    """Return the option `vectors` as a matrix with one row per input row."""
     try:
         matrix = np.asarray(np.load(vectors) if isinstance(vectors, str | os.PathLike) else vectors, np.float32)
     except (OSError, ValueError, TypeError, EOFError) as error:

@@ -37,6 +37,7 @@ class Regression:
 
 
 def count_tokens(texts: Sequence[str], encoder: TokenEncoder, progress: Progress) -> Tokens:
+    """Return the texts' tf-idf matrix of tokens, and the centred embeddings of those tokens."""
     ids, lengths = [], [0]
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
         progress("Counting words", start, len(texts))
@@ -54,7 +55,10 @@ def count_tokens(texts: Sequence[str], encoder: TokenEncoder, progress: Progress
 
 
 def regress(tokens: Tokens, texts: Ints, targets: Floats) -> Regression:
-    """Each token's weight is its own, plus what a linear map makes of its vector."""
+    """Return a ridge regression from the tokens of these texts to `targets`.
+
+    A token's weight is a term of its own plus a linear map of its embedding, so unseen tokens get one too.
+    """
     counts, mean = tokens.counts[texts], targets.mean(axis=0)
     seen = np.unique(counts.indices)
     own = counts[:, seen]

@@ -35,30 +35,33 @@ class Features:
 
     @property
     def corpus(self) -> Corpus:
+        """Return the corpus that the features describe."""
         return self.vocabulary.corpus
 
     @property
     def terms(self) -> Terms:
+        """Return the term matrix in the pivot language."""
         return next(iter(self.views.values()))
 
     @property
     def notices(self) -> list[str]:
+        """Return a notice if some embeddings are estimates."""
         return self.meaning.notices if self.meaning else []
 
     def confidence(self, assignments: Ints) -> list[float]:
-        """Each input row's confidence, from each text's cluster."""
+        """Return each input row's confidence, from each text's cluster."""
         return list(self.corpus.by_row(confidence(self.space, assignments), 0.0).tolist())
 
     @cached_property
     def layout(self) -> Layout:
-        """The texts' places on the map."""
+        """Return the texts' places on the map."""
         texts = self.meaning.representative_texts if self.meaning else np.arange(len(self.space))
         return lay_out(self.space, texts)
 
 
 @one_blas_thread()
 def make_features(vocabulary: Vocabulary, need: Need, options: Mapping[str, Any], progress: Progress) -> Features:
-    """Builds what a method needs: a space of embeddings and words, or term matrices in one or more languages."""
+    """Return what a method needs: a space of embeddings and words, or term matrices in one or more languages."""
     progress("Counting words", 0, 1)
     corpus, terms = vocabulary.corpus, vocabulary.terms
     if need == "meaning":
@@ -68,6 +71,6 @@ def make_features(vocabulary: Vocabulary, need: Need, options: Mapping[str, Any]
         return Features(vocabulary, space, {corpus.pivot: terms}, meaning, asked.scheduler)
     further = enriching_languages(corpus, parsed(LanguageOptions, options).enrich) if need == "languages" else []
     views = {language: vocabulary.terms_in(language) for language in dict.fromkeys([corpus.pivot, *further])}
-    if (waiting := corpus.waiting).any():  # their words would draw them together, as a topic of their language
+    if (waiting := corpus.waiting).any():  # untranslated texts would otherwise form a topic of their language
         views = {language: view.emptied(waiting) for language, view in views.items()}
     return Features(vocabulary, word_space(views[corpus.pivot]), views)

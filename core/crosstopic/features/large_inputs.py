@@ -44,10 +44,12 @@ class Estimation:
 
     @property
     def sample(self) -> Ints:
+        """Return the texts of the random sample, which are all encoded."""
         return np.flatnonzero(self.turn < HELD_BACK + _FIRST_TAUGHT)
 
     @property
     def notice(self) -> str:
+        """Return the notice that says how many texts were encoded, and how well the rest were estimated."""
         return (
             f"{self.is_encoded.sum():,} of the {len(self.turn):,} distinct texts were read in full. The meaning "
             f"of the rest was estimated from their words, which in a check on {HELD_BACK:,} texts left "
@@ -55,7 +57,10 @@ class Estimation:
         )
 
     def fair_sample(self, texts: Ints, copies: Ints, least: int) -> Ints:
-        """The texts of random rows: those in the sample, or `least`. The other encoded texts are not typical."""
+        """Return the texts of a random sample of rows: those in the first sample, but at least `least`.
+
+        The other encoded texts lie near topic borders, so they are not typical.
+        """
         of_rows = np.repeat(texts, copies[texts])
         nth_copy = np.arange(len(of_rows)) - np.searchsorted(of_rows, of_rows)
         turn = (self.turn[of_rows] + nth_copy * _GOLDEN * len(self.turn)) % len(self.turn)
@@ -76,19 +81,19 @@ class Texts:
 
 
 def encode_sparingly(texts: Texts, encoder: Encoder, progress: Progress) -> tuple[Floats, Estimation | None]:
-    """Encode the texts that lie nearest to a border between topics, until the held-back texts are placed well.
+    """Return the embeddings, and an `Estimation` unless all texts had to be encoded.
 
-    The held-back texts are treated like any other, but the regression is never fitted to them. So their error
-    rate is an estimate for all texts.
+    The texts nearest to a border between topics are encoded until the held-back texts are placed well. The
+    regression is never fitted to the held-back texts, so their error rate is an estimate for all texts.
     """
     order, encoding = random_order(texts.wordings), _Encoding(texts, encoder, progress)
     sample = order[: HELD_BACK + _FIRST_TAUGHT]
-    held, taught = np.split(sample, [HELD_BACK])
+    held, training = np.split(sample, [HELD_BACK])
     encoding.encode(sample, to_follow=int(_FIRST_FORECAST * len(texts)) - len(sample))
     topics = _rough_topics(texts, encoding.vectors, sample, order[len(sample) : _ROUGH_TEXTS])
     true_topics = topics.scores(encoding.vectors[held], texts.words[held]).argmax(axis=1)
     tolerated = int(HELD_BACK * _TOLERATED * min(len(texts) / len(topics) / _A_LARGE_TOPIC, 1) ** 0.5)
-    is_chosen = np.isin(np.arange(len(texts)), taught)
+    is_chosen = np.isin(np.arange(len(texts)), training)
 
     while encoding.is_encoded.mean() < _NOT_WORTH_IT:
         scores = topics.estimated_scores(texts, np.setdiff1d(np.flatnonzero(is_chosen), held), encoding.vectors)
@@ -98,10 +103,10 @@ def encode_sparingly(texts: Texts, encoder: Encoder, progress: Progress) -> tupl
             return encoding.vectors, Estimation(
                 encoding.is_encoded, np.argsort(order), 1 - len(errors) / HELD_BACK
             )
-        sureness = np.where(is_chosen, np.inf, _margins(scores) / texts.copies)
-        needed = int((sureness <= np.sort(sureness[errors])[too_many - 1]).sum())
+        margins = np.where(is_chosen, np.inf, _margins(scores) / texts.copies)
+        needed = int((margins <= np.sort(margins[errors])[too_many - 1]).sum())
         count = int(max(min(needed, _LONGEST_STEP * len(texts), _MOST_A_STEP), _SHORTEST_STEP * len(texts)))
-        doubtful = np.argsort(sureness, kind="stable")[:count]
+        doubtful = np.argsort(margins, kind="stable")[:count]
         encoding.encode(doubtful, to_follow=needed - count)
         is_chosen[doubtful] = True
     encoding.encode(np.arange(len(texts)))
@@ -109,12 +114,12 @@ def encode_sparingly(texts: Texts, encoder: Encoder, progress: Progress) -> tupl
 
 
 def may_be_estimated(texts: int, settings: Settings) -> bool:
-    """Whether `semantic` would try to estimate some embeddings of so many distinct texts."""
+    """Return whether `semantic` would try to estimate some embeddings of so many distinct texts."""
     return texts > LARGE and not settings.encodes_all and "vectors" not in settings.options
 
 
 def random_order(texts: Sequence[str]) -> Ints:
-    """A shuffle by a hash of the content.
+    """Return the texts' indices, shuffled by a hash of the content.
 
     So a file with a few more rows has nearly the same sample, whose vectors are cached.
     """
@@ -162,8 +167,10 @@ class _Topics:
     def scores(self, vectors: Floats, words: sparse.csr_array) -> Floats:
         return self.directions.dot(unit(vectors - self.mean), words)
 
-    def estimated_scores(self, texts: Texts, teachers: Ints, vectors: Floats) -> Floats:
-        by_meaning = regress(texts.tokens, teachers, unit(vectors[teachers] - self.mean) @ self.directions.meaning)
+    def estimated_scores(self, texts: Texts, training_texts: Ints, vectors: Floats) -> Floats:
+        by_meaning = regress(
+            texts.tokens, training_texts, unit(vectors[training_texts] - self.mean) @ self.directions.meaning
+        )
         return by_meaning(texts.tokens.counts) + texts.words @ self.directions.words
 
 
@@ -177,6 +184,6 @@ def _rough_topics(texts: Texts, vectors: Floats, encoded: Ints, others: Ints) ->
 
 
 def _margins(scores: Floats) -> Floats:
-    """By text: the lead of its best topic over the next."""
+    """Return for each text its best score minus its second best."""
     second, best = np.partition(scores, -2, axis=1)[:, -2:].T
     return np.asarray(best - second)

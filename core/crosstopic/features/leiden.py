@@ -8,6 +8,7 @@ from crosstopic.data.arrays import Ints
 
 
 def leiden(graph: sparse.csr_array, resolution: float, seed: int) -> Ints:
+    """Return each node's community. In a graph without edges, each node is its own."""
     if not graph.nnz:
         return np.arange(graph.shape[0])
     arrays = graph.indptr.astype(np.int64, copy=False), graph.indices.astype(np.int32, copy=False), graph.data

@@ -16,10 +16,12 @@ from crosstopic.text.lengths import size
 
 _FILL = 0.85  # of the encoder's window, which leaves room to move a cut to a sentence's end
 _FEWEST_BYTES_A_TOKEN = 3
-_SENTENCE_END, _SPACE = re.compile(r"[.!?]\s|[。！？\n]"), re.compile(r"\s")
+_SENTENCE_END = re.compile(r"[.!?]\s|[。！？\n]")
+_SPACE = re.compile(r"\s")
 
 
 def embed_whole(texts: Sequence[str], encoder: Encoder, progress: Progress) -> NDArray[np.float16]:
+    """Return an embedding for each text. A text too long for the encoder gets the mean of its parts."""
     doubtful = [n for n, text in enumerate(texts) if size(text) > _FEWEST_BYTES_A_TOKEN * encoder.window]
     tokens = dict(zip(doubtful, encoder.count_tokens([texts[n] for n in doubtful]), strict=True))
     parts = [
@@ -36,7 +38,7 @@ def embed_whole(texts: Sequence[str], encoder: Encoder, progress: Progress) -> N
 
 
 def equal_parts(text: str, count: int) -> list[str]:
-    """Cut at a sentence's end where one is near, or else between words."""
+    """Return `count` parts of similar length, cut at a sentence's end if one is near, or else between words."""
     length = len(text) / count
     reach = length * (1 - _FILL)
     kinds = [[found.end() for found in pattern.finditer(text)] for pattern in (_SENTENCE_END, _SPACE)]

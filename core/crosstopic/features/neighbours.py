@@ -26,14 +26,14 @@ class Neighbours:
     candidates: int  # how many texts they were chosen from
 
     def links(self, count: int, floor: float = 0.0) -> sparse.csr_array:
-        """Row i holds text i's similarity to its `count` nearest neighbours, where that is above `floor`."""
+        """Return a matrix of each text's similarities above `floor` to its `count` nearest neighbours."""
         similarity = self.similarity[:, :count]
         links = self._matrix(self.index[:, :count], similarity * (similarity > floor))
         links.eliminate_zeros()
         return links
 
     def graph(self, count: int, floor: float = 0.0) -> sparse.csr_array:
-        """The undirected graph from each text to `count` others, by how much nearer they are than the last."""
+        """Return the undirected graph of `count` neighbours, weighted by how much nearer each is than the last."""
         index, similarity = self.index[:, :count], self.similarity[:, :count]
         weights = (similarity - similarity[:, -1:].clip(floor) + WEAKEST_LINK) * (similarity > floor)
         links = self._matrix(index, weights.astype(np.float64))
@@ -45,14 +45,14 @@ class Neighbours:
 
 
 def even_sample(texts: Ints, most: int = _LARGEST_SAMPLE) -> Ints:
-    """All of the texts, or evenly spaced ones if there are more than `most`."""
+    """Return all of the texts, or evenly spaced ones if there are more than `most`."""
     return texts[:: max(1, -(-len(texts) // max(1, min(most, _LARGEST_SAMPLE))))]
 
 
 def nearest_neighbours(
     space: Space, count: int, among: Ints | None = None, progress: Progress = silent, workers: Workers = here
 ) -> Neighbours:
-    """Exact neighbours, among all texts or only the given rows. The index counts within those."""
+    """Return each text's exact nearest neighbours. With `among`, only those rows are searched and indexed."""
     others = space if among is None else space.take(among)
     count = min(count, len(others) - 1)
     own = np.arange(len(space))

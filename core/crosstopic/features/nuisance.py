@@ -21,13 +21,14 @@ OVERLAP_SAMPLE = 600  # texts; all their pairs are compared
 
 
 def without_languages(vectors: Floats, languages: Sequence[str]) -> Floats:
+    """Return the vectors, changed in place, without the effect of each language that is a nuisance."""
     codes = np.array(languages)
     traits = codes[:, None] == np.unique(codes)
     return _regressed_out(vectors, traits[:, _are_nuisances(vectors, traits)])
 
 
 def without_common_words(vectors: Floats, terms: Terms) -> tuple[Floats, Terms]:
-    """The vectors and the terms, without the common words that are no subject."""
+    """Return the vectors and the terms, without the common words that are no subject."""
     frequencies = terms.frequencies
     commonest = np.argsort(-frequencies, kind="stable")[:MOST_COMMON_WORDS]
     columns = commonest[frequencies[commonest] >= COMMON_WORD_SHARE * len(vectors)]
@@ -37,14 +38,14 @@ def without_common_words(vectors: Floats, terms: Terms) -> tuple[Floats, Terms]:
 
 
 def _are_nuisances(vectors: Floats, traits: Mask) -> Mask:
-    """For each column of `traits` (texts, traits): whether its texts have the same subjects as the others."""
+    """Return for each column of `traits` (texts, traits) whether its texts have the same subjects as the rest."""
     sample = even_sample(np.arange(len(vectors)), OVERLAP_SAMPLE)
     products = vectors[sample] @ vectors[sample].T
     return np.array([_overlap(products, has_trait) > SAME_SUBJECTS for has_trait in traits[sample].T], bool)
 
 
 def _regressed_out(vectors: Floats, traits: Mask) -> Floats:
-    """The residuals of a least-squares regression of the centred vectors on the traits. It works in place."""
+    """Return the residuals of a least-squares regression of the centred vectors on the traits, in place."""
     if traits.shape[1]:
         design = traits - traits.mean(axis=0)
         # The columns of all languages sum to zero, so the pseudo-inverse has to drop one direction.
@@ -56,7 +57,7 @@ def _regressed_out(vectors: Floats, traits: Mask) -> Floats:
 
 
 def _overlap(products: Floats, has_trait: Mask) -> float:
-    """The RV coefficient of the texts with and without a trait: the cosine of their covariance matrices.
+    """Return the RV coefficient of the texts with and without a trait: the cosine of their covariance matrices.
 
     It is 1 if the two sides vary in the same directions, and 0 if in none. `products` are the texts' dot products.
     """

@@ -28,11 +28,12 @@ class Phrases:
 
     @property
     def plain(self) -> int:
+        """Return the number of phrase numbers that are not negated."""
         return len(self.whole) // 2
 
 
 def find_phrases(words: Words, copies: Ints) -> Phrases:
-    """Every word, every run of words that occurs twice, and every run set off by punctuation or stop words.
+    """Return every word, every run of words that occurs twice, and every run set off by punctuation or stop words.
 
     `copies` is the number of rows that each passage stands for.
     """
@@ -89,7 +90,7 @@ def _occurrences(words: Words, is_copied: NDArray[np.bool_]) -> Phrases:
 
 
 def _with_negations(phrases: Phrases) -> Phrases:
-    """Stretch each occurrence to a negation that reverses its first or last word from outside it."""
+    """Return the phrases, each extended to include a negation of its first or last word."""
     first, last = phrases.first, phrases.first + phrases.length - 1
     before, after = phrases.words.negation[first], phrases.words.negation[last]
     start, end = np.where((before >= 0) & (before < first), before, first), np.maximum(after, last)
@@ -104,7 +105,7 @@ def _with_negations(phrases: Phrases) -> Phrases:
 
 
 def _runs(content: NDArray[np.bool_], continues: NDArray[np.bool_]) -> tuple[Ints, Ints]:
-    """The start and length of each unbroken run of two or three content words."""
+    """Return the start and length of each unbroken run of two or three content words."""
     linked = content & continues & np.append(content[1:], False)
     edges = np.flatnonzero(np.diff(linked, prepend=False))
     starts, lengths = edges[::2], edges[1::2] - edges[::2] + 1

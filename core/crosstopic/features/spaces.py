@@ -16,11 +16,12 @@ SHARE_OF_MEAN_KEPT = 0.5
 
 
 def word_space(terms: Terms) -> Space:
+    """Return a space that compares texts by their weighted words only."""
     return Space.of_words(weighted_words(terms))
 
 
 def meaning_space(encoded: Meaning, terms: Terms, languages: Sequence[str]) -> Space:
-    """The centred embeddings, without the effects of languages and common words, beside the texts' words."""
+    """Return a space of words and centred embeddings, without the effects of languages and common words."""
     vectors = encoded.vectors.astype(np.float32)
     mean = vectors.mean(axis=0, dtype=np.float64)
     vectors -= mean
@@ -31,9 +32,10 @@ def meaning_space(encoded: Meaning, terms: Terms, languages: Sequence[str]) -> S
 
 
 def _part_of_mean_to_keep(mean: Floats, background: Floats | None, texts: int) -> Floats:
-    """A share of what these texts have in common beyond any texts. The mean of a few is unsure, so more is kept.
+    """Return a share of the texts' mean minus the background's mean, to add back after centring.
 
-    With the user's own vectors there is no `background`, and so no way to tell the two parts of the mean apart.
+    The mean of a few texts is unreliable, so more is kept. With the user's own vectors there is no `background`,
+    so the whole mean is used.
     """
     subject = mean if background is None else mean - background.mean(axis=0, dtype=np.float64)
     least = 0 if background is None else SHARE_OF_MEAN_KEPT

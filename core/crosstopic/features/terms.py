@@ -18,13 +18,15 @@ class Terms:
     name: Callable[[int], str]  # a column's word, in its commonest spelling
 
     def take(self, rows: Ints) -> "Terms":
+        """Return the term matrix of these rows."""
         return Terms(self.counts[rows], self.name)
 
     def emptied(self, rows: NDArray[np.bool_]) -> "Terms":
+        """Return a copy with these rows set to zero."""
         return self._less(rows[row_of_entries(self.counts)])
 
     def without(self, columns: Ints) -> "Terms":
-        """With these columns empty."""
+        """Return a copy with these columns set to zero."""
         return self._less(np.isin(self.counts.indices, columns))
 
     def _less(self, entries: NDArray[np.bool_]) -> "Terms":
@@ -35,22 +37,22 @@ class Terms:
 
     @property
     def frequencies(self) -> Ints:
-        """The number of texts that hold each term."""
+        """Return the number of texts that hold each term."""
         return np.bincount(self.counts.indices, minlength=self.counts.shape[1])
 
     def shared_by(self, texts: int) -> "Terms":
-        """Only the terms that at least so many texts hold."""
+        """Return only the terms that occur in at least so many texts."""
         kept = np.flatnonzero(self.frequencies >= texts)
         return Terms(self.counts[:, kept], lambda column: self.name(int(kept[column])))
 
     def tf_idf(self) -> sparse.csr_array:
-        """Counts times -log2(df / n), in rows of unit length, as CLUTO and both papers weight terms."""
+        """Return counts times -log2(df / n), in rows of unit length, as CLUTO and both papers weight terms."""
         idf = np.log2(self.counts.shape[0] / self.frequencies.clip(1))
         return unit_rows(self.counts, self.counts.data * idf[self.counts.indices])
 
 
 def count_terms(words: Words, ignored: frozenset[str] = frozenset()) -> Terms:
-    """Count the stems of each passage, without stop words, numbers and the `ignored` stems."""
+    """Return each passage's counts of stems, without stop words, numbers and the `ignored` stems."""
     allowed = np.fromiter((stem not in ignored for stem in words.stems), bool)
     used = np.flatnonzero((words.kind == Kind.WORD) & allowed[words.stem])
     entries = np.ones(len(used), np.float32), (words.passage[used], words.stem[used])
@@ -59,6 +61,7 @@ def count_terms(words: Words, ignored: frozenset[str] = frozenset()) -> Terms:
 
 
 def terms_from_counts(rows: Sequence[Mapping[str, float]]) -> Terms:
+    """Return the term matrix of rows that are given as {term: count}."""
     names = sorted({term for row in rows for term in row})
     column = {term: index for index, term in enumerate(names)}
     matrix = (
@@ -70,12 +73,12 @@ def terms_from_counts(rows: Sequence[Mapping[str, float]]) -> Terms:
 
 
 def smooth_idf(frequencies: Ints, texts: int) -> NDArray[np.floating]:
-    """1 + ln((1 + n) / (1 + df)), so that a term which every text has still counts."""
+    """Return 1 + ln((1 + n) / (1 + df)), so that a term which every text has still counts."""
     return 1 + np.log((1 + texts) / (1 + frequencies))
 
 
 def unit_rows(pattern: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    """The matrix with `pattern`'s cells and these values, each row scaled to length 1 unless it is empty."""
+    """Return a matrix with `pattern`'s cells and these values, each non-empty row scaled to length 1."""
     rows = row_of_entries(pattern)
     lengths = np.sqrt(np.bincount(rows, values**2, pattern.shape[0])).clip(1e-12)
     scaled = (values / lengths[rows]).astype(np.float32)
@@ -83,4 +86,5 @@ def unit_rows(pattern: sparse.csr_array, values: np.ndarray) -> sparse.csr_array
 
 
 def row_of_entries(matrix: sparse.csr_array) -> Ints:
+    """Return the row index of each stored entry."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))

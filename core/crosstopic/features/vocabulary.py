@@ -18,19 +18,22 @@ class Vocabulary:
 
     @cached_property
     def words(self) -> Words:
+        """Return the words of the corpus's texts and translations."""
         return split_words(self.corpus.versions.passages, self.corpus.versions.languages)
 
     @cached_property
     def phrases(self) -> Phrases:
+        """Return the phrases that could name a cluster."""
         return find_phrases(self.words, self.corpus.copies[self.corpus.versions.text])
 
     @cached_property
     def query_stems(self) -> frozenset[str]:
+        """Return the stems of the query and its translations."""
         return self.stems(self.corpus.queries)
 
     @cached_property
     def terms(self) -> Terms:
-        """Each text's terms in the pivot language. The query's words, which every text has, are left out."""
+        """Return each text's terms in the pivot language, without the query's words, which all texts have."""
         corpus = self.corpus
         if all(document.counts for document in corpus.documents):
             return terms_from_counts([document.counts or {} for document in corpus.documents])
@@ -38,7 +41,7 @@ class Vocabulary:
         return terms if self.words.passages == len(corpus) else terms.take(corpus.versions.in_pivot)
 
     def terms_in(self, language: str) -> Terms:
-        """A text that cannot be had in the language has no terms."""
+        """Return the term matrix in this language. A text that is not available in it has no terms."""
         if language == self.corpus.pivot:
             return self.terms
         passages = [
@@ -48,7 +51,7 @@ class Vocabulary:
         return count_terms(split_words(passages, [language] * len(passages)), self.query_stems)
 
     def stems(self, texts: Iterable[str], languages: Sequence[str] = ()) -> frozenset[str]:
-        """The stems of these words in any of the languages, which are the corpus's by default."""
+        """Return the stems of these words in any of the languages, which are the corpus's by default."""
         if not (text := " ".join(texts)):
             return frozenset()
         languages, affixed = languages or sorted(set(self.corpus.versions.languages)), self.words.affixed

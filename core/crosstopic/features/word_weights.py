@@ -10,7 +10,7 @@ IDF_POWER = 0.25  # with full idf, neighbours are chosen by rare words that two 
 
 
 def weighted_words(terms: Terms, weight: float = 1.0) -> sparse.csr_array:
-    """Sublinear tf-idf, scaled so that the product of two rows is their cosine times `weight`.
+    """Return sublinear tf-idf, scaled so that the product of two rows is their cosine times `weight`.
 
     A word that only one text has counts towards that text's length, and is then dropped.
     """

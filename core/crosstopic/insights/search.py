@@ -1,4 +1,4 @@
-"""Finding rows: by the letters in them, or by what they mean."""
+"""Finding rows by substring or by meaning."""
 
 from collections.abc import Iterable
 
@@ -10,24 +10,24 @@ from crosstopic.result import Result
 
 
 def filter_rows(result: Result, rows: Iterable[int], words: str) -> list[int]:
-    """The rows whose text, translations or address hold every one of the words, in any case."""
+    """Return the rows whose text, translations or address hold every one of the words, in any case."""
     if not (wanted := words.casefold().split()):
         return list(rows)
 
-    def holds(row: int) -> bool:
+    def matches(row: int) -> bool:
         document = result.documents[row]
         text = " ".join(
             [document.text, document.url, *(p.text for p in document.translations.values())]
         ).casefold()
         return all(word in text for word in wanted)
 
-    return list(filter(holds, rows))
+    return list(filter(matches, rows))
 
 
 def search_by_meaning(
     result: Result, text: str, most: int = 20, progress: Progress | None = None
 ) -> list[tuple[int, float]]:
-    """(row, cosine) for the distinct texts nearest in meaning to `text`, which may be in any language."""
+    """Return (row, cosine) for the distinct texts nearest in meaning to `text`, which may be in any language."""
     from crosstopic.models.encoding import embed
 
     if not text.strip():

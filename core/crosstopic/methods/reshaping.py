@@ -8,21 +8,22 @@ from crosstopic.features.space import Space, membership
 
 
 def renumbered(assignments: Ints, smallest: int = 1) -> Ints:
-    """Number the clusters 0, 1, ... without gaps, and dissolve those with fewer than `smallest` members."""
+    """Return the assignments numbered 0, 1, ... without gaps. Clusters smaller than `smallest` become -1."""
     kept = np.bincount(assignments + 1, minlength=1) >= smallest
     kept[0] = False
     return np.where(kept, np.cumsum(kept) - 1, -1)[assignments + 1]
 
 
 def each_alone(chosen: NDArray[np.bool_], assignments: Ints) -> Ints:
-    """Give each chosen text a new cluster of its own."""
+    """Return the assignments with each chosen text in a new cluster of its own."""
     return np.where(chosen, assignments.max() + np.cumsum(chosen), assignments)
 
 
 def average_linkage(totals: Floats, sizes: Ints, floor: float = -np.inf, fewest: int = 1) -> Ints:
-    """Merge groups while their mean similarity is above `floor` and more than `fewest` are left.
+    """Return each group's new number after merging groups by average linkage.
 
-    `totals[a, b]` sums the similarities between the members of a and b. Returns each group's new number.
+    Merging goes on while the mean similarity is above `floor` and more than `fewest` groups are left. `totals[a,
+    b]` sums the similarities between the members of a and b.
     """
     merged: Ints = np.arange(len(sizes))
     while len(sizes) > fewest:
@@ -35,23 +36,23 @@ def average_linkage(totals: Floats, sizes: Ints, floor: float = -np.inf, fewest:
 
 
 def mutual_pairs(scores: Floats, floor: float, spare: int) -> Ints:
-    """New numbers for groups, of which pairs that score best with each other, and above `floor`, now share one.
+    """Return new group numbers, in which mutual nearest neighbours that score above `floor` are merged.
 
-    Such pairs would be merged sooner or later, so many can go at once. But if only `spare` merges are left to
-    make, only the `spare` groups with the best scores are sure of their turn.
+    Such pairs would be merged sooner or later, so many can be merged at once. At most `spare` merges are left to
+    make, so only the `spare` groups with the best scores are considered.
     """
     scores = np.maximum(scores, scores.T)  # rounding must not keep a pair from choosing each other
     np.fill_diagonal(scores, -np.inf)
     groups, partner = np.arange(len(scores)), scores.argmax(axis=1)
     best = scores[groups, partner]
-    keenest = np.argsort(-best, kind="stable")[:spare]
-    first = keenest[((partner[partner] == groups) & (groups < partner) & (best > floor))[keenest]]
+    best_groups = np.argsort(-best, kind="stable")[:spare]
+    first = best_groups[((partner[partner] == groups) & (groups < partner) & (best > floor))[best_groups]]
     groups[partner[first]] = first
     return renumbered(groups)
 
 
 def exactly(k: int, assignments: Ints, space: Space) -> Ints:
-    """Merge the nearest clusters, or split the largest, until there are k."""
+    """Return assignments with exactly k clusters, made by merging the nearest or splitting the largest."""
     assignments = renumbered(assignments)
     if (assignments >= 0).sum() < k:
         assignments = np.maximum(assignments, 0)
@@ -67,14 +68,14 @@ def exactly(k: int, assignments: Ints, space: Space) -> Ints:
 
 
 def place_everything(assignments: Ints, space: Space) -> Ints:
-    """Give each text in Other to its nearest cluster."""
+    """Return the assignments with each text of Other moved to its nearest cluster."""
     if assignments.min() >= 0 or assignments.max() < 0:
         return np.maximum(assignments, 0)
     return np.where(assignments < 0, space.nearest(assignments)[0], assignments)
 
 
 def _halves(space: Space) -> Ints:
-    """Two-means, started from the two sides of the direction in which the texts differ most."""
+    """Return 0 or 1 for each text, by 2-means started from a split along the first principal component."""
     side = np.cos(np.arange(len(space)), dtype=np.float32)
     for _ in range(12):
         side -= side.mean()

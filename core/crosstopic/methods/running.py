@@ -23,7 +23,7 @@ from crosstopic.settings.clustering import Settings
 def run_method(
     method: Method, features: Features, settings: Settings, survey: Callable[[], Any], progress: Progress
 ) -> tuple[Partition, Ints]:
-    """What the method gave, and the assignments that stand: with k, in exactly k clusters."""
+    """Return the method's partition and the final assignments, which have exactly k clusters if k is set."""
     texts = len(features.space)
     k = settings.k or (0 if method.finds_k else min(PAPERS_K, texts))
     if texts == 1 or k == 1:
@@ -37,7 +37,7 @@ def run_method(
         partition = run_validated(method, features, Task(k, settings.seed, progress, survey()), settings.options)
     assignments = partition.assignments
     if (lost := (assignments < 0) & is_often_repeated(features.corpus.copies)).any():
-        assignments = each_alone(lost, assignments)  # copies count
+        assignments = each_alone(lost, assignments)  # a text with many copies is a topic by itself
         partition = replace(partition, topics_are_clusters=False)
     if method.needs != "meaning":
         assignments = np.where(features.corpus.waiting, OTHER, assignments)
@@ -45,7 +45,7 @@ def run_method(
 
 
 def check_size(corpus: Corpus, method: Method, k: int | None) -> None:
-    """Refuse at once what could not be done."""
+    """Raise an error before the slow work if the method cannot handle this corpus or this k."""
     texts = len(corpus)
     if method.needs == "meaning" and corpus.documents[0].counts is not None:
         raise CrosstopicError(

@@ -9,22 +9,22 @@ from numpy.typing import NDArray
 from crosstopic.data.arrays import Ints
 from crosstopic.methods.reshaping import renumbered
 
-SIZE_DIVISOR = 8  # the least size is the root of the rows over this: 5 rows of 1,600, and 18 of 20,000
+SIZE_DIVISOR = 8  # the minimum size is the square root of the rows over this: 5 rows of 1,600, 18 of 20,000
 
 
 def usual_least_size(rows: float, k: int = 0) -> int:
-    """The least number of rows in a topic. It is lower if `k` asks for very many clusters."""
+    """Return the least number of rows in a topic. It is lower if `k` asks for very many clusters."""
     least = max(2, round(rows**0.5 / SIZE_DIVISOR))
     return min(least, ceil(rows / k / SIZE_DIVISOR)) if k else least
 
 
 def is_often_repeated(copies: NDArray[Any]) -> NDArray[np.bool_]:
-    """By text: it has enough copies to be a topic by itself."""
+    """Return for each text whether it has enough copies to be a topic by itself."""
     return copies > usual_least_size(copies.sum())
 
 
 def without_small_clusters(assignments: Ints, copies: Ints, least: int) -> Ints:
-    """Dissolve the clusters of fewer than `least` rows, and those of one text that is not often repeated."""
+    """Return the assignments without clusters of fewer than `least` rows, or of one rarely repeated text."""
     rows, texts = (
         np.bincount(assignments + 1, copies)[assignments + 1],
         np.bincount(assignments + 1)[assignments + 1],

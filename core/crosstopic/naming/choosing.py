@@ -9,8 +9,8 @@ from crosstopic.naming.mixtures import mixed_labels
 from crosstopic.naming.theme_index import ThemeIndex
 from crosstopic.settings.labels import OTHER_LABEL
 
-_ALTERNATIVES = 4
-_SURE_KIND = 0.5  # the least merit of a kind of praise or complaint that stands in for all of it
+_MAX_ALTERNATIVES = 4
+_MIN_SUBTHEME_MERIT = 0.5  # for a specific praise or complaint to replace the general one
 
 # The labels in lower case, and the stems of the phrases, that are already in use.
 Taken = set[object]
@@ -26,7 +26,7 @@ class Name:
 def choose_names(
     candidates: Mapping[int, list[Candidate]], index: ThemeIndex | None, reader: str, taken: Iterable[str]
 ) -> dict[int, Name]:
-    """Each topic's name. A name that several topics want goes to the one that would lose most without it."""
+    """Return each topic's name. A name that several want goes to the topic that would lose most without it."""
     used: Taken = {label.casefold() for label in (OTHER_LABEL, *taken)}
     choices = {topic: list(_choices(some, index)) for topic, some in candidates.items()}
     names = {}
@@ -36,7 +36,7 @@ def choose_names(
             names[topic] = Name(chosen.label, chosen.source, chosen.fit)
             used |= {chosen.stems} if chosen.stems else set()
         elif choices[topic]:
-            names[topic] = _second_of_its_name(candidates[topic], used)
+            names[topic] = _disambiguated_name(candidates[topic], used)
         else:
             label = _first_free(mixed_labels(candidates[topic], index, reader), used)
             names[topic] = Name(label, "mixed", None)
@@ -45,7 +45,10 @@ def choose_names(
 
 
 def runners_up(candidates: list[Candidate], taken: Iterable[str], name: str) -> list[str]:
-    """The alternatives: other names that pass the check, or else the closest. None is part of a better one."""
+    """Return the alternatives to a name: others that pass the check, or else the closest.
+
+    A proper name that is part of a better name is left out.
+    """
     used, found = {label.casefold() for label in (OTHER_LABEL, *taken)}, [name]
     for candidate in [c for c in candidates if c.is_true] or [c for c in candidates if c.fit > 0]:
         label = candidate.label.casefold()
@@ -53,19 +56,19 @@ def runners_up(candidates: list[Candidate], taken: Iterable[str], name: str) -> 
         if label not in used and not is_piece:
             used.add(label)
             found.append(candidate.label)
-    return found[1 : _ALTERNATIVES + 1]
+    return found[1 : _MAX_ALTERNATIVES + 1]
 
 
 def _choices(candidates: list[Candidate], index: ThemeIndex | None) -> Iterator[Candidate]:
-    """The best name, and then those that would tell this topic from another one that has the best name."""
+    """Yield the best true name, and then those that could replace it if another topic has taken it."""
     if not (true := [candidate for candidate in candidates if candidate.is_true]):
         return
     yield (best := true[0])
-    yield from (other for other in true[1:] if _may_stand_in(other, best, index))
+    yield from (other for other in true[1:] if _may_replace(other, best, index))
 
 
-def _may_stand_in(other: Candidate, best: Candidate, index: ThemeIndex | None) -> bool:
-    """Whether `other` tells the topics apart. A broader theme does not, and nor does a synonym of praise."""
+def _may_replace(other: Candidate, best: Candidate, index: ThemeIndex | None) -> bool:
+    """Return whether `other` tells the topics apart. A broader theme or a synonym of praise does not."""
     if other.is_readable < best.is_readable or other.restates_opinion:
         return False
     if not index or other.theme is None or best.theme is None:
@@ -73,17 +76,18 @@ def _may_stand_in(other: Candidate, best: Candidate, index: ThemeIndex | None) -
     if best.is_own:  # a built-in theme would only say the same in other words
         return other.is_own
     if index.themes[best.theme].stance:
-        return other.theme in index.families[best.theme] and other.merit >= _SURE_KIND
+        return other.theme in index.families[best.theme] and other.merit >= _MIN_SUBTHEME_MERIT
     return other.theme not in index.ancestors[best.theme]
 
 
 def _lead(choices: list[Candidate]) -> float:
+    """Return how much the first choice is preferred to the second."""
     first, second, *_ = [*(choice.preference for choice in choices), 0, 0]
     return first - second
 
 
-def _second_of_its_name(candidates: list[Candidate], used: Taken) -> Name:
-    """The name that another topic already has, with an example of what this one holds."""
+def _disambiguated_name(candidates: list[Candidate], used: Taken) -> Name:
+    """Return the best name, which another topic has too, made unique by an example phrase or a number."""
     best, *others = candidates
     examples = [
         c.label for c in others if c.source == "phrase" and c.label.casefold() not in best.label.casefold()

@@ -20,12 +20,13 @@ from crosstopic.progress import Progress, silent
 from crosstopic.settings.clustering import Settings
 from crosstopic.threads import one_blas_thread
 
-_KEYWORDS_SHOWN, _IN_OTHER_LANGUAGES = 6, 3
+_KEYWORDS_SHOWN = 6
+_KEYWORDS_PER_OTHER_LANGUAGE = 3
 
 
 @dataclass(frozen=True)
 class Surroundings:
-    """The names that already stand when some clusters of one level are named."""
+    """The names that already exist when some clusters of one level are named."""
 
     taken: Collection[str] = ()  # labels in use anywhere
     above: Collection[str] = ()  # those of the topics that these are sub-topics of
@@ -33,7 +34,7 @@ class Surroundings:
 
 
 def largest_first(assignments: Ints, corpus: Corpus) -> Ints:
-    """The assignments, renumbered by the clusters' numbers of rows. Ties go by the order of the texts."""
+    """Return the assignments, renumbered by the clusters' numbers of rows. Ties go by the order of the texts."""
     of_rows = corpus.by_row(assignments, -1)
     if corpus.sources:  # the points of one text count once
         of_rows = np.unique([of_rows, corpus.sources], axis=1)[0]
@@ -53,7 +54,7 @@ def describe(
     around: Surroundings | None = None,
     progress: Progress = silent,
 ) -> list[Cluster]:
-    """A cluster for each number in `assignments`, with its rows, its keywords and a name that no other has."""
+    """Return a cluster for each number in `assignments`, with its rows, its keywords and a unique name."""
     if assignments.max() < 0:
         return []
     corpus, around = features.corpus, around or Surroundings()
@@ -90,7 +91,7 @@ def describe(
 
 
 def _kept(old: Cluster, number: int, rows: list[int], candidates: list[Candidate], check: Check | None) -> Name:
-    """The cluster's old name. Its fit is worked out again if its rows have changed."""
+    """Return the cluster's old name. Its fit is worked out again if its rows have changed."""
     fit = old.fit
     if fit is not None and set(rows) != set(old.members):
         fits = [found.fit for found in candidates if found.label == old.label]
@@ -99,7 +100,7 @@ def _kept(old: Cluster, number: int, rows: list[int], candidates: list[Candidate
 
 
 def _typicality(assignments: Ints, features: Features) -> Floats:
-    """Each text's similarity to the centre of its cluster's rows, copies included."""
+    """Return each text's similarity to the centre of its cluster's rows, copies included."""
     copies = features.corpus.copies
     if copies.max() == 1:
         return features.space.typicality(assignments.clip(-1))
@@ -115,10 +116,12 @@ def _members(assignments: Ints, typicality: Floats, corpus: Corpus) -> list[list
 
 
 def _shown(keywords: Mapping[str, Weighted]) -> list[str]:
-    """The keywords to show: several in the first language, then a few in each other one."""
+    """Return the keywords to show: several in the first language, then a few in each other one."""
     lists = enumerate(keywords.values())
     return list(
         dict.fromkeys(
-            word for n, words in lists for word, _ in words[: _IN_OTHER_LANGUAGES if n else _KEYWORDS_SHOWN]
+            word
+            for n, words in lists
+            for word, _ in words[: _KEYWORDS_PER_OTHER_LANGUAGE if n else _KEYWORDS_SHOWN]
         )
     )

@@ -1,4 +1,4 @@
-"""Naming a fresh partition. The user's categories keep their own names, and no text changes its cluster."""
+"""Naming a new partition. The user's categories keep their own names, and no text changes its cluster."""
 
 import numpy as np
 
@@ -10,13 +10,13 @@ from crosstopic.progress import Progress
 from crosstopic.settings.categories import name_of
 from crosstopic.settings.clustering import Settings
 
-_MOST_NAMED = 10  # categories in a notice
+_MAX_CATEGORIES_IN_NOTICE = 10  # categories in a notice
 
 
 def name_topics(
     assignments: Ints, features: Features, settings: Settings, progress: Progress
 ) -> tuple[Ints, list[Cluster]]:
-    """The assignments, renumbered so that the largest cluster is 0, and the named clusters.
+    """Return the assignments, renumbered so that the largest cluster is 0, and the named clusters.
 
     If there are categories, the first numbers in `assignments` stand for those.
     """
@@ -30,12 +30,15 @@ def name_topics(
 
 
 def category_notices(clusters: list[Cluster], settings: Settings) -> list[str]:
+    """Return notices about categories that no text fits, and about a single name that looks like a list."""
     names, labels = list(map(name_of, settings.categories)), {cluster.label for cluster in clusters}
     notices = []
     if empty := [f"“{name}”" for name in names if name not in labels]:
-        more = f" and {len(empty) - _MOST_NAMED} more" if len(empty) > _MOST_NAMED else ""
+        more = (
+            f" and {len(empty) - _MAX_CATEGORIES_IN_NOTICE} more" if len(empty) > _MAX_CATEGORIES_IN_NOTICE else ""
+        )
         notices.append(
-            f"No text fits {', '.join(empty[:_MOST_NAMED])}{more}. "
+            f"No text fits {', '.join(empty[:_MAX_CATEGORIES_IN_NOTICE])}{more}. "
             "If some should, add a description or examples to the `categories`."
         )
     if len(names) == 1 and "," in names[0]:

@@ -24,12 +24,13 @@ _DIGITS = re.compile(r"\d+")
 
 @lru_cache(maxsize=1 << 12)
 def boilerplate_probability(text: str) -> float:
+    """Return the probability that the text is boilerplate, judged by its wording."""
     features = features_of(text)
     return 1 / (1 + exp(-float(_weights()[features].sum()) / max(len(features), 1) ** 0.5))
 
 
 def features_of(text: str) -> list[int]:
-    """The hashes of its words, its pairs of words, and the runs of four letters in its words."""
+    """Return the hashes of its words, its pairs of words, and the runs of four letters in its words."""
     words = _TOKEN.findall(_DIGITS.sub("0", simplified(text[:_MOST_CHARACTERS]).casefold().rstrip(" .。")))
     pairs = map(" ".join, zip(["^", *words], [*words, "$"], strict=True))
     runs = (f"<{word}>"[start : start + 4] for word in words for start in range(len(word) - 1))

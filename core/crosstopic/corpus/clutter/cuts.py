@@ -22,7 +22,7 @@ _MOST_TEXTS = 4000  # an even sample of so many shows all clutter that is common
 
 
 def find_clutter(passages: Iterable[Passage]) -> dict[Passage, list[Cut]]:
-    """The cuts of those passages that have any. Copies count once, and the order does not matter."""
+    """Return the cuts of those passages that have any. Copies count once, and the order does not matter."""
     passages = sorted(set(passages) - {Passage("", "")})
     texts = [passage.text[:MOST_CHARACTERS] for passage in passages]
     marked = marked_cuts(texts)
@@ -51,19 +51,22 @@ def _recurring_cuts(text: str, pieces: list[Piece], recurring: Recurring, boiler
 
 
 def _end_in_site_names(texts: list[str], split: list[list[Piece]], removed: set[str]) -> bool:
-    """Whether most titles have an ending, and that is often boilerplate. Then the rare endings are sites too."""
+    """Return whether most titles have an ending that is often boilerplate.
+
+    If so, the rare endings are site names too.
+    """
     endings = [ending.key for ending in map(_title_ending, texts, split) if ending] if removed else []
     return 4 * len(endings) > 3 * len(texts) and 4 * sum(key in removed for key in endings) > len(endings)
 
 
 def _title_ending(text: str, pieces: list[Piece]) -> Piece | None:
-    """The first line's last piece, if a dash or a bar stands before it."""
+    """Return the first line's last piece, if a dash or a bar stands before it."""
     last = sum(piece.line == 0 for piece in pieces) - 1
     return pieces[last] if last > 0 and follows_separator(text, pieces, last) else None
 
 
 def _signature(text: str, cuts: list[Cut]) -> Iterator[Cut]:
-    """The lines of names and numbers under "--" or a removed "Kind regards,", if the message stands above."""
+    """Yield cuts for the lines of names and numbers under "--" or a removed "Kind regards," after a message."""
     closings = {cut.start for cut in cuts if cut.is_removed and cut.names[0].endswith(",")}
     if not closings and "\n--" not in text:
         return

@@ -51,6 +51,7 @@ class _Passage:
 
 
 def find_boilerplate(texts: Sequence[str], split: Sequence[list[Piece]], recurring: Recurring) -> set[Keys]:
+    """Return the keys of the recurring passages whose position and wording show that they are boilerplate."""
     runs = [list(recurring.runs_in(pieces)) for pieces in split]
     in_place: dict[Place, dict[Keys, _Passage]] = defaultdict(dict)
     for keys, passage in _passages(texts, split, runs).items():
@@ -64,7 +65,7 @@ def find_boilerplate(texts: Sequence[str], split: Sequence[list[Piece]], recurri
         return Counter(word for rest in rests for word in _words(rest))
 
     def is_subject(passage: _Passage) -> bool:
-        """As "Drupal" is, where other texts speak of Drupal."""
+        """Return whether the passage's words are also common in the rest of the texts, as a subject's are."""
         elsewhere = min(map(own_words().__getitem__, _words(passage.spelling)), default=0)
         return OWN_WORD * elsewhere > passage.texts
 
@@ -77,7 +78,7 @@ def find_boilerplate(texts: Sequence[str], split: Sequence[list[Piece]], recurri
 
 
 def _likely(place: Place, passages: dict[Keys, _Passage]) -> Iterator[tuple[Keys, _Passage]]:
-    """Those passages of a place whose wording is enough like boilerplate."""
+    """Yield the passages in this place whose wording is enough like boilerplate."""
     probabilities = [boilerplate_probability(passage.spelling) for passage in passages.values()]
     mean = fmean(probabilities, [passage.texts for passage in passages.values()])
     for (keys, passage), probability in zip(passages.items(), probabilities, strict=True):
@@ -125,7 +126,7 @@ def _place(text: str, pieces: list[Piece], run: Run) -> Place:
 
 
 def _footer(text: str, pieces: list[Piece], runs: list[Run]) -> int | None:
-    """The group of the passage that ends the text, if that is set off."""
+    """Return the group of the passage that ends the text, if that is set off."""
     is_footer = runs and runs[-1].last + 1 == len(pieces) and _place(text, pieces, runs[-1]) != Place.PROSE
     return runs[-1].group if is_footer else None
 

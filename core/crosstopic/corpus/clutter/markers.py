@@ -36,6 +36,7 @@ _VERSION = re.compile(r"(?:[^:]{1,30}:[^:]*?(?<![\d.])|\s*)v?\d+\.\d+\.(?!20\d\d
 
 
 def marked_cuts(texts: Sequence[str]) -> list[list[Cut]]:
+    """Return for each text the cuts of its links, addresses, handles, quoted replies and system details."""
     replies = sum(text.startswith("@") for text in texts)
     return [_marked_cuts(text, replies >= max(FEWEST_TEXTS, _MANY_REPLIES * len(texts))) for text in texts]
 
@@ -56,12 +57,12 @@ def _marked_cuts(text: str, has_replies: bool) -> list[Cut]:
 
 
 def cut_of(text: str, start: int, end: int, kind: str) -> Cut:
-    """A cut that is listed both under its kind and in its own words."""
+    """Return a cut that is listed both under its kind and in its own words."""
     return Cut(start, end, (kind, spelling_of(text[start:end])))
 
 
 def _quoted_reply(text: str, lines: list[tuple[int, str]]) -> Iterator[Cut]:
-    """The lines under "On 3 May, Ada wrote:", if the reply above them is a text of its own.
+    """Yield a cut for the lines under "On 3 May, Ada wrote:", if the reply above is a text of its own.
 
     Other quotations stay: a forwarded mail or a pasted error is the message itself.
     """
@@ -75,7 +76,7 @@ def _quoted_reply(text: str, lines: list[tuple[int, str]]) -> Iterator[Cut]:
 
 
 def _system_details(text: str, lines: list[tuple[int, str]]) -> Iterator[Cut]:
-    """Below the first line: stack frames, and lines that hold only names and a version."""
+    """Yield cuts for stack frames and for lines of only names and a version, below the first line."""
     for may_be_detail, run in groupby(
         lines[1:], lambda line: bool(_is_detail(line[1]) or _BARE_FRAME.match(line[1]))
     ):

@@ -33,7 +33,7 @@ class Piece(NamedTuple):
 
 
 def lines_of(text: str) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, with the index of its first character."""
+    """Yield (index of the first character, line) for each line that is not blank."""
     start = 0
     for line in text.split("\n"):
         if line and not line.isspace():
@@ -42,7 +42,7 @@ def lines_of(text: str) -> Iterator[tuple[int, str]]:
 
 
 def pieces_of(text: str, affixes: Sequence[str] = ()) -> list[Piece]:
-    """The pieces that hold a word. Each of `affixes` is a piece too, although no punctuation sets it off."""
+    """Return the pieces that contain a word. Each of `affixes` is a piece too, even without punctuation."""
     pieces = []
     for number, (start, line) in enumerate(lines_of(text)):
         cuts = {0, len(line), *(end.start() if end.lastgroup else end.end() for end in _END.finditer(line))}
@@ -60,22 +60,23 @@ def pieces_of(text: str, affixes: Sequence[str] = ()) -> list[Piece]:
 
 
 def key_of(text: str) -> str:
+    """Return the text in lower case, without digits and outer punctuation, so that its copies compare equal."""
     return " ".join(text.translate(_DIGITS).strip(_AROUND).casefold().split())
 
 
 def spelling_of(text: str) -> str:
-    """The text on one line, as the user is shown it."""
+    """Return the text on one line, as the user is shown it."""
     return " ".join(text.split()).strip(f" {SEPARATORS}")
 
 
 def follows_separator(text: str, pieces: list[Piece], place: int) -> bool:
-    """Whether a dash or a bar stands between this piece and the one before it."""
+    """Return whether a dash or a bar stands between this piece and the one before it."""
     before = pieces[place - 1]
     return place > 0 and before.line == pieces[place].line and text[before.end - 1] in SEPARATORS
 
 
 def is_name(text: str) -> bool:
-    """Whether it is a few capitalised words or a domain, as a person, a role, a street or a site is written."""
+    """Return whether the text is a few capitalised words or a domain, like the name of a person or a site."""
     words = [word.rstrip(".") for word in _WORD.findall(text)]
     named = [word for word in words if word != word.lower() or "." in word]
     others = [
@@ -86,7 +87,7 @@ def is_name(text: str) -> bool:
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """The text with spaces in place of the spans, so that every other character keeps its index."""
+    """Return the text with spaces in place of the spans, so that every other character keeps its index."""
     parts, done = [], 0
     for start, end in sorted(spans):
         if end > done:

@@ -22,6 +22,7 @@ class Cleaner:
         self._find_ignored = phrase_finder(settings.ignore) if settings.ignore else None
 
     def cuts(self, passage: Passage) -> list[Cut]:
+        """Return the passage's cuts, with the user's `keep` and `ignore` settings applied."""
         cuts = self._found.get(passage, [])
         if self._kept or self._query:
             cuts = [cut._replace(is_removed=False) if any(map(self._keeps, cut.names)) else cut for cut in cuts]
@@ -31,19 +32,19 @@ class Cleaner:
         return cuts
 
     def _keeps(self, name: str) -> bool:
-        """A short name with the query in it, such as "Jaguar Cars", is one of the query's meanings."""
+        """Return whether the user keeps this name, or it is short and holds the query, as "Jaguar Cars" may."""
         key = key_of(name)
         has_query = bool(self._query) and self._query in key and size(key) < _LONGEST_NAME_WITH_QUERY
         return has_query or key in self._kept
 
 
 def with_gaps(text: str, cuts: Iterable[Cut]) -> str:
-    """The text with spaces where something is removed."""
+    """Return the text with spaces where something is removed."""
     return blanked(text, (cut.span for cut in cuts if cut.is_removed))
 
 
 def leaving_words(text: str, cuts: list[Cut], spans: Iterable[tuple[int, int]]) -> list[Cut]:
-    """The cuts, without those in a span that they would empty. A text that is nothing but clutter stays whole."""
+    """Return the cuts, except those in a span that they would empty. A text of only clutter stays whole."""
     rest = with_gaps(text, cuts)
     emptied = [span for span in spans if not LETTER.search(rest, *span)]
     if not emptied:
@@ -53,6 +54,7 @@ def leaving_words(text: str, cuts: list[Cut], spans: Iterable[tuple[int, int]]) 
 
 
 def without_clutter(passage: Passage, cuts: Sequence[Cut]) -> Passage:
+    """Return the passage without its removed cuts, or unchanged if no letter would be left."""
     text = passage.text
     if (rest := with_gaps(text, cuts)) == text or not LETTER.search(rest):
         return passage
@@ -61,6 +63,6 @@ def without_clutter(passage: Passage, cuts: Sequence[Cut]) -> Passage:
 
 
 def tidied(text: str) -> str:
-    """Without the gaps, the empty lines and the dashes that led to something removed."""
+    """Return the text without extra spaces, empty lines, and separators at the ends of lines."""
     lines = (" ".join(line.split()).rstrip(f" {SEPARATORS}") for line in text.split("\n"))
     return "\n".join(filter(None, lines))
