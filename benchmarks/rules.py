@@ -88,14 +88,14 @@ class Case:
         self.source, self.rows, self.settings = source, rows, Settings(rows[0]["query"] or "", **settings)
         self.method = get_method(self.settings.method)
         self.features = crosstopic.collect(texts_of(rows)).features(self.settings)
-        self.survey = self.method.surveyed(self.features, 0, silent)
+        self.precomputed = self.method.run_precompute(self.features, 0, silent)
 
     def clusters(self, from_the_start):
-        features, survey = self.features, self.survey
+        features, precomputed = self.features, self.precomputed
         if from_the_start:
             features = make_features(features.vocabulary, self.method.needs, {}, silent)
-            survey = self.method.surveyed(features, 0, silent)
-        assignments = run_method(self.method, features, self.settings, lambda: survey, silent)[1]
+            precomputed = self.method.run_precompute(features, 0, silent)
+        assignments = run_method(self.method, features, self.settings, lambda: precomputed, silent)[1]
         return features.corpus.by_row(assignments, -1)
 
 

@@ -67,7 +67,7 @@ class TestEveryMethod:
         def run(global_seed):
             np.random.seed(global_seed)
             random.seed(global_seed)
-            task = Task(4, 7, survey=described.surveyed(features, 7, silent))
+            task = Task(4, 7, precomputed=described.run_precompute(features, 7, silent))
             return run_validated(described, features, task, {}).assignments.tolist()
 
         before, first = state(), run(1)

@@ -67,10 +67,10 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
     bench = bench.as_asked(settings, progress)
     progress("Preparing the texts", 0, 1)
     check_size(bench.corpus(settings), method, settings.k)
-    bench, language_notices = unified(bench, settings, translator, progress)
+    bench, language_notices = translate_as_needed(bench, settings, translator, progress)
     features = bench.features(settings, progress)
-    survey = partial(bench.survey, method, features, settings.seed, progress)
-    partition, assignments = run_method(method, features, settings, survey, progress)
+    precomputed = partial(bench.precomputed, method, features, settings.seed, progress)
+    partition, assignments = run_method(method, features, settings, precomputed, progress)
     if settings.categories:
         assignments = with_categories(assignments, features, bench.encoded(settings, progress), settings, progress)
         partition = replace(partition, topics_are_clusters=False)
@@ -144,7 +144,7 @@ def set_up(documents: Any, keywords: Mapping[str, Any], progress: Progress) -> t
     return bench.as_asked(settings, progress), settings
 
 
-def unified(
+def translate_as_needed(
     bench: Workbench, settings: Settings, translator: Translator | None, progress: Progress
 ) -> tuple[Workbench, list[str]]:
     """Return the workbench with the translations that the reader and the method need, and notices about them.

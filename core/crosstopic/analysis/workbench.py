@@ -21,13 +21,13 @@ from crosstopic.translation.collections import lacking, translate_collection
 
 
 class Workbench:
-    """A collection with a cache of its latest corpus, that corpus's features, and the methods' surveys."""
+    """A collection with a cache of its latest corpus, that corpus's features, and what methods precomputed."""
 
     def __init__(self, collection: Collection) -> None:
         self.collection = collection
         self._vocabularies: dict[object, Vocabulary] = {}
         self._features: dict[object, Features] = {}
-        self._surveys: dict[object, Any] = {}
+        self._precomputed: dict[object, Any] = {}
         self._translated: dict[object, Workbench] = {}
         self._regrouped: dict[object, Workbench] = {}
 
@@ -78,18 +78,18 @@ class Workbench:
         options = {name: settings.options.get(name) for name in ("encoder", "provider", "scheduler")}
         return self.features(replace(settings, method=Settings.method, options=options), progress)
 
-    def survey(self, method: Method, features: Features, seed: int, progress: Progress) -> Any:
-        """Return the method's survey: the part of its work that is cached and reused for any k."""
-        if (survey := self._surveys.get(key := (method, features, seed))) is None:
-            survey = method.surveyed(features, seed, progress)
+    def precomputed(self, method: Method, features: Features, seed: int, progress: Progress) -> Any:
+        """Return the part of the method's work that is cached and reused for any k."""
+        if (precomputed := self._precomputed.get(key := (method, features, seed))) is None:
+            precomputed = method.run_precompute(features, seed, progress)
             if features in self._features.values():
-                self._surveys[key] = survey
-        return survey
+                self._precomputed[key] = precomputed
+        return precomputed
 
     def _vocabulary(self, settings: Settings) -> Vocabulary:
         if not (vocabulary := self._vocabularies.get(key := corpus_settings(settings))):
             vocabulary = Vocabulary(make_corpus(self.collection, settings))
-            self._vocabularies, self._features, self._surveys = {key: vocabulary}, {}, {}
+            self._vocabularies, self._features, self._precomputed = {key: vocabulary}, {}, {}
         return vocabulary
 
 

@@ -17,7 +17,7 @@ from crosstopic.features.embeddings import own_vectors
 from crosstopic.features.features import Features
 from crosstopic.features.neighbours import even_sample, nearest_neighbours
 from crosstopic.features.space import Space, unit
-from crosstopic.pipeline import unified
+from crosstopic.pipeline import translate_as_needed
 from crosstopic.progress import Progress
 from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings
@@ -61,7 +61,9 @@ def place(
     rows = ResultSet(
         [*known.documents, *new.documents], "", old.collection.query, old.collection.query_translations
     )
-    bench, notices = unified(Workbench(make_collection(rows, progress, settings)), settings, translator, progress)
+    bench, notices = translate_as_needed(
+        Workbench(make_collection(rows, progress, settings)), settings, translator, progress
+    )
     # An estimate would miss just what is new about a text.
     features = bench.features(replace(settings, options={**settings.options, "encode_all": True}), progress)
     of_old, of_new = np.split(features.corpus.position, [len(known.documents)])

@@ -8,7 +8,7 @@ import numpy as np
 from crosstopic.data.arrays import Ints
 from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.errors import CrosstopicError
-from crosstopic.naming.describing import Surroundings, describe, largest_first
+from crosstopic.naming.describing import Surroundings, describe_clusters, largest_first
 from crosstopic.naming.ranking import OUTSIDE
 from crosstopic.result import Result
 
@@ -88,7 +88,7 @@ class Draft:
         numbers = largest_first(ids, self.features.corpus)
         id_of = dict(zip(numbers[numbers >= 0].tolist(), ids[numbers >= 0].tolist(), strict=True))
         kept = {number: old for number, id in id_of.items() if (old := self.names[id])}
-        fresh = describe(numbers, self.features, self.result.settings, Surroundings(taken, above, kept))
+        fresh = describe_clusters(numbers, self.features, self.result.settings, Surroundings(taken, above, kept))
         taken += [cluster.label for cluster in fresh]
         return [
             replace(

@@ -29,7 +29,7 @@ from crosstopic.features.space import Space
 from crosstopic.languages import language_name
 from crosstopic.methods import DING, Method, get_methods
 from crosstopic.methods.running import check_size
-from crosstopic.pipeline import run, set_up, unified
+from crosstopic.pipeline import run, set_up, translate_as_needed
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading.cluto import GOLD_COLUMN
 from crosstopic.result import Result
@@ -138,7 +138,7 @@ def _plan(
     plan = []
     for method, own in planned:
         enricher = translator if method.needs == "languages" else None
-        ready = bench if method.needs == "meaning" else unified(translated, own, enricher, progress)[0]
+        ready = bench if method.needs == "meaning" else translate_as_needed(translated, own, enricher, progress)[0]
         plan.append(
             (ready, replace(own, translator=translator.name) if translator and ready is not bench else own)
         )

@@ -73,7 +73,7 @@ def experiment(
     classes = gold_labels(bench.collection.documents, gold)
     k = settings.k or whole_number("The number of gold classes", int(classes.max()) + 1, 1, MOST_CLUSTERS)
     check_size(bench.corpus(settings), method, k)
-    bench, notices = pipeline.unified(bench, settings, service, progress)
+    bench, notices = pipeline.translate_as_needed(bench, settings, service, progress)
     classes = without_rows(classes, bench.collection.untranslated)
     vocabulary = bench.features(settings, progress).vocabulary
     corpus = vocabulary.corpus

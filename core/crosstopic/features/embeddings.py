@@ -104,7 +104,7 @@ class Meaning:
         return float((total @ total - count) / max(count * (count - 1), 1))
 
 
-def read_meaning(corpus: Corpus, terms: Terms, options: MeaningOptions, progress: Progress) -> Meaning:
+def embed_corpus(corpus: Corpus, terms: Terms, options: MeaningOptions, progress: Progress) -> Meaning:
     """Return the embeddings of the texts without the query, or the user's own vectors."""
     texts = [
         simplified(document.text) if language == "zh" else document.text

@@ -11,7 +11,7 @@ from crosstopic.corpus.corpus import Corpus
 from crosstopic.corpus.unifying import enriching_languages
 from crosstopic.data.arrays import Ints
 from crosstopic.features.confidence import confidence
-from crosstopic.features.embeddings import Meaning, read_meaning
+from crosstopic.features.embeddings import Meaning, embed_corpus
 from crosstopic.features.layout import Layout, lay_out
 from crosstopic.features.needs import LanguageOptions, MeaningOptions, Need
 from crosstopic.features.space import Space
@@ -66,7 +66,7 @@ def make_features(vocabulary: Vocabulary, need: Need, options: Mapping[str, Any]
     corpus, terms = vocabulary.corpus, vocabulary.terms
     if need == "meaning":
         asked = parsed(MeaningOptions, options)
-        meaning = read_meaning(corpus, terms, asked, progress)
+        meaning = embed_corpus(corpus, terms, asked, progress)
         space = meaning_space(meaning, terms, corpus.languages)
         return Features(vocabulary, space, {corpus.pivot: terms}, meaning, asked.scheduler)
     further = enriching_languages(corpus, parsed(LanguageOptions, options).enrich) if need == "languages" else []

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from crosstopic.errors import CrosstopicError
-from crosstopic.features.embeddings import read_meaning
+from crosstopic.features.embeddings import embed_corpus
 from crosstopic.features.needs import MeaningOptions
 from crosstopic.progress import Progress, silent
 from crosstopic.result import Result
@@ -35,7 +35,7 @@ def search_by_meaning(
     features = result.features(progress or silent)
     meaning, corpus = features.meaning, features.corpus
     if not meaning or not meaning.encoder:
-        meaning = read_meaning(corpus, features.vocabulary.terms, MeaningOptions(), progress or silent)
+        meaning = embed_corpus(corpus, features.vocabulary.terms, MeaningOptions(), progress or silent)
     assert meaning.encoder
     [wanted] = embed(corpus.without_query([text]), meaning.encoder)
     return [(corpus.rows[text], cosine) for text, cosine in meaning.nearest(wanted, most, progress or silent)]

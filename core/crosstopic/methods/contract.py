@@ -25,7 +25,7 @@ class Task:
     k: int  # 0 if the method is to find the number of clusters
     seed: int = 0
     progress: Progress = silent
-    survey: Any = None  # what the method's own `survey` returned
+    precomputed: Any = None  # what the method's own `precompute` returned
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Method:
     finds_k: bool = False
     most_texts: int | None = None
     # Preparation that depends only on the features and the seed. It is cached, and reused for every k.
-    survey: "str | Callable[[Features, int, Progress], Any] | None" = None
+    precompute: "str | Callable[[Features, int, Progress], Any] | None" = None
     title: str = ""  # a short name for a menu, if the description is too long
     family: str = "Further methods"  # the heading under which the menu lists it
 
@@ -69,6 +69,6 @@ class Method:
             raise CrosstopicError(f"The method {self.name} has no option {unknown[0]!r}. {offer}")
         return {name: known[name].parse(name, value) for name, value in values.items() if value is not None}
 
-    def surveyed(self, features: "Features", seed: int, progress: Progress) -> Any:
-        """Return what the method's `survey` prepares, or None if it has none."""
-        return self.survey and imported(self.survey, __package__)(features, seed, progress)
+    def run_precompute(self, features: "Features", seed: int, progress: Progress) -> Any:
+        """Return what the method's `precompute` gives, or None if it has none."""
+        return self.precompute and imported(self.precompute, __package__)(features, seed, progress)

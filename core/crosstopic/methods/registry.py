@@ -14,7 +14,7 @@ from crosstopic.settings.declaration import names_in
 PAPERS_K = 5
 _MAX_AGGLOMERATIVE_TEXTS = 15_000  # two tables of all pairwise distances then take under 2 GB
 _COMMUNITIES = "communities.method:communities"
-_SURVEY = "communities.method:survey"
+_PRECOMPUTE = "communities.method:precompute"
 _OWN = "Finds the number of topics itself"
 _DING = "Ding's paper"
 _TANG = "Tang's paper"
@@ -31,7 +31,7 @@ METHODS = Registry(
         CommunityOptions,
         "meaning",
         finds_k=True,
-        survey=_SURVEY,
+        precompute=_PRECOMPUTE,
         title="By meaning",
         family=_OWN,
     ),
@@ -41,7 +41,7 @@ METHODS = Registry(
         _COMMUNITIES,
         CommunityOptions,
         finds_k=True,
-        survey=_SURVEY,
+        precompute=_PRECOMPUTE,
         title="By shared words",
         family=_OWN,
     ),

@@ -21,7 +21,7 @@ from crosstopic.settings.clustering import Settings
 
 
 def run_method(
-    method: Method, features: Features, settings: Settings, survey: Callable[[], Any], progress: Progress
+    method: Method, features: Features, settings: Settings, precomputed: Callable[[], Any], progress: Progress
 ) -> tuple[Partition, Ints]:
     """Return the method's partition and the final assignments, which have exactly k clusters if k is set."""
     texts = len(features.space)
@@ -34,7 +34,9 @@ def run_method(
         )
     else:
         progress("Clustering", 0, 1)
-        partition = run_validated(method, features, Task(k, settings.seed, progress, survey()), settings.options)
+        partition = run_validated(
+            method, features, Task(k, settings.seed, progress, precomputed()), settings.options
+        )
     assignments = partition.assignments
     if (lost := (assignments < 0) & is_often_repeated(features.corpus.copies)).any():
         assignments = each_alone(lost, assignments)  # a text with many copies is a topic by itself

@@ -47,7 +47,7 @@ def largest_first(assignments: Ints, corpus: Corpus) -> Ints:
 
 
 @one_blas_thread()
-def describe(
+def describe_clusters(
     assignments: Ints,
     features: Features,
     settings: Settings,

@@ -5,7 +5,7 @@ import numpy as np
 from crosstopic.data.arrays import Ints
 from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.features.features import Features
-from crosstopic.naming.describing import Surroundings, describe, largest_first
+from crosstopic.naming.describing import Surroundings, describe_clusters, largest_first
 from crosstopic.progress import Progress
 from crosstopic.settings.categories import name_of
 from crosstopic.settings.clustering import Settings
@@ -26,7 +26,7 @@ def name_topics(
         for number, text in zip(*np.unique(assignments, return_index=True), strict=True)
         if 0 <= number < len(names)
     }
-    return numbers, describe(numbers, features, settings, Surroundings(names, kept=kept), progress)
+    return numbers, describe_clusters(numbers, features, settings, Surroundings(names, kept=kept), progress)
 
 
 def category_notices(clusters: list[Cluster], settings: Settings) -> list[str]:

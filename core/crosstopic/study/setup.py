@@ -16,7 +16,7 @@ from crosstopic.evaluation.metrics import mean_similarities
 from crosstopic.formatting import counted, one_of
 from crosstopic.methods import Method, get_methods
 from crosstopic.methods.reshaping import place_everything
-from crosstopic.naming.describing import describe, largest_first
+from crosstopic.naming.describing import describe_clusters, largest_first
 from crosstopic.naming.translating import with_translated_themes
 from crosstopic.pipeline import collect
 from crosstopic.progress import Progress, checked_progress
@@ -182,7 +182,7 @@ def _prepare_query(
     clusterings = []
     for partition, owners in partitions.items():
         assignments = np.array(partition)
-        clusters = list(map(_neutrally_named, describe(assignments, features, settings)))
+        clusters = list(map(_neutrally_named, describe_clusters(assignments, features, settings)))
         groups = [
             Group(cluster.label, random.permutation(np.flatnonzero(assignments == cluster.id)).tolist())
             for cluster in with_translated_themes(clusters, settings, translator, progress)

@@ -20,7 +20,7 @@ _GRANULARITY_STEP = 1.45  # the factor on the number of topics for one press of 
 
 
 @dataclass(frozen=True)
-class Survey:
+class Precomputed:
     """The part of the work that depends on neither k nor the options, and so is done only once."""
 
     landmarks: Landmarks
@@ -28,61 +28,63 @@ class Survey:
     is_outlier: Mask  # by text
 
 
-def survey(features: Features, seed: int, progress: Progress) -> Survey:
+def precompute(features: Features, seed: int, progress: Progress) -> Precomputed:
     """Finds the communities and the outliers."""
     landmarks = choose_landmarks(features.space, features.corpus.copies, seed, progress, features.scheduler)
     progress("Clustering", 0, 1)
     found = find_communities(landmarks.space, landmarks.rows, seed, progress)
     progress("Finding texts that fit no topic", 0, 1)
     if not features.meaning:
-        return Survey(landmarks, found, np.zeros(len(features.space), bool))
+        return Precomputed(landmarks, found, np.zeros(len(features.space), bool))
     neighbours = landmarks.neighbours or found.graphs.neighbours
-    return Survey(landmarks, found, find_outliers(features.meaning, neighbours, landmarks.texts))
+    return Precomputed(landmarks, found, find_outliers(features.meaning, neighbours, landmarks.texts))
 
 
 def communities(features: Features, task: Task, options: CommunityOptions) -> Partition:
-    """Makes topics of the survey's communities. With k, every text gets one; without, outliers go to Other."""
+    """Makes topics of the precomputed communities. With k, every text gets one; without, outliers go to Other."""
     copies = features.corpus.copies
     least = options.min_size or usual_least_size(copies.sum(), task.k)
     if task.k:
-        return Partition(_k_topics_of_all(task.k, task.survey, least))
-    found = _topics_of_all(task.survey, least)
+        return Partition(_k_topics_of_all(task.k, task.precomputed, least))
+    found = _topics_of_all(task.precomputed, least)
     is_spared = is_often_repeated(copies) | in_topic_of_a_language(features.corpus, found)
-    found = without_small_clusters(np.where(task.survey.is_outlier & ~is_spared, -1, found), copies, least)
+    found = without_small_clusters(np.where(task.precomputed.is_outlier & ~is_spared, -1, found), copies, least)
     if options.granularity and found.max() >= 0:
         k = _count_after_steps(int(found.max()) + 1, options.granularity, len(found))
-        found = renumbered(np.where(found < 0, -1, _k_topics_of_all(k, task.survey, least)))
+        found = renumbered(np.where(found < 0, -1, _k_topics_of_all(k, task.precomputed, least)))
         found = without_small_clusters(found, copies, options.min_size) if options.min_size else found
     return Partition(found)
 
 
 def divide(space: Space, k: int | None, seed: int) -> Ints:
     """Puts every text in one of k parts, or of as many as are found, and at least two."""
-    surveyed = _survey_of(space, np.ones(len(space), np.int64), seed)
+    precomputed = _precompute_for(space, np.ones(len(space), np.int64), seed)
     least = usual_least_size(len(space), k or 0)
     if k:
-        return _k_topics_of_all(k, surveyed, least)
-    parts = place_everything(renumbered(_topics_of_all(surveyed, least), 2), space)
-    return parts if parts.max() > 0 else _k_topics_of_all(2, surveyed, least)
+        return _k_topics_of_all(k, precomputed, least)
+    parts = place_everything(renumbered(_topics_of_all(precomputed, least), 2), space)
+    return parts if parts.max() > 0 else _k_topics_of_all(2, precomputed, least)
 
 
 def natural_parts(space: Space, copies: Ints, seed: int) -> Ints:
     """The topics among some texts, however small. A text that is in none gets -1."""
-    return _topics_of_all(_survey_of(space, copies, seed), 1)
+    return _topics_of_all(_precompute_for(space, copies, seed), 1)
 
 
-def _survey_of(space: Space, copies: Ints, seed: int) -> Survey:
+def _precompute_for(space: Space, copies: Ints, seed: int) -> Precomputed:
     landmarks = choose_landmarks(space, copies, seed, silent)
-    return Survey(landmarks, find_communities(landmarks.space, landmarks.rows, seed), np.zeros(len(space), bool))
+    return Precomputed(
+        landmarks, find_communities(landmarks.space, landmarks.rows, seed), np.zeros(len(space), bool)
+    )
 
 
-def _topics_of_all(survey: Survey, least: int) -> Ints:
-    return survey.landmarks.spread(natural_topics(survey.communities, least))
+def _topics_of_all(precomputed: Precomputed, least: int) -> Ints:
+    return precomputed.landmarks.spread(natural_topics(precomputed.communities, least))
 
 
-def _k_topics_of_all(k: int, survey: Survey, least: int) -> Ints:
-    landmarks = survey.landmarks
-    assignments = landmarks.spread(k_topics(min(k, len(landmarks.texts)), survey.communities, least))
+def _k_topics_of_all(k: int, precomputed: Precomputed, least: int) -> Ints:
+    landmarks = precomputed.landmarks
+    assignments = landmarks.spread(k_topics(min(k, len(landmarks.texts)), precomputed.communities, least))
     return exactly(k, place_everything(renumbered(assignments), landmarks.whole), landmarks.whole)
 
 
