@@ -14,6 +14,7 @@ import crosstopic
 from benchmarks.common import groups_of, print_table
 from crosstopic.settings.clustering import Settings
 
+AMONG_FOOTERS = 0.25  # with this share, all the other texts end in a footer
 # The kind of passage, its place, how many different ones there are, and the share of the texts that have one.
 CASES = [
     ("footer", "{text}\n\n{passage}", 3, 1),
@@ -31,6 +32,8 @@ CASES = [
     ("footer", "{text} {passage}", 1, 0.3),
     ("heading", "{passage}\n{text}", 1, 0.3),
     ("error", "{host} - {passage}", 4, 1),
+    ("error", "{host}\n{passage}", 4, 1),
+    ("statement", "{text}\n\n{passage}", 1, AMONG_FOOTERS),
     ("keyword", "{text} - {passage}", 2, 0.1),
 ]
 BOILERPLATE = ("footer", "site", "preamble", "heading")
@@ -69,19 +72,21 @@ def shares_removed(data, trials):
     def of_case(kind, frame, count, share):
         chance = random.Random(0)
         draws = ((chance.sample(texts, TEXTS), chance.sample(passages[kind], count)) for _ in range(trials))
-        return mean(removed(some, recurring, frame, share) for some, recurring in draws)
+        ending = (lambda: "\n\n" + chance.choice(passages["footer"])) if share == AMONG_FOOTERS else str
+        return mean(removed(some, recurring, frame, share, ending()) for some, recurring in draws)
 
     return [of_case(*case) for case in CASES]
 
 
-def removed(texts, passages, frame, share):
-    """The share of the passages' letters that is not compared."""
+def removed(texts, passages, frame, share, ending):
+    """The share of the passages' letters that is not compared. The texts with no passage get the `ending`."""
     added = [passages[n % len(passages)] for n in range(round(share * len(texts)))]
     framed = [
         frame.format(text=text, passage=passage, host=f"node{n}")
         for n, (text, passage) in enumerate(zip(texts, added, strict=False))
     ]
-    corpus = crosstopic.collect([*framed, *texts[len(framed) :]], input_language="en").corpus(Settings())
+    others = [text + ending for text in texts[len(framed) :]]
+    corpus = crosstopic.collect([*framed, *others], input_language="en").corpus(Settings())
     compared = [corpus.documents[text].text for text in corpus.position[: len(framed)]]
     return min(1.0, (letters(framed) - letters(compared)) / letters(added))
 

@@ -31,6 +31,11 @@ def unchanged(first, *rest):
     return first
 
 
+def weighted_by_similarity(neighbours, count, floor):
+    links = neighbours.links(count, floor).astype(np.float64)
+    return links + links.T
+
+
 # Where the rule is, within `crosstopic`; what takes its place; and the measures of its purpose.
 BEFORE_THE_COMMUNITIES = [
     ("features.spaces.without_languages", unchanged, (LANGUAGE,)),
@@ -42,7 +47,8 @@ BEFORE_THE_COMMUNITIES = [
     ("features.spaces.FEW_TEXTS", 0, (FEW,)),
     ("features.spaces.WORD_WEIGHT", 0, BOTH),
     ("features.word_weights.IDF_POWER", 1, (SEARCHES, FAST)),
-    ("features.neighbours.WEAKEST_LINK", 1, BOTH),
+    ("features.neighbours.WEAKEST_LINK", 1e-6, BOTH),
+    ("features.neighbours.Neighbours.graph", weighted_by_similarity, (GENERAL,)),
     ("methods.communities.graphs.CLOSEST_NEIGHBOURS", 12, (UNEVEN, TOLD_K)),
     ("methods.communities.graphs.NARROW_NEIGHBOURS", 8, (GENERAL,)),
     ("methods.communities.graphs.WIDE_FACTOR", 1, BOTH),
@@ -59,14 +65,11 @@ BEFORE_THE_COMMUNITIES = [
     ("methods.communities.outliers.OUTLIER_MARGIN", -9, (BRAND,)),
 ]
 AFTER_THE_COMMUNITIES = [
-    ("methods.communities.repairs.JOIN_THRESHOLD", 9, (UNEVEN, SEARCHES)),
     ("methods.communities.repairs.SPLIT_THRESHOLD", -9, (UNEVEN, GENERAL)),
     ("methods.communities.repairs.COHESION_POWER", 0, (GENERAL,)),
-    ("methods.communities.repairs.TEXTS_PER_RESOLUTION", 10**9, (GENERAL, TOLD_K)),
     ("methods.communities.repairs.REPEATED_TEXT_THRESHOLD", -1, (REPEATED,)),
     ("methods.communities.repairs.MERGING_MEASURES", MERGING_MEASURES[:1], (TOLD_K,)),
     ("methods.communities.repairs.MERGING_MEASURES", MERGING_MEASURES[1:], (UNEVEN_K,)),
-    ("methods.communities.groups.LEAST_COHESION", 1e-9, (SEARCHES, FAST)),
     ("methods.communities.method.in_topic_of_a_language", lambda corpus, found: False, (FOREIGN,)),
     ("methods.sizes.SIZE_DIVISOR", 1000, (GENERAL, OFF_TOPIC)),
 ]

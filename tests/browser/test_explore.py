@@ -182,4 +182,5 @@ def test_the_preview_lets_the_user_choose_a_column_that_could_not_be_guessed(pag
     expect(page.get_by_role("alert")).to_contain_text("Several columns hold text")
     expect(page.get_by_role("cell", name=TEXTS[14])).to_be_in_viewport()
     choose(page, "Text column", "y")
-    expect(texts(page).filter(has_text=TEXTS[5]).first).to_be_visible()
+    expect(page.get_by_text(re.compile("|".join(map(re.escape, TEXTS[5:10])))).first).to_be_visible()
+    expect(page.get_by_role("navigation", name="Topics")).to_contain_text("5 texts")

@@ -34,10 +34,12 @@ def broken(by, mended_by):
 def test_the_default_study_fits_its_screens_and_states_the_time_that_its_words_take(dashboard, browser):
     study.create_study("s", [sample(name) for name in ("jaguar", "apple", "mercury")])
     invitation = study.invitations("s")[0]
+    groupings = int(invitation["rated"].removeprefix("0 of "))  # one that two methods both gave is shown once
+    assert 15 <= groupings <= 18
     with browser.new_page(viewport=PHONE) as phone, browser.new_page(viewport=LAPTOP) as laptop:
         phone.goto(invitation["link"])
         stated = int(re.search(r"ABOUT (\d+) MIN", text := phone.inner_text("main"))[1])
-        for position in range(1, 19):
+        for position in range(1, groupings + 1):
             for page in (phone, laptop):
                 page.goto(f"{invitation['link']}/{position}")
                 expect(next_button(page)).to_be_in_viewport(ratio=1)
@@ -52,7 +54,7 @@ def test_the_default_study_fits_its_screens_and_states_the_time_that_its_words_t
                 ["", *phone.locator("h2 bdi, section > .text .short:not(.original)").all_inner_texts()]
             )
     assert stated == invitation["minutes"] < 25
-    assert stated == pytest.approx(len(text.split()) / 240 + 18 * 15 / 60, abs=1.2)
+    assert stated == pytest.approx(len(text.split()) / 240 + groupings * 15 / 60, abs=1.2)
 
 
 def test_two_evaluators_rate_a_whole_study_without_meeting_a_methods_name(page, dashboard, browser, monkeypatch):

@@ -9,7 +9,7 @@ from crosstopic.editing.placing import NEAREST, Placement
 from crosstopic.features.confidence import fit_with_the_rest
 from crosstopic.features.neighbours import Neighbours, even_sample, nearest_neighbours
 from crosstopic.features.space import Space, membership
-from crosstopic.methods.communities.groups import merged, unlinked_groups
+from crosstopic.methods.communities.groups import groups_of, merged
 from crosstopic.methods.communities.method import natural_parts
 from crosstopic.methods.reshaping import renumbered
 from crosstopic.methods.sizes import usual_least_size, without_small_clusters
@@ -25,7 +25,7 @@ _FEWEST_ROWS = 3
 _ROW_MULTIPLIER = 2  # a new topic's minimum size is the usual one for this many times the rows
 _OLD_TOPIC_RELATEDNESS = 0.97  # a group more related than this to an old topic is not new
 _MERGE_SIMILARITY = 0.28  # the mean similarity from which a few texts are one group
-_MERGE_RELATEDNESS = 0.85  # the relatedness from which two groups of new texts are one
+_MERGE_RELATEDNESS = 0.6  # the relatedness from which two groups of new texts are one
 _VOTING_NEIGHBOURS = 5  # these decide whether a text joins a new topic
 
 
@@ -62,9 +62,9 @@ def _candidates(space: Space, copies: Ints, seed: int) -> Ints:
     """Return a group number for each novel text. Unlike a whole collection, these may all be on one subject."""
     if len(space) <= _NEIGHBOURS:  # too few for a graph of neighbours
         return merged(
-            unlinked_groups(np.arange(len(space)), space), lambda g: g.mean_similarity, _MERGE_SIMILARITY
+            groups_of(np.arange(len(space)), space), lambda g: g.mean_similarity, _MERGE_SIMILARITY
         ).of_text
-    groups = unlinked_groups(natural_parts(space, copies, seed), space)
+    groups = groups_of(natural_parts(space, copies, seed), space)
     return merged(groups, lambda groups: groups.relatedness, _MERGE_RELATEDNESS).of_text
 
 
@@ -110,7 +110,7 @@ def _is_an_old_topic(space: Space, texts: Ints, old_topics: Ints) -> bool:
     """Return whether these texts match an old topic, however much it has grown."""
     numbers = renumbered(old_topics, 3)
     numbers[texts] = numbers.max() + 1
-    relatedness = unlinked_groups(numbers, space).relatedness
+    relatedness = groups_of(numbers, space).relatedness
     return bool(relatedness[-1, :-1].max(initial=0) > _OLD_TOPIC_RELATEDNESS)
 
 

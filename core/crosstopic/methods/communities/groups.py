@@ -4,13 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.space import Space, membership
 from crosstopic.methods.reshaping import mutual_pairs, renumbered
-
-LEAST_COHESION = 0.02  # keeps a ratio finite
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,6 @@ class Groups:
     rows: Floats  # (groups,): the input rows that they stand for
     squares: Floats  # (groups,): each text's similarity to itself
     gram: Floats  # (groups, groups): the similarities of all pairs
-    links: Floats  # (groups, groups): the graph's edges
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -33,7 +29,7 @@ class Groups:
         return Groups(
             np.append(number, -1)[self.of_text],
             *(add @ values for values in (self.texts, self.rows, self.squares)),
-            *(add @ (add @ pairs).T for pairs in (self.gram, self.links)),
+            add @ (add @ self.gram).T,
         )
 
     def only_within(self, assignments: Ints) -> Floats:
@@ -47,7 +43,7 @@ class Groups:
         """The mean similarity of two of a group's texts; for a lone text, to itself."""
         pairs = self.texts * (self.texts - 1)
         cohesion = np.where(pairs, (np.diag(self.gram) - self.squares) / pairs.clip(1), self.squares)
-        return cohesion.clip(LEAST_COHESION)
+        return cohesion.clip(1e-9)  # it is a divisor
 
     @property
     def mean_similarity(self) -> Floats:
@@ -61,12 +57,6 @@ class Groups:
         return self.mean_similarity / np.outer(scale, scale)
 
     @property
-    def linkage(self) -> Floats:
-        """The share of the smaller group's links that lead to the other."""
-        volumes = self.links.sum(axis=1).clip(1e-9)
-        return self.links / np.minimum.outer(volumes, volumes)
-
-    @property
     def change_in_fit(self) -> Floats:
         """What merging does to the sum of the texts' similarities to their centres. Small groups cost least."""
         squared = np.diag(self.gram).clip(0)
@@ -74,22 +64,17 @@ class Groups:
         return together - np.add.outer(np.sqrt(squared), np.sqrt(squared))
 
 
-def groups_of(assignments: Ints, space: Space, graph: sparse.csr_array, rows: Floats) -> Groups:
+def groups_of(assignments: Ints, space: Space, rows: Floats | None = None) -> Groups:
+    """Return the clusters as groups. `rows` has each text's number of input rows, which is 1 by default."""
     assignments = renumbered(assignments)
     add = membership(assignments).T
     return Groups(
         assignments,
         add @ np.ones(len(space)),
-        add @ rows,
+        add @ (np.ones(len(space)) if rows is None else rows),
         add @ space.squared_lengths().astype(np.float64),
         space.sums(assignments).gram().astype(np.float64),
-        (add @ graph @ add.T).toarray(),
     )
-
-
-def unlinked_groups(assignments: Ints, space: Space) -> Groups:
-    """Groups without a graph, for the measures that need none."""
-    return groups_of(assignments, space, sparse.csr_array((len(space), len(space))), np.ones(len(space)))
 
 
 def merged(groups: Groups, measure: Callable[[Groups], Floats], floor: float = -np.inf, fewest: int = 1) -> Groups:

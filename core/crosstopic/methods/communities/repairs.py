@@ -17,11 +17,9 @@ from crosstopic.methods.reshaping import each_alone, exactly, place_everything, 
 from crosstopic.methods.sizes import is_often_repeated
 from crosstopic.progress import Progress, silent
 
-JOIN_THRESHOLD = 0.13  # of relatedness times linkage, from which two communities are one topic
 SPLIT_THRESHOLD = 0.6  # the parts of a community that are less related than this become topics of their own
 COHESION_POWER = 0.25  # how much more two tight groups must be related than two loose ones, to be one topic
 REPEATED_TEXT_THRESHOLD = 0.3  # the cosine with its community under which an often repeated text leaves it
-TEXTS_PER_RESOLUTION = 150  # gives fragments of about ten texts, whatever the size of the input
 MERGING_MEASURES = attrgetter("relatedness"), attrgetter("change_in_fit")
 
 
@@ -36,14 +34,14 @@ class Communities:
     seed: int
 
     def groups(self, assignments: Ints) -> Groups:
-        return groups_of(assignments, self.space, self.graphs.narrow, self.rows)
+        return groups_of(assignments, self.space, self.rows)
 
     def fragments(self, assignments: Ints, fewest: int = 1) -> Groups:
         """The clusters, cut into small groups of closest neighbours: about `fewest` of them, or more."""
         inside = self.graphs.closest.copy()
         inside.data[assignments[row_of_entries(inside)] != assignments[inside.indices]] = 0
         inside.eliminate_zeros()
-        fragments = leiden(inside, max(fewest, len(assignments) / TEXTS_PER_RESOLUTION), self.seed)
+        fragments = leiden(inside, fewest, self.seed)
         return self.groups(np.where(assignments < 0, -1, fragments))
 
 
@@ -56,7 +54,7 @@ def find_communities(space: Space, rows: Floats, seed: int, progress: Progress =
 def natural_topics(found: Communities, least: int) -> Ints:
     """Each text's topic, or -1. There are as many topics as were found, each of at least `least` rows."""
     assignments = found.assignments
-    for repair in (join_parts_of_large_topics, separate_unrelated_parts, separate_repeated_texts):
+    for repair in (separate_unrelated_parts, separate_repeated_texts):
         assignments = repair(assignments, found)
     rows = np.bincount(assignments + 1, found.rows)[assignments + 1]
     return renumbered(np.where(rows >= least, assignments, -1))
@@ -70,12 +68,6 @@ def k_topics(k: int, found: Communities, least: int) -> Ints:
     else:
         assignments = _divided(k, assignments, found, least)
     return exactly(k, assignments, found.space)
-
-
-def join_parts_of_large_topics(assignments: Ints, found: Communities) -> Ints:
-    """Joins communities that are related and have many links between them. Modularity cuts large topics up."""
-    groups = found.groups(assignments)
-    return merged(groups, lambda groups: groups.relatedness * groups.linkage, JOIN_THRESHOLD, fewest=2).of_text
 
 
 def separate_unrelated_parts(assignments: Ints, found: Communities) -> Ints:
