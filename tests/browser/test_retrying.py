@@ -182,7 +182,7 @@ def test_generating_names_again_names_the_other_topics(page, dashboard, serve):
 
 
 def test_the_next_period_waits_for_its_translations_and_keeps_its_comparison(page, dashboard, translator):
-    analyses.save(crosstopic.cluster(ROWS[:40], method="rb", k=4), "earlier")
+    analyses.save(crosstopic.cluster(ROWS[:30], method="rb", k=4), "earlier")
     page = open_page(page.context, f"{dashboard.url}/?analysis=earlier")
     press(page, "Compare with newer texts")
     upload(page, "later.csv", as_csv(ROWS[30:]))
