@@ -33,7 +33,7 @@ class Place(Enum):
 # The least probability of boilerplate. In a template, it is that of all the passages in the place.
 TEMPLATE_THRESHOLDS = {Place.EVERY_TEXT: 0.3, Place.HEADING: 0.3, Place.SITE_NAME: 0.3, Place.FOOTER: 0.5}
 THRESHOLDS = {Place.SET_OFF: 0.75, Place.PROSE: 0.9}
-SURELY_CONTENT = 0.15  # under this probability a long passage stays, in a template too
+SURELY_CONTENT = 0.4  # under this probability a long passage stays, in a template too
 
 _NEARLY_ALL = 0.9
 FEWEST_HEADINGS = 3  # one label before a text may be its subject; several make a form
