@@ -1,6 +1,6 @@
 """How much of a recurring passage is removed, by what it is and where it stands.
 
-The passages are model-written and model-labelled. No weight or threshold was fitted to them.
+The passages are model-written and model-labelled. No weight was fitted to them.
 """
 
 import random
