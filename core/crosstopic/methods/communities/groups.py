@@ -28,7 +28,9 @@ class Groups:
         add = membership(number).T
         return Groups(
             np.append(number, -1)[self.of_text],
-            *(add @ values for values in (self.texts, self.rows, self.squares)),
+            add @ self.texts,
+            add @ self.rows,
+            add @ self.squares,
             add @ (add @ self.gram).T,
         )
 
