@@ -13,6 +13,7 @@ from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.checking import Check, make_check
 from crosstopic.naming.choosing import Name, choose_names, runners_up
 from crosstopic.naming.exclusion import exclusion_of
+from crosstopic.naming.key_points import key_points
 from crosstopic.naming.proposing import propose
 from crosstopic.naming.senses import as_senses
 from crosstopic.naming.topic_phrases import topic_phrases
@@ -71,7 +72,7 @@ def describe_clusters(
     names = choose_names(nameless, check.index if check else None, corpus.reader, around.taken)
     names |= {n: _kept(old, n, members[n], candidates[n], check) for n, old in around.kept.items()}
     in_use = [*around.taken, *(name.label for name in names.values())]
-    clusters = []
+    clusters, points = [], key_points(assignments, features, exclusion)
     for number, rows in enumerate(members):
         name, keywords = names[number], phrases.keywords(number)
         clusters.append(
@@ -85,6 +86,7 @@ def describe_clusters(
                 summary=around.kept[number].summary if number in around.kept else "",
                 fit=None if name.fit is None else round(name.fit, 2),
                 alternatives=runners_up(candidates[number], in_use, name.label),
+                key_points=points[number],
             )
         )
     return clusters

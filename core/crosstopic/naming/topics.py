@@ -1,5 +1,7 @@
 """Naming a new partition. The user's categories keep their own names, and no text changes its cluster."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from crosstopic.data.arrays import Ints
@@ -14,11 +16,12 @@ _MAX_CATEGORIES_IN_NOTICE = 10  # categories in a notice
 
 
 def name_topics(
-    assignments: Ints, features: Features, settings: Settings, progress: Progress
+    assignments: Ints, features: Features, settings: Settings, progress: Progress, aspects: Ints | None = None
 ) -> tuple[Ints, list[Cluster]]:
     """Return the assignments, renumbered so that the largest cluster is 0, and the named clusters.
 
-    If there are categories, the first numbers in `assignments` stand for those.
+    If there are categories, the first numbers in `assignments` stand for those. `aspects` has each text's
+    sub-topic, or -1. No sub-topic may have texts of two topics.
     """
     names, numbers = list(map(name_of, settings.categories)), largest_first(assignments, features.corpus)
     kept = {
@@ -26,7 +29,18 @@ def name_topics(
         for number, text in zip(*np.unique(assignments, return_index=True), strict=True)
         if 0 <= number < len(names)
     }
-    return numbers, describe_clusters(numbers, features, settings, Surroundings(names, kept=kept), progress)
+    clusters = describe_clusters(numbers, features, settings, Surroundings(names, kept=kept), progress)
+    if aspects is None:
+        return numbers, clusters
+    aspects, labels = (
+        largest_first(np.where(numbers >= 0, aspects, OTHER), features.corpus),
+        [c.label for c in clusters],
+    )
+    children: list[list[Cluster]] = [[] for _ in clusters]
+    for child in describe_clusters(aspects, features, settings, Surroundings([*names, *labels], labels), progress):
+        parent = numbers[features.corpus.position[child.members[0]]]
+        children[parent].append(replace(child, id=len(clusters) + child.id))
+    return numbers, [replace(cluster, children=children[cluster.id]) for cluster in clusters]
 
 
 def category_notices(clusters: list[Cluster], settings: Settings) -> list[str]:
