@@ -21,6 +21,10 @@ from crosstopic.translation.registry import translators_on_offer
 
 Keywords = dict[str, Any]
 TableFormat = Annotated[str | None, Option(help="table, json or csv.")]
+ChatUrl = Annotated[
+    str | None, Option(help="The chat model's OpenAI-compatible endpoint. By default CROSSTOPIC_CHAT_URL.")
+]
+ChatModel = Annotated[str | None, Option(help="The chat model's name, if the endpoint has several.")]
 Output = Annotated[
     Path | None, Option("--output", "-o", help="Write to this file. Its ending chooses the format.")
 ]

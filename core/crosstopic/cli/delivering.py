@@ -7,9 +7,9 @@ from typing import Annotated
 from typer import Option
 
 import crosstopic
-from crosstopic.cli.arguments import Keywords, Output, flags_of
+from crosstopic.cli.arguments import ChatModel, ChatUrl, Keywords, Output, flags_of
 from crosstopic.cli.flags import Group
-from crosstopic.cli.terminal import choose_format, emit, printable, say, table, tell, with_flags
+from crosstopic.cli.terminal import ProgressLine, choose_format, emit, printable, say, table, tell, with_flags
 from crosstopic.data.documents import Document, column_names, no_column
 from crosstopic.exports import FORMATS, export
 from crosstopic.exports.columns import require_columns
@@ -25,6 +25,7 @@ Save = Annotated[str | None, Option(metavar="NAME", help="Keep the analysis unde
 class Delivery:
     format: Annotated[str | None, Option(help=f"{one_of(['table', *FORMATS])}.")] = None
     output: Output = None
+    title: Annotated[str, Option(help="The report's title.", show_default=False)] = ""
     columns: Annotated[
         list[str] | None,
         Option(
@@ -41,6 +42,11 @@ class Delivery:
         bool,
         Option("--findings", help="Add mean ratings to the table, and below it what hurts, rises or differs."),
     ] = False
+    chat_names: Annotated[
+        bool, Option("--chat-names", help="Ask a chat model for names. It is sent each topic's typical texts.")
+    ] = False
+    chat_url: ChatUrl = None
+    chat_model: ChatModel = None
     questions: Annotated[Keywords, flags_of(ColumnSettings)]
 
     def checked(self, inputs: Iterable[str] = ()) -> "Delivery":
@@ -48,6 +54,10 @@ class Delivery:
 
         It is called before the work, so that a mistake is reported at once.
         """
+        if self.chat_names:
+            self._chat_host()
+        elif self.chat_url or self.chat_model:
+            raise crosstopic.CrosstopicError("--chat-url and --chat-model need --chat-names.")
         return replace(self, format=choose_format(self.format, self.output, FORMATS, inputs))
 
     def of(self, documents: Iterable[Document]) -> "Delivery":
@@ -65,10 +75,15 @@ class Delivery:
     def deliver(self, result: Result, save: str | None = None) -> None:
         """Save the result if asked, and write it.
 
-        It is written even if saving fails, so that the work is not lost.
+        It is written even if saving or the chat model fails, so that the work is not lost.
         """
         if self.questions:
             result = crosstopic.answers.choose_columns(result, **self.questions)
+        failure = None
+        try:
+            result = self._named(result)
+        except crosstopic.CrosstopicError as error:
+            failure = error
         say(*result.notices)
         if self.format == "html":  # the report's reader cannot answer questions on columns, so ask them here
             from crosstopic.answers.gathering import answers_of
@@ -90,17 +105,38 @@ class Delivery:
         finally:
             is_table = self.format == "table"
             emit(
-                _overview(result, self.findings or bool(self.questions))
+                overview(result, self.findings or bool(self.questions))
                 if is_table
-                else export(result, self.format, None, self.columns),
+                else export(result, self.format, None, self.columns, self.title),
                 self.output,
             )
+        if failure:
+            raise failure
+
+    def _chat_host(self) -> str:
+        from crosstopic.network.http import host_of, service_url
+        from crosstopic.network.keys import CHAT
+
+        return host_of(service_url(self.chat_url or CHAT.url, "--chat-names", "--chat-url"))
+
+    def _named(self, result: Result) -> Result:
+        if self.chat_names:
+            say(f"Sending each topic's keywords and most typical texts to {self._chat_host()}.")
+            name_with_chat = crosstopic.editing.chat_names.name_with_chat
+            return name_with_chat(result, self.chat_url, self.chat_model, ProgressLine())
+        if self.format == "table" and (doubtful := sum(topic.is_doubtful for topic in result.clusters)):
+            say(
+                f"Doubtful names: {doubtful} of {len(result.clusters)}. "
+                "--chat-names asks a chat model of your choice for better ones."
+            )
+        return result
 
 
 Delivered = Annotated[Delivery, Group.of(Delivery)]
 
 
-def _overview(result: Result, with_findings: bool) -> str:
+def overview(result: Result, with_findings: bool = False) -> str:
+    """Return the table of the topics, as the terminal shows it."""
     from crosstopic.answers.tables import topic_figures
     from crosstopic.display.digest import digest
     from crosstopic.display.outline import earlier_share

@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 import crosstopic
 from crosstopic.cli import arguments as a
+from crosstopic.cli import correcting
 from crosstopic.cli.delivering import Delivered, Save
 from crosstopic.cli.flags import with_groups
 from crosstopic.cli.terminal import ProgressLine, choose_format, emit_records, say
@@ -106,6 +107,10 @@ def assign_to_analysis(
     result = crosstopic.analyses.load(name)
     delivery = delivery.of(documents := inputs.combined(like=result.collection.reading))
     delivery.deliver(crosstopic.assign(result, documents, translator, ProgressLine(), vectors=vectors), save)
+
+
+for _command in (correcting.rename, correcting.merge, correcting.move):
+    analyses.command()(_command)
 
 
 @analyses.command("delete")
