@@ -10,7 +10,7 @@ from crosstopic.network.telemetry import switch_off_telemetry
 from crosstopic.result import Result
 
 if TYPE_CHECKING:
-    from crosstopic import answers, editing, insights, plots, study
+    from crosstopic import answers, editing, insights, plots, review, study
     from crosstopic.editing.assigning import assign
     from crosstopic.estimator import TopicClusterer
     from crosstopic.evaluation.comparison import compare
@@ -49,6 +49,7 @@ __all__ = [
     "plots",
     "read",
     "result_sets",
+    "review",
     "search",
     "split",
     "study",
@@ -74,6 +75,7 @@ __getattr__, __dir__ = on_first_use(
         "plots": "plots",
         "read": "reading:read",
         "result_sets": "storage.shelves:result_sets",
+        "review": "review",
         "search": "sources.searching:search",
         "split": "pipeline:split",
         "study": "study",

@@ -6,8 +6,10 @@ from functools import partial
 from typing import Any
 
 from crosstopic.analysis.analysis import LazyFeatures
+from crosstopic.analysis.classifying import with_guess
 from crosstopic.analysis.workbench import Workbench
 from crosstopic.categories.completing import with_categories
+from crosstopic.categories.notices import category_notices
 from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus import unifying
 from crosstopic.corpus.collecting import make_collection
@@ -18,7 +20,7 @@ from crosstopic.features.needs import LanguageOptions
 from crosstopic.methods import get_method
 from crosstopic.methods.running import check_size, run_method
 from crosstopic.naming.topic_models import topic_model
-from crosstopic.naming.topics import category_notices, name_topics
+from crosstopic.naming.topics import name_topics
 from crosstopic.naming.translating import with_translated_themes
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.reading import as_documents
@@ -71,8 +73,9 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
     features = bench.features(settings, progress)
     precomputed = partial(bench.precomputed, method, features, settings.seed, progress)
     partition, assignments = run_method(method, features, settings, precomputed, progress)
-    if settings.categories:
-        assignments = with_categories(assignments, features, bench.encoded(settings, progress), settings, progress)
+    encoded = bench.encoded(settings, progress) if settings.categories else None
+    if encoded:
+        assignments, guess = with_categories(assignments, features, encoded, settings, progress)
         partition = replace(partition, topics_are_clusters=False)
     progress("Naming the clusters", 0, 1)
     assignments, clusters = name_topics(assignments, features, settings, progress)
@@ -90,7 +93,7 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
         *([] if clusters else [_NO_TOPICS]),
     )
     topics = topic_model(partition, assignments, features.corpus.position[bench.collection.distinct])
-    return Result(
+    result = Result(
         bench.collection,
         settings.without_scheduler(),
         clusters,
@@ -99,8 +102,9 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
         features.confidence(assignments),
         clutter=features.corpus.clutter.left_out(),
         recurring=features.corpus.clutter.recurring(),
-        prepared=LazyFeatures(features),
+        prepared=LazyFeatures(features, encoded),
     )
+    return with_guess(result, guess) if encoded else result
 
 
 def collect(documents: Any, progress: Progress | None = None, **choices: Any) -> Workbench:

@@ -2,11 +2,12 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from typing import Any
 
 from crosstopic.data.baseline import Baseline, EarlierTopic
-from crosstopic.data.clusters import OTHER, Cluster, TopicModel, Weighted
+from crosstopic.data.classifier import Answer, CheckedShare, Classifier, Topic
+from crosstopic.data.clusters import OTHER, Cluster, KeyPoint, TopicModel, Weighted
 from crosstopic.data.documents import Collection
 from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings
@@ -36,6 +37,11 @@ def result_to_json(result: Result) -> dict[str, Any]:
         "baseline": asdict(result.baseline) if result.baseline else None,
         "questions": vars(result.questions),
         "vectors": _vectors_as_text(result),
+        "classifier": _classifier_to_json(result.classifier) if result.classifier else None,
+        "answers": [astuple(answer) for answer in result.answers],
+        "checked": [[id, vars(share)] for id, share in result.checked.items()],
+        "first_topics": list(result.first_topics.items()),
+        "shaped": sorted(result.shaped),
     }
 
 
@@ -76,7 +82,23 @@ def result_from_json(content: Mapping[str, Any], name: str = "") -> Result:
         recurring=content.get("recurring", {}),
         baseline=_baseline(content["baseline"]) if content.get("baseline") else None,
         questions=ColumnSettings().changed(content.get("questions", {})),
+        classifier=_classifier(content["classifier"]) if content.get("classifier") else None,
+        answers=tuple(
+            Answer(row, tuple(ids), model, is_check, tuple(unasked))
+            for row, ids, model, is_check, unasked in content.get("answers", ())
+        ),
+        checked={id: CheckedShare(**share) for id, share in content.get("checked", ())},
+        first_topics=dict(content.get("first_topics", ())),
+        shaped=frozenset(content.get("shaped", ())),
     )
+
+
+def _classifier_to_json(classifier: Classifier) -> dict[str, Any]:
+    return {"topics": list(map(vars, classifier.topics)), "guess": b64encode(classifier.packed_guess).decode()}
+
+
+def _classifier(fields: dict[str, Any]) -> Classifier:
+    return Classifier(tuple(Topic(**topic) for topic in fields["topics"]), b64decode(fields["guess"]))
 
 
 def _vectors_as_text(result: Result) -> str | None:
@@ -100,7 +122,8 @@ def _vectors_from_text(text: str, rows: int) -> Any:
 def _cluster(fields: dict[str, Any]) -> Cluster:
     keywords = {language: _weighted(words) for language, words in fields["keywords_by_language"].items()}
     children = list(map(_cluster, fields["children"]))
-    return replace(Cluster(**fields), keywords_by_language=keywords, children=children)
+    points = [KeyPoint(**point) for point in fields.get("key_points", ())]
+    return replace(Cluster(**fields), keywords_by_language=keywords, children=children, key_points=points)
 
 
 def _baseline(fields: dict[str, Any]) -> Baseline:

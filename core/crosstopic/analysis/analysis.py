@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from crosstopic.data.baseline import Baseline
+from crosstopic.data.classifier import Answer, CheckedShare, Classifier
 from crosstopic.data.clusters import OTHER, Cluster, TopicModel
 from crosstopic.data.documents import Collection, Document, column_names
 from crosstopic.data.membership import Membership
@@ -19,6 +20,7 @@ from crosstopic.settings.labels import OTHER_LABEL
 if TYPE_CHECKING:
     from crosstopic.data.arrays import Ints
     from crosstopic.features.features import Features
+    from crosstopic.features.space import Space
 
 AnyAnalysis = TypeVar("AnyAnalysis", bound="Analysis")  # for a function that returns the class that it was given
 
@@ -29,8 +31,12 @@ class LazyFeatures:
     Features are neither saved nor pickled, so after loading they are computed again on first use.
     """
 
-    def __init__(self, features: "Features | None" = None) -> None:
-        self._features = features
+    def __init__(self, features: "Features | None" = None, encoded: "Features | None" = None) -> None:
+        self._features, self._encoded = features, encoded
+        self._classifier_spaces: dict[bool, Space] = {}
+        self.latest_fit: tuple[tuple[object, ...], Any] | None = (
+            None  # of the classifier, with what it was fitted to
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LazyFeatures, ()
@@ -41,6 +47,23 @@ class LazyFeatures:
 
             self._features = Workbench(analysis.collection).features(analysis.settings, progress)
         return self._features
+
+    def encoded(self, analysis: "Analysis", progress: Progress = silent) -> "Features":
+        """Return features with the encoder's embeddings, which categories need whatever the method."""
+        if (meaning := self.of(analysis, progress).meaning) and meaning.encoder:
+            return self.of(analysis, progress)
+        if self._encoded is None:
+            from crosstopic.analysis.workbench import Workbench
+
+            self._encoded = Workbench(analysis.collection).encoded(analysis.settings, progress)
+        return self._encoded
+
+    def classifier_space(self, analysis: "Analysis", progress: Progress = silent) -> "Space":
+        """Return the space in which the classifier learns from answers."""
+        if (needs_encoder := bool(analysis.settings.categories)) not in self._classifier_spaces:
+            features = self.encoded(analysis, progress) if needs_encoder else self.of(analysis, progress)
+            self._classifier_spaces[needs_encoder] = features.space
+        return self._classifier_spaces[needs_encoder]
 
 
 @dataclass(frozen=True)
@@ -59,6 +82,11 @@ class Analysis:
     prepared: LazyFeatures = field(default_factory=LazyFeatures, repr=False, compare=False)
     # Set if columns were removed for an export. Findings are still computed from the original, with all columns.
     original: "Analysis | None" = field(default=None, repr=False)
+    classifier: Classifier | None = field(default=None, repr=False)  # with categories, or once it has been taught
+    answers: tuple[Answer, ...] = field(default=(), repr=False)  # from reviews and moves, the oldest first
+    checked: Mapping[int, CheckedShare] = field(default_factory=dict, repr=False)  # by id; the rest are estimates
+    first_topics: Mapping[int, int] = field(default_factory=dict, repr=False)  # of documents that have several
+    shaped: frozenset[int] = field(default=frozenset(), repr=False)  # ids that a merge, split or gather made
 
     def features(self, progress: Progress = silent) -> "Features":
         """Return the terms and vectors that the clusters were made from."""
@@ -81,16 +109,21 @@ class Analysis:
 
     @cached_property
     def assignments(self) -> list[int]:
-        """One cluster id for each document, in input order; -1 is Other."""
+        """One cluster id for each document, in input order; -1 is Other. Of several topics, it is the first."""
         assignments = [OTHER] * len(self.documents)
         for cluster in self.clusters:
             for row in cluster.members:
                 assignments[row] = cluster.id
+        for row, id in self.first_topics.items():
+            assignments[row] = id
         return assignments
 
     @cached_property
     def confidence(self) -> list[float]:
-        """For each document, from 0 to 1: how much nearer it is to its own topic than to the next. 0 in Other."""
+        """For each document, from 0 to 1: how much nearer it is to its own topic than to the next. 0 in Other.
+
+        With a classifier, it is the probability of the document's first topic.
+        """
         return self.known_confidence or self.features().confidence(self.text_assignments())
 
     @cached_property
@@ -110,8 +143,10 @@ class Analysis:
     @cached_property
     def membership(self) -> Membership:
         """The table of input rows by topics, from which all counts are taken."""
-        members = {path[-1].id: path[-1].members for path in (*self.walk(), (self.other,))}
-        return Membership(self.collection.source_rows, members, is_multi_label=self.collection.is_split)
+        members: dict[int, list[int]] = {id: [] for id in self.classifier.columns} if self.classifier else {}
+        members |= {path[-1].id: path[-1].members for path in (*self.walk(), (self.other,))}
+        is_multi_label = self.collection.is_split or bool(self.first_topics)
+        return Membership(self.collection.source_rows, members, is_multi_label)
 
     @property
     def size(self) -> int:

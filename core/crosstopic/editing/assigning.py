@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from crosstopic.answers.by_period import with_earlier_rows
-from crosstopic.categories.classifying import categorise
+from crosstopic.categories.naming import categorise
 from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus.notices import clutter_notices
 from crosstopic.data.arrays import Ints

@@ -12,8 +12,6 @@ from crosstopic.progress import Progress
 from crosstopic.settings.categories import name_of
 from crosstopic.settings.clustering import Settings
 
-_MAX_CATEGORIES_IN_NOTICE = 10  # categories in a notice
-
 
 def name_topics(
     assignments: Ints, features: Features, settings: Settings, progress: Progress, aspects: Ints | None = None
@@ -41,20 +39,3 @@ def name_topics(
         parent = numbers[features.corpus.position[child.members[0]]]
         children[parent].append(replace(child, id=len(clusters) + child.id))
     return numbers, [replace(cluster, children=children[cluster.id]) for cluster in clusters]
-
-
-def category_notices(clusters: list[Cluster], settings: Settings) -> list[str]:
-    """Return notices about categories that no text fits, and about a single name that looks like a list."""
-    names, labels = list(map(name_of, settings.categories)), {cluster.label for cluster in clusters}
-    notices = []
-    if empty := [f"“{name}”" for name in names if name not in labels]:
-        more = (
-            f" and {len(empty) - _MAX_CATEGORIES_IN_NOTICE} more" if len(empty) > _MAX_CATEGORIES_IN_NOTICE else ""
-        )
-        notices.append(
-            f"No text fits {', '.join(empty[:_MAX_CATEGORIES_IN_NOTICE])}{more}. "
-            "If some should, add a description or examples to the `categories`."
-        )
-    if len(names) == 1 and "," in names[0]:
-        notices.append(f"“{names[0]}” was taken as one name. For several `categories`, give each by itself.")
-    return notices

@@ -36,9 +36,14 @@ def name_of(category: str) -> str:
     return category.partition(_BAR)[0].strip()
 
 
-def cues_of(category: str) -> list[str]:
-    """Return the description and the examples that follow the category's name."""
-    return [cue.strip() for cue in category.split(_BAR)[1:] if cue.strip()]
+def parts_of(category: str) -> list[str]:
+    """Return the category's name, and then its description and examples."""
+    return [part.strip() for part in category.split(_BAR) if part.strip()]
+
+
+def line_of(parts: Iterable[str]) -> str:
+    """Return the category with this name, description and examples."""
+    return f" {_BAR} ".join(dict.fromkeys(parts))
 
 
 def _is_a_list(value: Any) -> bool:

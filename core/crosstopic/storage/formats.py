@@ -11,7 +11,7 @@ from crosstopic.data.documents import Document, Passage, Point, ResultSet
 from crosstopic.errors import CrosstopicError
 from crosstopic.settings.reading import Reading
 
-VERSION = 3
+VERSION = 4
 
 
 def pack(content: Mapping[str, Any]) -> bytes:

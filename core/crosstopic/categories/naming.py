@@ -13,7 +13,7 @@ from crosstopic.features.space import Space, unit
 from crosstopic.models.encoding import embed
 from crosstopic.naming.theme_index import built_in_themes, index_themes
 from crosstopic.progress import Progress
-from crosstopic.settings.categories import cues_of, name_of
+from crosstopic.settings.categories import name_of, parts_of
 
 _NAME_TEMPLATES = ("{}", "A text about {}")  # the encoder reads a bare name as a word, and the second as a subject
 _EVERY_NTH_THEME = 12  # a sample of theme names, whose mean embedding is subtracted from each category's name
@@ -96,14 +96,14 @@ def _vectors(categories: Sequence[str], features: Features) -> Floats:
     encoder, any_text = meaning.encoder, meaning.background.mean(axis=0, dtype=np.float32)
 
     def encoded(texts: list[str]) -> Floats:
-        return embed(features.corpus.without_query(texts), encoder).astype(np.float32)
+        return embed(texts, encoder).astype(np.float32)
 
     def worded(names: list[str]) -> Floats:
         return np.mean([encoded([wording.format(name) for name in names]) for wording in _NAME_TEMPLATES], axis=0)
 
     any_name = worded([theme.name for theme in built_in_themes()[::_EVERY_NTH_THEME]]).mean(axis=0)
     vectors = unit(worded(list(map(name_of, categories))) - any_name)
-    for number, cues in enumerate(map(cues_of, categories)):
+    for number, cues in enumerate(parts_of(line)[1:] for line in categories):
         if cues:
             vectors[number] += unit(encoded(cues) - any_text).sum(axis=0)
     return unit(vectors)
