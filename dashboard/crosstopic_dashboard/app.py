@@ -8,7 +8,7 @@ from crosstopic_dashboard.components import clickable, confirming, text
 from crosstopic_dashboard.explore import addresses
 
 HERE = Path(__file__).parent
-PAGES = ("Explore", "Compare", "Experiments", "Studies", "Saved")
+PAGES = ("Explore", "Review", "Compare", "Experiments", "Studies", "Saved")
 
 st.set_page_config(page_title="Crosstopic", layout="wide")
 st.logo(str(HERE / "logo.svg"))

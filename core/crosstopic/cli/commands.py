@@ -2,7 +2,7 @@
 
 import typer
 
-from crosstopic.cli import caches, clustering, evaluating, serving, stored, studies
+from crosstopic.cli import caches, clustering, evaluating, reviewing, serving, stored, studies
 
 app = typer.Typer(
     help="Cluster multilingual short texts into labelled topics. With no command, opens the dashboard.",
@@ -21,6 +21,7 @@ for _command in (
     evaluating.methods,
 ):
     app.command()(_command)
+app.add_typer(reviewing.app, name="review")
 app.add_typer(studies.app, name="study")
 app.add_typer(stored.sets, name="sets")
 app.add_typer(stored.analyses, name="analyses")

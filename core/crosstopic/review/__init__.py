@@ -1,24 +1,33 @@
 """Teaching the topics with answers, and checking their shares on a random sample."""
 
+from crosstopic.review.answer_files import check_from_file, questions, teach_from_file
 from crosstopic.review.asking import Likely, likely, prepare, rows_to_check, rows_to_teach, topics
+from crosstopic.review.chat_teacher import ChatTeacher, teach_with_chat
+from crosstopic.review.codes import teach_from_column
 from crosstopic.review.figures import Status, shares, status
 from crosstopic.review.teaching import add_category, carry_over, check, describe, forget, teach, undo
 
 __all__ = [
+    "ChatTeacher",
     "Likely",
     "Status",
     "add_category",
     "carry_over",
     "check",
+    "check_from_file",
     "describe",
     "forget",
     "likely",
     "prepare",
+    "questions",
     "rows_to_check",
     "rows_to_teach",
     "shares",
     "status",
     "teach",
+    "teach_from_column",
+    "teach_from_file",
+    "teach_with_chat",
     "topics",
     "undo",
 ]

@@ -1,0 +1,71 @@
+"""The words that tell checked figures from estimates, the same on every page and in every export."""
+
+from typing import NamedTuple
+
+from crosstopic.analysis.analysis import Analysis
+from crosstopic.formatting import counted, listed, per_cent
+from crosstopic.settings.categories import name_of
+
+
+class Vouched(NamedTuple):
+    """What a check says of one topic."""
+
+    share: str  # "14%"
+    interval: str  # "9% to 20%"
+    right: str  # the share of the topic's texts that belong there, or "" if the sample had none of them
+    right_interval: str
+    sampled: int  # how many of the topic's texts were checked
+
+    @property
+    def rightness(self) -> str:
+        """A sentence on how right the topic's texts are."""
+        if not self.right:
+            return "The check included none of the texts sorted here."
+        sampled = counted(self.sampled, "checked text")
+        return f"Of {sampled} sorted here, {self.right} belonged here ({self.right_interval})."
+
+
+def vouched(result: Analysis, topic: int) -> Vouched | None:
+    """Return the checked figures of the topic with this id, or None if its share is only an estimate."""
+    if not (found := result.checked.get(topic)):
+        return None
+    right = "", ""
+    if found.precision is not None and found.precision_low is not None and found.precision_high is not None:
+        right = per_cent(found.precision), _interval(found.precision_low, found.precision_high)
+    return Vouched(per_cent(found.share), _interval(found.low, found.high), *right, found.checked)
+
+
+def assurance(result: Analysis) -> str:
+    """Return a sentence or two on how far the shares can be trusted, and on who taught the topics."""
+    checked = {answer.row for answer in result.answers if answer.is_check}
+    by_person = {answer.row for answer in result.answers if not answer.model}
+    by_model = {answer.row for answer in result.answers} - by_person
+    checks, teachers = result.count(checked), []
+    if taught := by_person - checked:
+        teachers.append(f"{counted(len(taught), 'further answer' if checked else 'answer')} by a person")
+    if by_model:
+        teachers.append(counted(len(by_model), "model-labelled answer"))
+    learnt = f" The sorting learnt from {listed(teachers)}." if teachers else ""
+    if not result.checked:
+        reason = f"only {counted(checks, 'text')} had a random check" if checks else "nobody has checked them"
+        return f"The shares are estimates: a program sorted the texts, and {reason}.{learnt}"
+    rest = " The others are estimates." if any(topic.id not in result.checked for topic in result.clusters) else ""
+    return (
+        f"A person checked {counted(checks, 'text')}, drawn at random. A share with a range is corrected by that "
+        f"check, and the range is its 95% interval.{rest}{learnt}"
+    )
+
+
+def news(before: Analysis, after: Analysis) -> str:
+    """Return a sentence on the answers and the categories that `after` has added."""
+    known = set(before.answers)
+    added = [answer for answer in after.answers if answer not in known]
+    noun = "model-labelled answer" if added and all(answer.model for answer in added) else "answer"
+    said = f"Took {counted(len(added), noun)}." if added else "There was no new answer."
+    old = set(map(name_of, before.settings.categories))
+    names = [f"“{name}”" for name in map(name_of, after.settings.categories) if name not in old]
+    return f"{said} New categories: {listed(names, 12)}." if names else said
+
+
+def _interval(low: float, high: float) -> str:
+    return f"{per_cent(low)} to {per_cent(high)}"

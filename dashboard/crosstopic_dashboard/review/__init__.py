@@ -1,0 +1,1 @@
+"""The Review page: teaching the topics, and checking their shares."""

@@ -1,0 +1,104 @@
+"""The Review page: its bar, storing what was answered, and the desk."""
+
+from html import escape
+
+import streamlit as st
+
+from crosstopic import review
+from crosstopic.answers.vouching import news
+from crosstopic.errors import CrosstopicError
+from crosstopic.progress import Progress
+from crosstopic_dashboard.components import jobs, translating
+from crosstopic_dashboard.components.actions import error_kept, mirror
+from crosstopic_dashboard.explore import addresses, downloads, saving, translations
+from crosstopic_dashboard.review import desk, elsewhere
+from crosstopic_dashboard.review.sitting import CHECK, TEACH, Sitting, after, sitting_of
+from crosstopic_dashboard.state import Outcome, State, Step, current
+
+
+def show() -> None:
+    state = current()
+    assert state.step
+    sitting, opened = sitting_of(state), state.step.result
+    top = st.container(key="review_bar", horizontal=True, vertical_alignment="center", gap="xsmall")
+    work = st.container(key="work", gap="xsmall")
+    with work:
+        jobs.run("prepare review", opened.collection, lambda progress: review.prepare(opened, progress))
+        _take_actions(state, sitting)
+        _take_request(state, sitting)
+        step, rows = state.step, sitting.next_rows(state.step.result)
+        addresses.show()
+    with top:
+        _bar(sitting, step)
+    body = st.container()
+    readable = translations.readable(step, rows)  # what it draws is below the desk, which then never moves
+    with body:
+        desk.show(sitting, step.result, rows, readable)
+    with st.container(key="status", horizontal=True, vertical_alignment="center"):
+        translating.reminder(translating.Consent(translations.CONSENT_SLOT, step.input))
+        saving.status(step, step.work.stored(step.result))
+
+
+def _bar(sitting: Sitting, step: Step) -> None:
+    st.html(f'<h1 class="ct-name" dir="auto">{escape(step.work.name or step.input.name)}</h1>')
+    st.segmented_control(
+        "What to do",
+        (TEACH, CHECK),
+        format_func=str.capitalize,
+        required=True,
+        label_visibility="collapsed",
+        **mirror("review mode", sitting.mode, sitting.switch),
+    )
+    translations.switch(step)
+    elsewhere.panel(sitting, step)
+    saving.save_panel(step)
+    downloads.menu(step)
+
+
+def _take_actions(state: State, sitting: Sitting) -> None:
+    """Learn and store what the browser has sent. An action that fails is reported, and the others still count."""
+    assert state.step
+    actions, sitting.waiting = sitting.waiting, ()
+    if not actions:
+        return
+    before = result = state.step.result
+    errors = []
+    for action in actions:
+        try:
+            result = result if action["id"] in sitting.done else after(result, action)
+        except CrosstopicError as error:
+            errors.append(error)
+        if action["kind"] == "skip":
+            sitting.skipped.add(action["row"])
+    sitting.done = tuple(action["id"] for action in actions)
+    with error_kept():
+        if result is not before:
+            state.edit(review.describe(result))
+        if errors:
+            raise errors[0]
+
+
+def _take_request(state: State, sitting: Sitting) -> None:
+    """Learn answers from elsewhere. Those that came before a failure or Cancel are kept."""
+    assert state.step
+    if not (request := sitting.request):
+        return
+    before = state.step.result
+
+    def work(progress: Progress) -> None:
+        for result in request(before, progress):
+            if sitting.request is request:
+                sitting.learnt = result
+
+    problem = ""
+    try:
+        jobs.run("answers from elsewhere", request, work, offer_retry=False)
+    except CrosstopicError as error:
+        problem = str(error)
+    learnt, sitting.learnt, sitting.request = sitting.learnt, None, None
+    with error_kept():
+        if learnt:
+            state.edit(learnt)
+    message = " ".join(filter(None, [problem, learnt and news(before, learnt)]))
+    state.outcome = Outcome(message or "No text was left to answer.", failed=bool(problem))
+    st.rerun()  # this run has already drawn the place of the message
