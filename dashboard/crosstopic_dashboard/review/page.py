@@ -99,6 +99,6 @@ def _take_request(state: State, sitting: Sitting) -> None:
     with error_kept():
         if learnt:
             state.edit(learnt)
-    message = " ".join(filter(None, [problem, learnt and news(before, learnt)]))
+    message = " ".join(filter(None, [problem, news(before, learnt) if learnt else ""]))
     state.outcome = Outcome(message or "No text was left to answer.", failed=bool(problem))
     st.rerun()  # this run has already drawn the place of the message
