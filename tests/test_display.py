@@ -6,6 +6,7 @@ import pytest
 
 import crosstopic
 from crosstopic import Cluster
+from crosstopic.data.clusters import KeyPoint
 from support.data import TEXTS
 from support.results import MARKUP, result_of
 
@@ -49,13 +50,13 @@ def test_a_notebook_shows_topics_subtopics_other_and_notices():
     assert "Mind this." in words
 
 
-@pytest.mark.parametrize(("fit", "is_flagged"), [(0.6, True), (0.79, True), (0.8, False), (None, False)])
-def test_a_name_that_fits_only_some_texts_says_so(fit, is_flagged):
+@pytest.mark.parametrize(("fit", "is_flagged"), [(0.2, True), (0.9, False), (None, False)])
+def test_a_doubtful_name_is_marked_and_key_points_are_quoted_with_their_sizes(fit, is_flagged):
     result = result_of([5])
-    result = replace(result, clusters=[replace(result.clusters[0], fit=fit)])
-    assert re.findall(r"the name fits about (\d+)%", words_of(result)) == [
-        f"{fit * 100:.0f}" for _ in range(is_flagged)
-    ]
+    points = [KeyPoint("It is <b>late</b>", 3, [0, 1, 2]), KeyPoint("Too dear", 2, [3, 4], is_translated=True)]
+    result = replace(result, clusters=[replace(result.clusters[0], fit=fit, key_points=points)])
+    assert ("doubtful name" in words_of(result)) == is_flagged
+    assert "“It is <b>late</b>” 3 “Too dear” translated 2" in words_of(result)
     assert result.summary()["fit"].dropna().tolist() == ([] if fit is None else [fit])
 
 

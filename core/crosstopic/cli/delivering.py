@@ -146,6 +146,7 @@ def overview(result: Result, with_findings: bool = False) -> str:
     for *above, cluster in result.walk():
         own = figures.get(cluster.id, {})
         marks = " (generated)" * (cluster.named_by == "chat") + " (new)" * own.get("new", False)
+        marks += " (doubtful)" * cluster.is_doubtful
         records.append(
             {
                 "id": cluster.id,
@@ -161,11 +162,18 @@ def overview(result: Result, with_findings: bool = False) -> str:
                 "keywords": ", ".join(cluster.keywords[:9]),
             }
         )
+    header, *rows = table(records).split("\n")
+    lines = [header]
+    for row, (*above, cluster) in zip(rows, result.walk(), strict=True):
+        lines.append(row)
+        # Key points stand outside the table, since they would make the column of labels very wide.
+        if not above or cluster.is_doubtful:
+            indent = " " * (header.index("label") + 2 * len(above) + 2)
+            lines += [f"{indent}“{printable(point.text)}” ({point.size:,})" for point in cluster.key_points]
+    topics = "\n".join(lines)
     if not with_findings:
-        return table(records)
+        return topics
     found = digest(result)
     sentences = [finding.sentence for finding in crosstopic.answers.findings(result)] or [found.verdict]
     notes = [with_flags(note.text) for note in found.notes]
-    return "\n\n".join(
-        filter(None, [table(records), *("\n".join(map(printable, part)) for part in (sentences, notes))])
-    )
+    return "\n\n".join(filter(None, [topics, *("\n".join(map(printable, part)) for part in (sentences, notes))]))

@@ -1,20 +1,23 @@
 """A short outline of a result for display, with counts of what is left out."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rich.cells import cell_len
 
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_period import has_comparable_sizes
-from crosstopic.data.clusters import Cluster
+from crosstopic.data.clusters import Cluster, KeyPoint
 from crosstopic.data.colours import colour_of
+from crosstopic.display.ranks import best_first, engine_ranks
 from crosstopic.languages import UNDETERMINED, language_name
 from crosstopic.settings.categories import name_of
 
 CATEGORY = "own category"
+DOUBTFUL = "doubtful name"
 _FEWEST_QUOTE_CANDIDATES = 3  # quotes come from this many typical texts, or a large topic's top quarter
+_PUNCTUATION = " .!。！"
 _CONTEXT_LENGTH = 70  # letters on each side of a quoted point
 _SHORTEST_GOOD_QUOTE = 40  # letters. "Good app" may be the most typical text, but a longer one says more.
 
@@ -34,7 +37,6 @@ class Limits:
     notices: int = 8
     findings: int = 6  # the others are collapsed
     has_ids: bool = True  # show topic ids, which a programmer needs
-    good_fit: float = 0.8  # a lower fit is shown beside the name
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,12 @@ class Topic:
     colour: str
     size: int  # input rows
     share: float  # of all input rows
-    quotes: list[Quote]  # from among the most typical
+    quotes: list[Quote]  # from among the most typical; of a search, the best ranked
+
+    @property
+    def further_points(self) -> list[KeyPoint]:
+        """The key points, without one that is the topic's name."""
+        return [point for point in self.cluster.key_points if not is_name(point, self.cluster)]
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,7 @@ class Outline:
     topics: list[Topic]
     other: Topic | None
     left_out: list[Cluster]  # the topics beyond the limit
+    ranks: list[int] | None  # by document, if they are search results
 
     @property
     def largest_share(self) -> float:
@@ -79,7 +87,12 @@ class Outline:
 def marks(result: Analysis, cluster: Cluster) -> list[str]:
     """Return the tags to show beside a topic's name. The tag for a generated name is not among them."""
     is_category = cluster.named_by == "user" and cluster.label in map(name_of, result.settings.categories)
-    return ["new"] * result.is_new(cluster) + [CATEGORY] * is_category
+    return ["new"] * result.is_new(cluster) + [CATEGORY] * is_category + [DOUBTFUL] * cluster.is_doubtful
+
+
+def is_name(point: KeyPoint, cluster: Cluster) -> bool:
+    """Return whether the key point says no more than the cluster's label."""
+    return point.text.casefold().strip(_PUNCTUATION) in cluster.label.casefold()
 
 
 def earlier_share(result: Analysis, cluster: Cluster) -> float | None:
@@ -90,22 +103,26 @@ def earlier_share(result: Analysis, cluster: Cluster) -> float | None:
 
 
 def outline(result: Analysis, limits: Limits) -> Outline:
+    ranks = engine_ranks(result)
     topics = [
-        _topic(result, cluster, limits if place < limits.open_topics else replace(limits, texts=1))
+        _topic(result, cluster, limits if place < limits.open_topics else replace(limits, texts=1), ranks)
         for place, cluster in enumerate(result.clusters[: limits.topics])
     ]
-    other = _topic(result, result.other, limits) if result.other.members else None
+    other = _topic(result, result.other, limits, ranks) if result.other.members else None
     languages = [
         language_name(code) for code, _ in Counter(result.languages).most_common() if code != UNDETERMINED
     ]
-    return Outline(result, limits, languages, topics, other, result.clusters[limits.topics :])
+    return Outline(result, limits, languages, topics, other, result.clusters[limits.topics :], ranks)
 
 
-def _topic(result: Analysis, cluster: Cluster, limits: Limits) -> Topic:
+def _topic(result: Analysis, cluster: Cluster, limits: Limits, ranks: Sequence[int] | None) -> Topic:
     quotes, letters = [], 0
-    texts = list(result.once_each(cluster.members).items())
-    typical = max(_FEWEST_QUOTE_CANDIDATES, len(texts) // 4)
-    texts[:typical] = sorted(texts[:typical], key=lambda text: _quote_rank(result, text[0]), reverse=True)
+    texts = list(
+        result.once_each(best_first(result, cluster.members, ranks) if ranks else cluster.members).items()
+    )
+    if not ranks:
+        typical = max(_FEWEST_QUOTE_CANDIDATES, len(texts) // 4)
+        texts[:typical] = sorted(texts[:typical], key=lambda text: _quote_rank(result, text[0]), reverse=True)
     for row, copies in texts:
         if (quote := _quote(result, row, copies)).text:
             quotes.append(quote)

@@ -57,6 +57,19 @@ def documents_json(result: Result) -> list[dict[str, Any]]:
     return entries
 
 
+def key_points_json(cluster: Cluster) -> list[dict[str, Any]]:
+    return [
+        {
+            "text": point.text,
+            "size": point.size,
+            "members": point.members,
+            "language": point.language,
+            "translated": point.is_translated,
+        }
+        for point in cluster.key_points
+    ]
+
+
 def _cluster(result: Result, cluster: Cluster) -> dict[str, Any]:
     return {
         "id": cluster.id,
@@ -64,11 +77,14 @@ def _cluster(result: Result, cluster: Cluster) -> dict[str, Any]:
         "keywords": cluster.keywords,
         "size": result.size_of(cluster),
         "members": cluster.members,
+        "languages": dict(result.language_mix(cluster)),
         "keywords_by_language": {
             code: [word for word, _ in words] for code, words in cluster.keywords_by_language.items()
         },
         "named_by": cluster.named_by,
         "fit": cluster.fit,
+        "doubtful": cluster.is_doubtful,
+        "key_points": key_points_json(cluster),
         "alternatives": cluster.alternatives,
         "generated_summary": cluster.summary,
         "subtopics": [_cluster(result, child) for child in cluster.children],

@@ -46,6 +46,8 @@ def result_xlsx(result: Result) -> bytes:
         "Topics": _topics(result),
         "Settings": (["setting", "value"], result.settings.as_json().items()),
     }
+    if points := _key_points(result):
+        sheets["Key points"] = ["cluster", "label", "key point", "size", "language", "translated"], points
     if result.membership.is_multi_label:
         whole = source_table(result)
         sheets["Whole texts"] = list(whole), zip(*map(_typed, whole.values()), strict=True)
@@ -74,12 +76,30 @@ def _topics(result: Result) -> tuple[list[str], list[list[Any]]]:
             c.named_by,
             c.summary,
             c.fit,
+            "yes" * c.is_doubtful,
             *figures.get(c.id, {}).values(),
         ]
         for *above, c in result.walk()
     ]
-    header = ["cluster", "label", "size", "keywords", "named by", "generated summary", "fit of the label"]
+    header = [
+        "cluster",
+        "label",
+        "size",
+        "keywords",
+        "named by",
+        "generated summary",
+        "fit of the label",
+        "doubtful",
+    ]
     return [*header, *(name.replace("_", " ") for name in further)], rows
+
+
+def _key_points(result: Result) -> list[list[Any]]:
+    return [
+        [topic.id, topic.label, point.text, point.size, point.language, "yes" * point.is_translated]
+        for *_, topic in result.walk()
+        for point in topic.key_points
+    ]
 
 
 def _typed(cells: list[Any]) -> list[Any]:

@@ -84,16 +84,25 @@ def _replies() -> Schema:
         "members": _list(_INTEGER, "Places in the reply's documents, from 0. The most typical come first."),
         "languages": {"type": "object", "additionalProperties": _INTEGER, "description": "Texts, by language."},
     }
+    key_point = {
+        "text": _STRING | {"description": "A quotation from one of the texts."},
+        "size": _INTEGER | {"description": "The number of texts that it speaks for."},
+        "members": _list(_INTEGER, "Their places in the reply's documents. The quoted one comes first."),
+        "language": _STRING,
+        "translated": _BOOLEAN | {"description": "It is quoted from a translation."},
+    }
     topic = {
         "id": _INTEGER,
         "label": _STRING,
         "keywords": _list(_STRING),
         **group,
         "named_by": _STRING
-        | {"description": "phrase, theme, user, chat; or mixed, if no one name is true of it."},
-        "fit": {"type": ["number", "null"], "description": "About what share of its texts the label is true of."},
+        | {"description": "phrase, key point, theme, user, chat; or mixed, if no one name is true of it."},
+        "fit": {"type": ["number", "null"], "description": "The probability that a reader accepts the label."},
+        "doubtful": _BOOLEAN | {"description": "The label should be shown with the key points."},
+        "key_points": _list(_object(key_point)),
         "new": {"type": "boolean", "description": "After assigning: the saved analysis does not have it."},
-        "subtopics": _list(_ref("Topic")),
+        "subtopics": _list(_ref("Topic"), "Such as the aspects of a meaning. They need not hold all its texts."),
     }
     document = {
         "cluster": _INTEGER | {"description": "Its topic's id, or -1 for Other."},

@@ -9,6 +9,7 @@ from crosstopic.data.clusters import Cluster
 from crosstopic.display.messages import worded
 from crosstopic.editing.assigning import assign
 from crosstopic.errors import CrosstopicError
+from crosstopic.exports.data import key_points_json
 from crosstopic.methods import METHODS, get_method
 from crosstopic.pipeline import cluster
 from crosstopic.progress import Progress
@@ -76,6 +77,8 @@ def _topic(result: Result, topic: Cluster) -> dict[str, Any]:
         **_group(result, topic),
         "named_by": topic.named_by,
         "fit": topic.fit,
+        "doubtful": topic.is_doubtful,
+        "key_points": key_points_json(topic),
         "new": result.is_new(topic),
         "subtopics": [_topic(result, child) for child in topic.children],
     }

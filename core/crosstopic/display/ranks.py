@@ -1,0 +1,34 @@
+"""The order in which a search engine gave its results."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from crosstopic.analysis.analysis import Analysis
+from crosstopic.reading.table import cell_text
+
+_RANK_COLUMNS = ("rank", "position")
+
+
+def engine_ranks(result: Analysis) -> list[int] | None:
+    """Return each document's rank in its search, from 1, or None if the documents are not search results.
+
+    Search results have a query, and either a column of ranks or an address each. Without that column, the rank is
+    the place among the results in the same language, since each language is searched by itself.
+    """
+    if not result.settings.query or result.collection.is_split:
+        return None
+    for column in (name for name in result.column_names if name.casefold() in _RANK_COLUMNS):
+        cells = [cell_text(document.columns.get(column)) for document in result.documents]
+        if all(cell.isdecimal() for cell in cells):
+            return list(map(int, cells))
+    if not all(document.url for document in result.documents):
+        return None
+    places: dict[str, count[int]] = defaultdict(lambda: count(1))
+    return [next(places[language]) for language in result.languages]
+
+
+def best_first(result: Analysis, rows: Iterable[int], ranks: Sequence[int]) -> list[int]:
+    """Return the rows by rank. Of two with the same rank, one in the reader's language comes first."""
+    reader = result.settings.language
+    return sorted(rows, key=lambda row: (ranks[row], result.languages[row] != reader, row))
