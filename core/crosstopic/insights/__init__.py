@@ -2,6 +2,7 @@
 
 from crosstopic.insights.breakdowns import breakdown, date_columns, one_language_topics, over_time
 from crosstopic.insights.geometry import explain, map_points
+from crosstopic.insights.narrowing import narrower_search
 from crosstopic.insights.search import filter_rows, search_by_meaning
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "explain",
     "filter_rows",
     "map_points",
+    "narrower_search",
     "one_language_topics",
     "over_time",
     "search_by_meaning",
