@@ -60,7 +60,7 @@ class Draft:
 
         No new name is in `reserved`.
         """
-        alive = {above for leaf in np.unique(self.leaf).tolist() for above in self._ancestry(leaf)}
+        alive = {above for leaf in np.unique(self.leaf).tolist() for above in self.ancestry(leaf)}
         taken = [cluster.label for id, cluster in self.names.items() if cluster and id in alive]
         if classifier := self.result.classifier:  # a topic without texts keeps its name too
             filled = set(self.result.assignments)
@@ -76,8 +76,9 @@ class Draft:
     def _highest_id(self) -> int:
         return max([self.result.highest_id, *self.parents])
 
-    def _ancestry(self, id: int | None) -> list[int]:
-        return [] if id is None or id == OTHER else [id, *self._ancestry(self.parents[id])]
+    def ancestry(self, id: int | None) -> list[int]:
+        """Return the id and those of the topics above it, up to the top level."""
+        return [] if id is None or id == OTHER else [id, *self.ancestry(self.parents[id])]
 
     def _level(self, parent: int | None, taken: list[str], above: list[str]) -> list[Cluster]:
         """Return the described children of `parent`, with their sub-topics. Their labels are added to `taken`."""
@@ -86,7 +87,7 @@ class Draft:
         # For each leaf, its ancestor on this level. The last entry is for Other (-1).
         branch = np.full(max(self.parents) + 2, OTHER if parent is None else OUTSIDE)
         for leaf in self.parents:
-            branch[leaf] = next((id for id in self._ancestry(leaf) if self.parents[id] == parent), branch[-1])
+            branch[leaf] = next((id for id in self.ancestry(leaf) if self.parents[id] == parent), branch[-1])
         ids = branch[self.leaf]
         numbers = largest_first(ids, self.features.corpus)
         id_of = dict(zip(numbers[numbers >= 0].tolist(), ids[numbers >= 0].tolist(), strict=True))
