@@ -24,6 +24,7 @@ class Part:
 @dataclass
 class Focus:
     topic: int | None = None  # None is the overview
+    point: int | None = None  # the place of the topic's key point whose texts are shown
     part: Part | None = None
     words: str = ""  # the filter's text
     keyword: str = ""  # the last one clicked in the chart of keywords
@@ -34,12 +35,14 @@ class Focus:
     tool: str = ""  # the open tool of the Edit menu
     key: str = field(default_factory=new_key)  # a new key resets the filter's box
 
-    def choose(self, topic: int | None) -> None:
-        self.topic, self.shown, self.why, self.tool = topic, PAGE, None, ""
+    def choose(self, topic: int | None, point: int | None = None) -> None:
+        if topic != self.topic:  # or texts that are out of sight would be moved
+            self.ticked = set()
+        self.topic, self.point, self.shown, self.why, self.tool = topic, point, PAGE, None, ""
 
     def narrow(self, part: Part | None = None, words: str = "") -> None:
         self.part, self.words, self.ticked, self.shown, self.key = part, words, set(), PAGE, new_key()
-        self.by_meaning = False
+        self.by_meaning, self.point = False, None
 
     def follow(self, before: Result, after: Result) -> None:
         """Update the selection after an edit. A new topic is opened, unless it is a sub-topic of the open one."""

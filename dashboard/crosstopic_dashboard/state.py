@@ -38,6 +38,7 @@ class Input:
     documents: ResultSet
     prepared: Workbench | None = None
     is_search: bool = False
+    broader: list["Step"] = field(default_factory=list)  # the history of the input whose topic this searches for
     key: str = field(default_factory=new_key)  # for widgets that must reset with each input
     needs_confirming: bool = False  # a long run waits until the user has seen how the file was read
     columns: Columns | None = None  # cached from the last result
@@ -72,6 +73,9 @@ class Step:
     result: Result
     work: Work
     is_edited: bool = False
+    # After a change of level: the result as the user last edited it. Each level takes its edits from that one, so
+    # what one level cannot keep comes back at another.
+    origin: Result | None = None
     version: str = field(default_factory=new_key)
 
     @cached_property
@@ -126,6 +130,7 @@ class State:
     jobs: dict[str, Any] = field(default_factory=dict)  # by slot
     consents: dict[str, Any] = field(default_factory=dict)  # by slot
     search: dict[str, Any] | None = None  # a search that has been asked for
+    broader: list[Step] = field(default_factory=list)  # the history to go back to from that search
     editing: Callable[[Progress], Result] | None = None  # an edit that has been asked for
     page: str = ""
     question: Question | None = None
@@ -174,10 +179,18 @@ class State:
     def open(self, documents: ResultSet, is_search: bool = False) -> None:
         """Open a new input. It keeps the reader's language and the method; the other settings are reset."""
         self.wanted = Settings(documents.query, self.settings.method, language=self.settings.language)
-        self.input, self.key = Input(documents, is_search=is_search), new_key()
+        broader, self.broader = self.broader if is_search else [], []
+        self.input, self.key = Input(documents, is_search=is_search, broader=broader), new_key()
         self.search = self.editing = self.outcome = None
         self.focus, self.wants_new, self.is_wide, self.view = Focus(), False, False, ""
         del self.history[:-1]  # keep the last result, to go back to if this input fails
+
+    def widen(self) -> None:
+        """Go back from the search for one topic to the result that the topic is from."""
+        if self.input and self.input.broader:
+            self.history = list(self.input.broader)
+            self.input, self.key, self.focus = self.history[-1].input, new_key(), Focus()
+            self.wanted = self.outcome = self.editing = None
 
     def open_sample(self, name: str) -> None:
         self.open(sample(name))
@@ -205,9 +218,9 @@ class State:
     def change(self, **settings: Any) -> None:
         self.wanted = replace(self.settings, **settings)
 
-    def show(self, result: Result, work: Work, is_edited: bool = False) -> Step:
+    def show(self, result: Result, work: Work, is_edited: bool = False, origin: Result | None = None) -> Step:
         assert self.input
-        self.history = [*self.history[-_UNDO_STEPS:], Step(self.input, result, work, is_edited)]
+        self.history = [*self.history[-_UNDO_STEPS:], Step(self.input, result, work, is_edited, origin)]
         self.wanted = None
         if self.outcome and not self.outcome.widget:
             self.outcome = None

@@ -1,6 +1,7 @@
 """What the panes show of a result, each part computed once and cached."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from crosstopic.data.clusters import Cluster
 from crosstopic.data.documents import Collection
 from crosstopic.display.digest import Digest, digest
 from crosstopic.display.outline import Limits, Outline, outline
+from crosstopic.display.ranks import best_first
 from crosstopic.exports.columns import optional_columns
 from crosstopic.formatting import counted, listed
 from crosstopic.insights.breakdowns import grouping_columns
@@ -89,6 +91,10 @@ class View:
             left = frozenset(insights.filter_rows(self.result, rows, words)) if focus.part or words else None
             self._filtered = key, left
         return self._filtered[1]
+
+    def in_order(self, rows: Sequence[int]) -> Sequence[int]:
+        """Return a search's rows in the engine's order, and other rows as they are."""
+        return best_first(self.result, rows, self.outline.ranks) if self.outline.ranks else rows
 
     def title(self, id: int) -> str:
         return " › ".join(cluster.label for cluster in self.paths.get(id, (self.result.other,)))

@@ -6,6 +6,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const follow = () => {
     if (root.place !== data.place) root.scrollTop = 0;
     if (root.html !== data.html) redraw(root, data.html);
+    if (root.place && root.place !== data.place) revealHeading();
     root.place = data.place;
     root.chosen = undefined;
   };
@@ -15,7 +16,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
   root.onclick = event => {
     const target = event.target.closest("[data-act]");
-    if (!target) return;
+    if (!target || event.target.closest("a")) return;
     // Quick clicks may reach the server as one, so a tick reports every box.
     const boxes = () => [...root.querySelectorAll("input")].map(box => [+box.dataset.value, box.checked]);
     const value = target.matches("input") ? boxes() : JSON.parse(target.dataset.value ?? "null");
@@ -50,6 +51,12 @@ function anticipate(topic) {
     root.scrollTop = 0;
     hold(root);
   }
+  revealHeading();
+}
+
+// On a small screen the whole page scrolls, so a topic may be chosen far below its heading.
+function revealHeading() {
+  document.querySelector(".st-key-heading .ct-root")?.scrollIntoView({ block: "nearest" });
 }
 
 function newRoot() {

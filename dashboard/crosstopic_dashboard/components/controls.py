@@ -14,7 +14,7 @@ from crosstopic_dashboard.components import fields, text
 from crosstopic_dashboard.components.actions import guarded, mirror, value
 from crosstopic_dashboard.state import current
 
-_GRANULARITY = "granularity"
+GRANULARITY = "granularity"
 
 
 def controls(topics: int | None) -> None:
@@ -29,7 +29,7 @@ def controls(topics: int | None) -> None:
     def set_option(name: str, chosen: Any) -> None:
         if state.settings.method != method.name:  # a late event from the previous method's control
             return
-        state.change(options={**settings.options, name: chosen}, **({"k": None} if name == _GRANULARITY else {}))
+        state.change(options={**settings.options, name: chosen}, **({"k": None} if name == GRANULARITY else {}))
 
     def setting(name: str, **look: Any) -> None:
         fields.bound(name, general[name], getattr(settings, name), partial(set_setting, name), **look)
@@ -107,9 +107,9 @@ def _method_menu(chosen: Method) -> None:
 
 def _one_step(settings: Settings, method: Method, topics: int | None, by: int) -> dict[str, Any]:
     """Return the change of settings for fewer (-1) or more (1) topics. It is empty at the end of the range."""
-    granularity = method.all_options.get(_GRANULARITY)
+    granularity = method.all_options.get(GRANULARITY)
     if granularity and granularity.bounds and not settings.k:
-        (low, high), step = granularity.bounds, settings.options.get(_GRANULARITY, 0) + by
-        return {"options": {**settings.options, _GRANULARITY: step}} if low <= step <= high else {}
+        (low, high), step = granularity.bounds, settings.options.get(GRANULARITY, 0) + by
+        return {"options": {**settings.options, GRANULARITY: step}} if low <= step <= high else {}
     k = (settings.k or topics or PAPERS_K) + by
     return {"k": k} if 1 <= k <= MOST_CLUSTERS else {}

@@ -1,5 +1,6 @@
 """Searching: the query box, the query's wording in each language, and many queries at once."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -124,9 +125,20 @@ def _store_all(
         messages_so_far.append(message)
 
 
+def request_narrower(query: str, wordings: Mapping[str, str]) -> None:
+    """Ask for a search for a topic of the open result, from which the user can go back to that result."""
+    state = current()
+    _user_wordings(query).update(wordings)
+    _request(search_settings.keywords(), query)
+    state.broader = [step for step in state.history if step.input is state.input]
+
+
 def _request(how: dict[str, Any], query: str) -> None:
+    state = current()
     wordings = {code: wording for code, wording in _user_wordings(query).items() if code in how["languages"]}
-    current().search = how | {"query": query, "query_in": wordings}
+    if not state.search or state.search["query"] != query:  # a repeated search keeps its way back
+        state.broader = state.input.broader if state.input and state.input.documents.query == query else []
+    state.search = how | {"query": query, "query_in": wordings}
     jobs.forget(_SEARCH)
 
 

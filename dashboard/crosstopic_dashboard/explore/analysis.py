@@ -5,17 +5,20 @@ from typing import Any
 
 import streamlit as st
 
+from crosstopic.editing.keeping import keep_edits
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted
 from crosstopic.pipeline import run
 from crosstopic.progress import Progress
 from crosstopic.result import Result
+from crosstopic.settings.clustering import Settings
 from crosstopic.translation import Translator
 from crosstopic_dashboard.autosave import Work
 from crosstopic_dashboard.components import inputs, jobs, text, translating
 from crosstopic_dashboard.components.actions import error_kept, guarded
+from crosstopic_dashboard.components.controls import GRANULARITY
 from crosstopic_dashboard.explore import texts, translations
-from crosstopic_dashboard.state import Input, Outcome, current
+from crosstopic_dashboard.state import Input, Outcome, Step, current
 
 SLOT = translations.CONSENT_SLOT
 
@@ -27,8 +30,13 @@ def cluster(below: Any) -> bool:
     assert settings
     assert source
 
+    edited = _edits_to_keep(state.step, settings)
+
     def work(translator: Translator | None, progress: Progress) -> Result:
-        return run(source.workbench(progress), settings, translator, progress)
+        if edited and _level(edited.settings) == _level(settings):
+            return edited
+        fresh = run(source.workbench(progress), settings, translator, progress)
+        return keep_edits(edited, fresh) if edited else fresh
 
     def use_language(code: str) -> None:
         state.change(options={**settings.options, "enrich": [code]})
@@ -47,16 +55,33 @@ def cluster(below: Any) -> bool:
                 always = bool(settings.translator)
                 result = translating.run(SLOT, (source, settings), work, always, source, use_language)
     if result:
-        was_edited = state.step and state.step.is_edited
+        was_edited = state.step and (state.step.is_edited or state.step.origin)
         before = state.step.result if state.step else None
-        state.show(replace(result, questions=(before or source).questions), Work())
+        state.show(replace(result, questions=(before or source).questions), Work(), origin=edited)
         if before and before.baseline:
             state.outcome = Outcome(
                 "These are new topics, with no earlier period. Undo brings back the comparison."
             )
-        elif was_edited:
+        elif was_edited and not edited:
             state.outcome = Outcome("These are new topics. Undo brings back the ones you edited.")
     return bool(result)
+
+
+def _edits_to_keep(step: Step | None, wanted: Settings) -> Result | None:
+    """Return the result whose edits the new one keeps: if the user has edited it, and only the level changes."""
+    if not step or not (step.is_edited or step.origin) or step.result.baseline:
+        return None
+    edited = step.origin or step.result
+    is_new_level = _level(wanted) != _level(step.result.settings)
+    return edited if is_new_level and _without_level(wanted) == _without_level(step.result.settings) else None
+
+
+def _level(settings: Settings) -> tuple[int | None, int]:
+    return settings.k, settings.options.get(GRANULARITY, 0)
+
+
+def _without_level(settings: Settings) -> dict[str, Any]:
+    return replace(settings, k=None, options={**settings.options, GRANULARITY: 0}).as_json()
 
 
 def edit() -> None:

@@ -30,6 +30,9 @@ def show(top: Any, status: Any, step: Step | None) -> None:
     copy = step.work.stored(step.result) if step else None
     addresses.show()
     with status:
+        if source.broader:
+            label = f"‹ Back to “{text.literal(source.broader[-1].input.name)}”"
+            st.button(label, type="tertiary", size="small", on_click=guarded(state.widen))
         text.faint(step.view.about if step else counted(source.size, "text"), width="content")
     with top:
         st.button("New", icon=":material/add:", size="medium", on_click=state.start_anew)

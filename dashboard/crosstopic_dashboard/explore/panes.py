@@ -6,7 +6,7 @@ import streamlit as st
 
 from crosstopic.data.clusters import Cluster
 from crosstopic_dashboard.components import clickable, searching
-from crosstopic_dashboard.explore import refining, texts, translations
+from crosstopic_dashboard.explore import narrowing, refining, texts, translations
 from crosstopic_dashboard.state import Step, current
 
 
@@ -32,7 +32,7 @@ def listed(step: Step) -> list[tuple[Cluster, ...]]:
 
 
 def heading(step: Step, path: tuple[Cluster, ...]) -> str:
-    return clickable.render("heading.html", path=path, result=step.result, pulls=step.view.digest.pulls)
+    return clickable.render("heading.html", path=path, result=step.result, view=step.view)
 
 
 def _topic_list(step: Step) -> None:
@@ -54,12 +54,13 @@ def _topic_list(step: Step) -> None:
 
 
 def _middle(step: Step) -> None:
-    focus, path = current().focus, _path(step)
+    path = _path(step)
     with st.container(key="head", horizontal=True, wrap=False, gap="xsmall"):
-        clickable.show("heading", heading(step, path), {"choose": focus.choose})
+        clickable.show("heading", heading(step, path), texts.topic_actions())
         refining.menu(step, path)
     with st.container(key="tools", gap="xsmall"):
         refining.tool(step, path)
+        narrowing.tool(step, path)
         if not current().is_wide:
             refining.ticked(step)
         if not path:

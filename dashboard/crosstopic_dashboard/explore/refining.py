@@ -38,7 +38,7 @@ def menu(step: Step, path: Path) -> None:
 
 
 def tool(step: Step, path: Path) -> None:
-    if draw := (_FOR_A_TOPIC | _FOR_ALL).get(current().focus.tool):
+    if draw := ((_FOR_A_TOPIC if path else {}) | _FOR_ALL).get(current().focus.tool):
         with st.container(border=True, key="tool", gap="xsmall"):
             draw(step, path)
 
@@ -82,11 +82,11 @@ def _rename(step: Step, path: Path) -> None:
         st.text_input("New name", cluster.label, key=key)
         _buttons("Rename", _requested(step, rename, key))
     if cluster.fit is not None and cluster.named_by != "mixed":
-        text.faint(f"The present name fits about {per_cent(cluster.fit)} of these texts.")
-    if cluster.alternatives:
+        text.faint(f"The estimated chance that a reader accepts the present name is {per_cent(cluster.fit)}.")
+    if names := dict.fromkeys([*cluster.alternatives, *(point.text for point in cluster.key_points)]):
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="alternatives"):
             text.faint("Runners-up:", width="content")
-            for name in dict.fromkeys(cluster.alternatives):
+            for name in filter(cluster.label.__ne__, names):
                 st.button(text.literal(name), size="small", on_click=_requested(step, partial(rename, name)))
 
 
@@ -138,7 +138,8 @@ def _name_with_chat(step: Step, path: Path) -> None:
         state.editing = partial(name_with_chat, step.result, value("chat url"), value("chat model"))
 
     text.faint(
-        "Sends each topic's most typical texts to this OpenAI-compatible endpoint. Names are marked as generated."
+        "Sends each topic's key points and some of its texts to this OpenAI-compatible endpoint. "
+        "Its names are marked as generated."
     )
     with _form("chat"):
         st.text_input("Chat endpoint", placeholder="http://localhost:11434/v1", key="chat url", required=True)

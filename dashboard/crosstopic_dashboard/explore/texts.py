@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -10,7 +11,7 @@ from markupsafe import Markup
 
 from crosstopic.columns.deciding import columns_of
 from crosstopic.corpus.notices import HOW_TO_SPLIT
-from crosstopic.data.clusters import Cluster
+from crosstopic.data.clusters import Cluster, KeyPoint
 from crosstopic.data.documents import Document
 from crosstopic.insights import explain, search_by_meaning
 from crosstopic.insights.geometry import Explanation
@@ -36,18 +37,32 @@ def show(step: Step, path: tuple[Cluster, ...]) -> None:
     with st.container(key="finding"), text.errors_shown():
         html = listing(step, path, focus)
     actions: clickable.Actions = {
-        "choose": focus.choose,
+        **topic_actions(),
         "more": lambda _: setattr(focus, "shown", focus.shown + 2 * PAGE),
         "why": lambda row: setattr(focus, "why", None if row == focus.why else row),
         "tick": lambda boxes: _tick(focus, dict(boxes)),
         "split": lambda _: state.change(split=True),
         "clear": lambda _: focus.narrow(),
     }
-    clickable.show("text_list", html, actions, place=(focus.topic, focus.words, focus.key))
+    clickable.show("text_list", html, actions, place=(focus.topic, focus.point, focus.words, focus.key))
+
+
+def topic_actions() -> clickable.Actions:
+    """Return what the links of a topic do, in its heading and in the overview."""
+    focus = current().focus
+    return {
+        "choose": focus.choose,
+        "point": lambda place: focus.choose(*place),
+        "tool": partial(setattr, focus, "tool"),
+    }
 
 
 def listing(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
     return _texts(step, path, focus) if path or focus.part or focus.words.strip() else _overview(step)
+
+
+def chosen_point(path: tuple[Cluster, ...], focus: Focus) -> KeyPoint | None:
+    return dict(enumerate(path[-1].key_points)).get(focus.point) if path and focus.point is not None else None
 
 
 def marked(passage: str, words: str) -> Markup:
@@ -70,6 +85,7 @@ def _overview(step: Step) -> str:
         "overview.html",
         view=step.view,
         outline=outline,
+        doubtful=sum(topic.is_doubtful for topic in result.clusters),
         translated=_translated(step, quoted),
         notices=notices,
         suggestion=suggestion.removesuffix(HOW_TO_SPLIT),
@@ -116,7 +132,9 @@ def _translated(step: Step, rows: Collection[int]) -> dict[int, dict[str, Any]]:
 
 def _texts(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
     result = step.result
-    rows = everything = path[-1].members if path else range(len(result.documents))
+    rows = everything = step.view.in_order(path[-1].members if path else range(len(result.documents)))
+    if point := chosen_point(path, focus):
+        rows = point.members
     if (left := step.view.rows_in(focus)) is not None:
         rows = [row for row in rows if row in left]
     copies = result.once_each(rows)
@@ -133,6 +151,8 @@ def _texts(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
         cards=[_card(step, row, count, behind.get(row, row)) for row, count in shown.items()],
         translated=_translated(step, shown),
         with_topic=not path,
+        point=point,
+        aspects={row: child for child in path[-1].children for row in child.members} if path else {},
         matching=result.count(rows),
         total=result.count(everything),
         different=len(copies),
