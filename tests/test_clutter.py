@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import crosstopic
-from crosstopic.corpus.masking import masker
+from crosstopic.corpus.masking import phrase_finder
 from crosstopic.corpus.near_copies import find_near_copies
 from crosstopic.editing.assigning import assign
 from crosstopic.features.long_texts import equal_parts
@@ -163,7 +163,8 @@ def test_passages_that_differ_in_a_number_are_each_listed_as_written():
     ],
 )
 def test_only_whole_words_are_ignored(word, text, rest):
-    assert masker([word])(text) == rest
+    [(start, end, _)] = phrase_finder([word])(text)
+    assert (text[:start] + text[end:]).split() == rest.split()
 
 
 @pytest.mark.parametrize("split", [False, True])

@@ -5,7 +5,6 @@ import pytest
 import crosstopic
 from crosstopic.data.documents import Passage
 from crosstopic.languages import language_code
-from crosstopic.text.condensing import condensed
 from crosstopic.text.detection import detect_languages
 from crosstopic.text.words import split_words
 from support.data import TEXTS, rows_of, untranslated
@@ -127,28 +126,3 @@ def test_accents_are_kept_and_addresses_are_no_label_words():
 def test_the_most_typical_member_comes_first_and_an_oddity_last():
     [cluster] = crosstopic.cluster(["Tax forms are due", *TEXTS[5:10]], k=1, method="fast").clusters
     assert cluster.members[-1] == 0
-
-
-@pytest.mark.parametrize(
-    ("text", "encoded"),
-    [
-        ('Aida (opera) - "a classic", they say ... Read on.', "Aida opera a classic they say Read on"),
-        ("Why don't C++, C# and .NET 3.5 like node.js?", "Why don't C++ C# and .NET 3.5 like node.js?"),
-        ("...", "..."),
-    ],
-)
-def test_only_punctuation_between_words_is_kept_from_the_encoder(text, encoded):
-    assert condensed(text, "en") == encoded
-
-
-@pytest.mark.parametrize(
-    ("text", "language", "encoded"),
-    [
-        ("Used Cars - used cars for sale, CARS", "en", "Used Cars for sale"),
-        ("more and " * 50 + "more", "en", "more and " * 50 + "more"),
-        ("not cheap and not good", "en", "not cheap and not good"),
-        ("nicht billig, nicht gut, gar nicht billig", "de", "nicht billig nicht gut gar nicht"),
-    ],
-)
-def test_a_result_says_each_word_once_but_keeps_its_negations(text, language, encoded):
-    assert condensed(text, language) == encoded

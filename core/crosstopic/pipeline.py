@@ -76,9 +76,9 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
     encoded = bench.encoded(settings, progress) if settings.categories else None
     if encoded:
         assignments, guess = with_categories(assignments, features, encoded, settings, progress)
-        partition = replace(partition, topics_are_clusters=False)
+        partition = replace(partition, topics_are_clusters=False, aspects=None)
     progress("Naming the clusters", 0, 1)
-    assignments, clusters = name_topics(assignments, features, settings, progress)
+    assignments, clusters = name_topics(assignments, features, settings, progress, partition.aspects)
     clusters = with_translated_themes(clusters, settings, translator, progress)
     progress("Naming the clusters", 1, 1)
     notices = (

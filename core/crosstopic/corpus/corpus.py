@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crosstopic.corpus.cleaning import ClutterList, cleaned, copies_of
-from crosstopic.corpus.masking import masker
 from crosstopic.corpus.near_copies import find_near_copies, is_cut_off
 from crosstopic.data.arrays import Ints
 from crosstopic.data.documents import Collection, Document, Passage
 from crosstopic.languages import UNDETERMINED
 from crosstopic.settings.clustering import Settings
 
+_REPOST_MARKS = "RT @", "RT: @", "MT @", "//@"
 _TEXTS_PER_MISSING_TRANSLATION = 50  # the reader's language may lack one text in so many and still be the pivot
 
 
@@ -42,6 +42,7 @@ class Corpus:
     languages: list[str]
     rows: list[int]  # by text: the input row that stands for it
     position: Ints  # by input row: its text, or -1 if it has none
+    is_repost: NDArray[np.bool_]  # by input row: it only passes on what someone else wrote
     failed: NDArray[np.bool_]  # by text: a translator failed on it
     queries: list[str]  # the query in each of its wordings
     reader: str
@@ -60,6 +61,11 @@ class Corpus:
         return np.bincount(self.position[self.position >= 0], minlength=len(self))
 
     @property
+    def writers(self) -> Ints:
+        """Return how many people wrote each text: its rows without the reposts, and at least one."""
+        return np.bincount(self.position[(self.position >= 0) & ~self.is_repost], minlength=len(self)).clip(1)
+
+    @property
     def waiting(self) -> NDArray[np.bool_]:
         """Return for each text whether its translation failed and left it without words in the pivot language."""
         return (
@@ -71,14 +77,6 @@ class Corpus:
     def by_row(self, of_texts: NDArray[Any], otherwise: float) -> NDArray[Any]:
         """Return a value for each input row, given one for each text. A row without text gets `otherwise`."""
         return np.append(of_texts, otherwise)[self.position]
-
-    def without_query(self, texts: Sequence[str]) -> list[str]:
-        """Return the texts without the query, unless nothing else would be left.
-
-        An ambiguous query would pull every embedding towards its commonest meaning.
-        """
-        masked = masker(self.queries)
-        return [masked(text) or text for text in texts]
 
 
 def corpus_settings(settings: Settings) -> tuple[object, ...]:
@@ -106,6 +104,7 @@ def make_corpus(collection: Collection, settings: Settings) -> Corpus:
         languages,
         rows,
         position=np.append(text_of, -1)[collection.position],
+        is_repost=np.array([d.whole.text.startswith(_REPOST_MARKS) for d in collection.documents]),
         failed=failed,
         queries=[text for text in dict.fromkeys([settings.query, *wordings]) if text],
         reader=settings.language,

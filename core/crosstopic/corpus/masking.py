@@ -1,4 +1,4 @@
-"""Finding given words in texts, and taking them out."""
+"""Finding given words in texts."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -30,17 +30,3 @@ def phrase_finder(phrases: Iterable[str]) -> Callable[[str], list[tuple[int, int
         ]
 
     return find
-
-
-def masker(phrases: Iterable[str]) -> Callable[[str], str]:
-    """Return a function that drops these whole words or phrases from a text."""
-    find = phrase_finder(phrases)
-
-    def masked(text: str) -> str:
-        parts, done = [], 0
-        for start, end, _ in find(text):
-            parts.append(text[done:start])
-            done = end + text.startswith(" ", end)
-        return "".join([*parts, text[done:]]).strip()
-
-    return masked

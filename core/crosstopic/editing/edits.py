@@ -165,5 +165,5 @@ def _divide(draft: Draft, cluster: Cluster, k: int | None, parent: int | None) -
     if len(texts) < 2:
         raise CrosstopicError(f"{cluster.label!r} holds only one distinct text, so it cannot be divided.")
     wanted = None if k is None else whole_number("The number of parts", k, 2, len(texts))
-    parts = divide(draft.features.space.zoom(texts), wanted, draft.result.settings.seed)
+    parts = divide(draft.features.space.take(texts), wanted)
     draft.leaf[texts] = np.array([draft.add(parent) for _ in range(parts.max() + 1)])[parts]

@@ -19,7 +19,6 @@ from crosstopic.features.word_weights import WORD_WEIGHT, weighted_words
 from crosstopic.network.workers import workers_of
 from crosstopic.progress import Progress
 from crosstopic.text.chinese import simplified
-from crosstopic.text.condensing import condensed
 
 if TYPE_CHECKING:
     from crosstopic.features.large_inputs import Estimation
@@ -96,6 +95,23 @@ class Meaning:
         """Return the mean embedding of the chosen texts, or of an even sample if they are very many."""
         return np.asarray(self.vectors[even_sample(np.flatnonzero(is_taken))].mean(axis=0, dtype=np.float32))
 
+    def beyond_background(self, texts: Sequence[str]) -> Floats:
+        """Return the embeddings of other texts, less the part that every text has. It needs an encoder."""
+        from crosstopic.models.encoding import embed
+
+        assert self.encoder
+        assert self.background is not None
+        return embed(texts, self.encoder) - self.background.mean(axis=0, dtype=np.float32)
+
+    @property
+    def likeness(self) -> float:
+        """Return the mean cosine of two texts beyond what any texts share, or 0 if that part is not known."""
+        if self.background is None:
+            return 0.0
+        sample = self.vectors[even_sample(np.arange(len(self.vectors)))]
+        mean = unit(sample - self.background.mean(axis=0, dtype=np.float32)).mean(axis=0)
+        return float(mean @ mean)
+
     @property
     def baseline(self) -> float:
         """Return the cosine of two unrelated texts' vectors."""
@@ -105,12 +121,11 @@ class Meaning:
 
 
 def embed_corpus(corpus: Corpus, terms: Terms, options: MeaningOptions, progress: Progress) -> Meaning:
-    """Return the embeddings of the texts without the query, or the user's own vectors."""
+    """Return the embeddings of the texts, or the user's own vectors. An embedding does not depend on the query."""
     texts = [
         simplified(document.text) if language == "zh" else document.text
         for document, language in zip(corpus.documents, corpus.languages, strict=True)
     ]
-    compared = corpus.without_query(texts)
     if options.vectors is not None:
         return Meaning(unit(own_vectors(options.vectors, len(corpus.position))[corpus.rows]))
 
@@ -120,20 +135,18 @@ def embed_corpus(corpus: Corpus, terms: Terms, options: MeaningOptions, progress
     from crosstopic.models.encoding import TokenEncoder, embed, load_encoder
     from crosstopic.models.remote import RemoteEncoder
 
-    if corpus.queries:  # a search engine's snippets are fragments; in people's own sentences, punctuation helps
-        compared = list(map(condensed, compared, corpus.languages))
     encoder = load_encoder(options.encoder, options.provider, progress)
     with workers_of(options.scheduler, progress) as workers:
         reader = (
             RemoteEncoder(encoder, options.encoder, options.provider, workers) if options.scheduler else encoder
         )
-        if len(compared) > LARGE and isinstance(encoder, TokenEncoder) and not options.encode_all:
-            tokens = count_tokens(compared, encoder, progress)
-            large = Texts(compared, corpus.copies, tokens, weighted_words(terms, WORD_WEIGHT))
+        if len(texts) > LARGE and isinstance(encoder, TokenEncoder) and not options.encode_all:
+            tokens = count_tokens(texts, encoder, progress)
+            large = Texts(texts, corpus.copies, tokens, weighted_words(terms, WORD_WEIGHT))
             vectors, estimation = encode_sparingly(large, reader, progress)
         else:
-            vectors, estimation = embed_whole(compared, reader, progress), None
-    return Meaning(vectors, embed(_BACKGROUND, encoder), encoder, estimation, compared)
+            vectors, estimation = embed_whole(texts, reader, progress), None
+    return Meaning(vectors, embed(_BACKGROUND, encoder), encoder, estimation, texts)
 
 
 def own_vectors(vectors: Any, rows: int) -> Floats:

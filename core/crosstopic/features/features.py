@@ -1,6 +1,6 @@
 """All that a method, the naming and later edits know of a corpus."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,8 @@ from crosstopic.features.embeddings import Meaning, embed_corpus
 from crosstopic.features.layout import Layout, lay_out
 from crosstopic.features.needs import LanguageOptions, MeaningOptions, Need
 from crosstopic.features.space import Space
-from crosstopic.features.spaces import meaning_space, word_space
+from crosstopic.features.spaces import meaning_space, subject_space, word_space
+from crosstopic.features.subject import shared_terms
 from crosstopic.features.terms import Terms
 from crosstopic.features.vocabulary import Vocabulary
 from crosstopic.progress import Progress
@@ -32,6 +33,12 @@ class Features:
     views: Mapping[str, Terms]  # term matrices by language; the first is the language they are clustered in
     meaning: Meaning | None = None
     scheduler: str = ""  # of the Dask cluster that is to place the texts
+    shared_words: Sequence[str] = ()  # that most texts have, if there is no query and `space` leaves them out
+
+    @property
+    def subject(self) -> list[str]:
+        """Return what all the texts are about: the query's wordings, the words that most share, or nothing."""
+        return [*self.corpus.queries, *self.shared_words]
 
     @property
     def corpus(self) -> Corpus:
@@ -67,8 +74,13 @@ def make_features(vocabulary: Vocabulary, need: Need, options: Mapping[str, Any]
     if need == "meaning":
         asked = parsed(MeaningOptions, options)
         meaning = embed_corpus(corpus, terms, asked, progress)
-        space = meaning_space(meaning, terms, corpus.languages)
-        return Features(vocabulary, space, {corpus.pivot: terms}, meaning, asked.scheduler)
+        shared = np.empty(0, np.int64) if corpus.queries else shared_terms(terms, meaning)
+        if corpus.queries or len(shared):
+            space = subject_space(meaning, terms, corpus.languages, shared)
+        else:
+            space = meaning_space(meaning, terms, corpus.languages)
+        words = list(map(terms.name, shared.tolist()))
+        return Features(vocabulary, space, {corpus.pivot: terms}, meaning, asked.scheduler, words)
     further = enriching_languages(corpus, parsed(LanguageOptions, options).enrich) if need == "languages" else []
     views = {language: vocabulary.terms_in(language) for language in dict.fromkeys([corpus.pivot, *further])}
     if (waiting := corpus.waiting).any():  # untranslated texts would otherwise form a topic of their language

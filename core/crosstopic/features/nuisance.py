@@ -16,7 +16,7 @@ from crosstopic.features.terms import Terms
 
 COMMON_WORD_SHARE = 0.1  # of the texts
 MOST_COMMON_WORDS = 5  # long texts share hundreds of words, which together are their subjects
-SAME_SUBJECTS = 0.78  # the least overlap; for a topic's own word or language it is about half of this
+SAME_SUBJECTS = 0.65  # the least overlap; for a topic's own word or language it is mostly 0.3 to 0.55
 OVERLAP_SAMPLE = 600  # texts; all their pairs are compared
 
 

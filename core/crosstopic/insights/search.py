@@ -37,5 +37,5 @@ def search_by_meaning(
     if not meaning or not meaning.encoder:
         meaning = embed_corpus(corpus, features.vocabulary.terms, MeaningOptions(), progress or silent)
     assert meaning.encoder
-    [wanted] = embed(corpus.without_query([text]), meaning.encoder)
+    [wanted] = embed([text], meaning.encoder)
     return [(corpus.rows[text], cosine) for text, cosine in meaning.nearest(wanted, most, progress or silent)]

@@ -36,6 +36,7 @@ class Partition:
     topics_are_clusters: bool = False
     objective: list[float] = field(default_factory=list)
     notices: tuple[str, ...] = ()
+    aspects: "Ints | None" = None  # by text: its sub-topic, or -1. No sub-topic has texts of two clusters.
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def run_method(
             method, features, Task(k, settings.seed, progress, precomputed()), settings.options
         )
     assignments = partition.assignments
-    if (lost := (assignments < 0) & is_often_repeated(features.corpus.copies)).any():
+    if (lost := (assignments < 0) & is_often_repeated(features.corpus.writers)).any():
         assignments = each_alone(lost, assignments)  # a text with many copies is a topic by itself
         partition = replace(partition, topics_are_clusters=False)
     if method.needs != "meaning":

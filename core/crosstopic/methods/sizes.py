@@ -1,6 +1,5 @@
 """How many rows make a topic."""
 
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,9 @@ from crosstopic.methods.reshaping import renumbered
 SIZE_DIVISOR = 8  # the minimum size is the square root of the rows over this: 5 rows of 1,600, 18 of 20,000
 
 
-def usual_least_size(rows: float, k: int = 0) -> int:
-    """Return the least number of rows in a topic. It is lower if `k` asks for very many clusters."""
-    least = max(2, round(rows**0.5 / SIZE_DIVISOR))
-    return min(least, ceil(rows / k / SIZE_DIVISOR)) if k else least
+def usual_least_size(rows: float) -> int:
+    """Return the least number of rows in a topic."""
+    return max(2, round(rows**0.5 / SIZE_DIVISOR))
 
 
 def is_often_repeated(copies: NDArray[Any]) -> NDArray[np.bool_]:

@@ -150,7 +150,7 @@ class Check:
     def encoded(self, names: Iterable[str]) -> dict[str, Floats]:
         """Return each name's embedding. The query is removed first, as it is from the texts."""
         distinct = list(dict.fromkeys(names))
-        masked = self.features.corpus.without_query(distinct)
+        masked = distinct
         vectors = embed(masked, self.encoder, lambda _, done, total: self.progress(_STAGE, done, total))
         return dict(zip(distinct, vectors.astype(np.float32), strict=True))
 

@@ -16,7 +16,6 @@ class Groups:
 
     of_text: Ints  # -1 for a text in no group
     texts: Floats  # (groups,)
-    rows: Floats  # (groups,): the input rows that they stand for
     squares: Floats  # (groups,): each text's similarity to itself
     gram: Floats  # (groups, groups): the similarities of all pairs
 
@@ -29,7 +28,6 @@ class Groups:
         return Groups(
             np.append(number, -1)[self.of_text],
             add @ self.texts,
-            add @ self.rows,
             add @ self.squares,
             add @ (add @ self.gram).T,
         )
@@ -58,22 +56,14 @@ class Groups:
         scale = np.sqrt(self.cohesion)
         return self.mean_similarity / np.outer(scale, scale)
 
-    @property
-    def change_in_fit(self) -> Floats:
-        """What merging does to the sum of the texts' similarities to their centres. Small groups cost least."""
-        squared = np.diag(self.gram).clip(0)
-        together = np.sqrt((np.add.outer(squared, squared) + 2 * self.gram).clip(0))
-        return together - np.add.outer(np.sqrt(squared), np.sqrt(squared))
 
-
-def groups_of(assignments: Ints, space: Space, rows: Floats | None = None) -> Groups:
-    """Return the clusters as groups. `rows` has each text's number of input rows, which is 1 by default."""
+def groups_of(assignments: Ints, space: Space) -> Groups:
+    """Return the clusters as groups."""
     assignments = renumbered(assignments)
     add = membership(assignments).T
     return Groups(
         assignments,
         add @ np.ones(len(space)),
-        add @ (np.ones(len(space)) if rows is None else rows),
         add @ space.squared_lengths().astype(np.float64),
         space.sums(assignments).gram().astype(np.float64),
     )

@@ -1,22 +1,29 @@
-"""`semantic` and `fast`: the communities of the neighbour graph that many runs of Leiden agree on."""
+"""`semantic` and `fast`: the topics of a collection, and the level of their tree that was asked for."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from crosstopic.data.arrays import Ints, Mask
+from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.features import Features
+from crosstopic.features.neighbours import Neighbours, nearest_neighbours
 from crosstopic.features.space import Space
+from crosstopic.methods.communities.diffusion import find_aspects, find_meanings
+from crosstopic.methods.communities.ensemble import build_ensemble, consensus
+from crosstopic.methods.communities.graphs import CLOSEST_NEIGHBOURS, build_graphs
 from crosstopic.methods.communities.landmarks import Landmarks, choose_landmarks
 from crosstopic.methods.communities.options import CommunityOptions
-from crosstopic.methods.communities.outliers import find_outliers, in_topic_of_a_language
-from crosstopic.methods.communities.repairs import Communities, find_communities, k_topics, natural_topics
+from crosstopic.methods.communities.outliers import closeness_to_neighbours, find_outliers, in_topic_of_a_language
+from crosstopic.methods.communities.repairs import separate_repeated_texts, separate_unrelated_parts
+from crosstopic.methods.communities.tree import cut, subtopics
 from crosstopic.methods.contract import Partition, Task
-from crosstopic.methods.reshaping import exactly, place_everything, renumbered
+from crosstopic.methods.reshaping import renumbered
 from crosstopic.methods.sizes import is_often_repeated, usual_least_size, without_small_clusters
 from crosstopic.progress import Progress, silent
 
-_GRANULARITY_STEP = 1.45  # the factor on the number of topics for one press of Fewer or More
+ONE_MEANING = 0.45  # texts that are more alike than this share one meaning, whose aspects are then the topics
+_GRANULARITY_STEP = 1.7  # the factor on the number of topics for one press of Fewer or More
+_SMALLEST_ASPECT = 3  # texts; any topic has pairs
 
 
 @dataclass(frozen=True)
@@ -24,68 +31,81 @@ class Precomputed:
     """The part of the work that depends on neither k nor the options, and so is done only once."""
 
     landmarks: Landmarks
-    communities: Communities  # of the landmarks
-    is_outlier: Mask  # by text
+    groups: Ints  # by landmark, however small they are
+    closeness: Floats  # by text: to its closest neighbours
 
 
 def precompute(features: Features, seed: int, progress: Progress) -> Precomputed:
-    """Finds the communities and the outliers."""
-    landmarks = choose_landmarks(features.space, features.corpus.copies, seed, progress, features.scheduler)
+    """Return the groups and the outliers: a subject's meanings, or else the communities of the neighbour graph."""
+    landmarks = choose_landmarks(features.space, features.corpus.writers, seed, progress, features.scheduler)
     progress("Clustering", 0, 1)
-    found = find_communities(landmarks.space, landmarks.rows, seed, progress)
+    if features.meaning and features.subject:
+        groups = (find_aspects if features.meaning.likeness > ONE_MEANING else find_meanings)(landmarks.space)
+        neighbours = nearest_neighbours(landmarks.space, CLOSEST_NEIGHBOURS)
+    else:
+        groups, neighbours = _communities(landmarks.space, seed, progress)
+    groups = separate_repeated_texts(renumbered(groups, 2), landmarks.space, landmarks.rows)
     progress("Finding texts that fit no topic", 0, 1)
-    if not features.meaning:
-        return Precomputed(landmarks, found, np.zeros(len(features.space), bool))
-    neighbours = landmarks.neighbours or found.graphs.neighbours
-    return Precomputed(landmarks, found, find_outliers(features.meaning, neighbours, landmarks.texts))
+    closeness = closeness_to_neighbours(features.meaning, landmarks.neighbours or neighbours, landmarks.texts)
+    return Precomputed(landmarks, groups, closeness if features.meaning else np.ones(len(features.space)))
 
 
 def communities(features: Features, task: Task, options: CommunityOptions) -> Partition:
-    """Makes topics of the precomputed communities. With k, every text gets one; without, outliers go to Other."""
-    copies = features.corpus.copies
-    least = options.min_size or usual_least_size(copies.sum(), task.k)
+    """Return a level of the tree of topics. With k, every text gets a topic; without, outliers go to Other."""
+    copies, space, landmarks = features.corpus.writers, features.space, task.precomputed.landmarks
+    least, groups = options.min_size or usual_least_size(copies.sum()), task.precomputed.groups
+    rows = np.bincount(groups + 1, landmarks.rows)[groups + 1]
+    topics = landmarks.spread(renumbered(np.where(rows >= least, groups, -1)))
+    is_spared = is_often_repeated(copies) | in_topic_of_a_language(features.corpus, topics)
+
+    def without_outliers(clusters: Ints, is_deep: bool = False) -> Ints:
+        is_outlier = find_outliers(task.precomputed.closeness, is_deep) & ~is_spared
+        return without_small_clusters(np.where(is_outlier, -1, clusters), copies, least)
+
+    topics = without_outliers(topics)
     if task.k:
-        return Partition(_k_topics_of_all(task.k, task.precomputed, least))
-    found = _topics_of_all(task.precomputed, least)
-    is_spared = is_often_repeated(copies) | in_topic_of_a_language(features.corpus, found)
-    found = without_small_clusters(np.where(task.precomputed.is_outlier & ~is_spared, -1, found), copies, least)
-    if options.granularity and found.max() >= 0:
-        k = _count_after_steps(int(found.max()) + 1, options.granularity, len(found))
-        found = renumbered(np.where(found < 0, -1, _k_topics_of_all(k, task.precomputed, least)))
-        found = without_small_clusters(found, copies, options.min_size) if options.min_size else found
-    return Partition(found)
-
-
-def divide(space: Space, k: int | None, seed: int) -> Ints:
-    """Puts every text in one of k parts, or of as many as are found, and at least two."""
-    precomputed = _precompute_for(space, np.ones(len(space), np.int64), seed)
-    least = usual_least_size(len(space), k or 0)
-    if k:
-        return _k_topics_of_all(k, precomputed, least)
-    parts = place_everything(renumbered(_topics_of_all(precomputed, least), 2), space)
-    return parts if parts.max() > 0 else _k_topics_of_all(2, precomputed, least)
-
-
-def natural_parts(space: Space, copies: Ints, seed: int) -> Ints:
-    """The topics among some texts, however small. A text that is in none gets -1."""
-    return _topics_of_all(_precompute_for(space, copies, seed), 1)
-
-
-def _precompute_for(space: Space, copies: Ints, seed: int) -> Precomputed:
-    landmarks = choose_landmarks(space, copies, seed, silent)
-    return Precomputed(
-        landmarks, find_communities(landmarks.space, landmarks.rows, seed), np.zeros(len(space), bool)
+        return Partition(cut(topics, task.k, space))
+    level = topics
+    if options.granularity and topics.max() >= 0:
+        k = _count_after_steps(int(topics.max()) + 1, options.granularity, int((topics >= 0).sum()))
+        level = without_outliers(np.where(topics < 0, -1, cut(topics, k, space)), is_deep=options.granularity > 1)
+    return Partition(
+        level, aspects=_aspects(level, topics, space) if features.meaning and features.subject else None
     )
 
 
-def _topics_of_all(precomputed: Precomputed, least: int) -> Ints:
-    return precomputed.landmarks.spread(natural_topics(precomputed.communities, least))
+def divide(topic: Space, k: int | None) -> Ints:
+    """Return the tree's level beneath a topic: k parts, or as many as are found, and at least two."""
+    if not k and (parts := subtopics(topic)).max() > 0:
+        return parts
+    return cut(np.zeros(len(topic), np.int64), k or 2, topic)
 
 
-def _k_topics_of_all(k: int, precomputed: Precomputed, least: int) -> Ints:
-    landmarks = precomputed.landmarks
-    assignments = landmarks.spread(k_topics(min(k, len(landmarks.texts)), precomputed.communities, least))
-    return exactly(k, place_everything(renumbered(assignments), landmarks.whole), landmarks.whole)
+def natural_parts(space: Space, copies: Ints, seed: int) -> Ints:
+    """Return the communities among some texts, however small. A text that is in none gets -1."""
+    landmarks = choose_landmarks(space, copies, seed, silent)
+    groups = _communities(landmarks.space, seed, silent)[0]
+    return landmarks.spread(renumbered(separate_repeated_texts(groups, landmarks.space, landmarks.rows)))
+
+
+def _communities(space: Space, seed: int, progress: Progress) -> tuple[Ints, Neighbours]:
+    graphs = build_graphs(space)
+    agreed = renumbered(consensus(build_ensemble(space, graphs, seed, progress)), 2)
+    return separate_unrelated_parts(agreed, space, graphs, seed), graphs.neighbours
+
+
+def _aspects(level: Ints, topics: Ints, space: Space) -> Ints:
+    """Return each text's sub-topic beneath a level of the tree, or -1. A cluster has at least two, or none."""
+    parts, aspects = np.full((2, len(topics)), -1)
+    for topic in np.flatnonzero(np.bincount(topics + 1)[1:] >= 2 * _SMALLEST_ASPECT):
+        texts = np.flatnonzero(topics == topic)
+        parts[texts] = renumbered(subtopics(space.take(texts)), _SMALLEST_ASPECT)
+    for cluster in range(level.max() + 1):
+        texts = level == cluster
+        beneath = renumbered(topics[texts] if np.ptp(topics[texts]) else parts[texts])
+        if beneath.max() > 0:
+            aspects[texts] = np.where(beneath < 0, -1, beneath + aspects.max() + 1)
+    return aspects
 
 
 def _count_after_steps(count: int, steps: int, texts: int) -> int:
