@@ -1,4 +1,4 @@
-"""The translator `chat` against a real llama.cpp server, such as conda-forge's."""
+"""The translator `chat` and the chat teacher against a real llama.cpp server, such as conda-forge's."""
 
 import shutil
 import tempfile
@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from crosstopic import make_translator
+from crosstopic import cluster, make_translator, review
 from crosstopic.translation.batches import Request, translate_all
-from support.data import require
+from support.data import TEXTS, require
 from support.programs import free_port, running
 
 pytestmark = pytest.mark.heavy
@@ -43,6 +43,15 @@ def test_the_servers_only_model_is_found_and_translates(chat):
     assert "dog" in found[DOG]
     assert "coffee" in found[coffee]
     assert chat.identity.endswith(" granite")
+
+
+def test_the_model_teaches_and_its_answers_are_marked_as_its_own(chat):
+    categories = ["Coffee", "Space", "Tennis"]
+    taught = review.teach_with_chat(cluster(TEXTS, categories=categories, k=3), len(TEXTS))
+    labels = {topic.id: topic.label for topic in review.topics(taught)}
+    right = [[labels[id] for id in one.topics] == [categories[one.row // 5]] for one in taught.answers]
+    assert sum(right) > len(TEXTS) / 2
+    assert {(one.model, one.is_check) for one in taught.answers} == {("granite", False)}
 
 
 def test_a_text_beyond_the_context_fails_alone_with_the_servers_reason(chat):

@@ -182,6 +182,7 @@ def test_a_chat_model_gets_only_the_rows_that_it_answers_and_checks_nothing(resu
     assert all(answered(taught)[row] == [ROWS[row]["truth"]] for row in by_model)
     assert not taught.checked
     assert assurance(taught).endswith("1 answer by a person and 35 model-labelled answers.")
+    assert review.forget_models(taught).assignments == own.assignments
 
 
 def test_a_chat_model_that_names_no_topic_is_given_up_after_one_round(result, serve):

@@ -57,11 +57,16 @@ def assurance(result: Analysis) -> str:
 
 
 def news(before: Analysis, after: Analysis) -> str:
-    """Return a sentence on the answers and the categories that `after` has added."""
+    """Return a sentence on the answers and the categories that `after` has gained or lost."""
     known = set(before.answers)
     added = [answer for answer in after.answers if answer not in known]
-    noun = "model-labelled answer" if added and all(answer.model for answer in added) else "answer"
+    is_by_model = all(answer.model for answer in added)
+    noun = "model-labelled answer" if is_by_model else "answer"
     said = f"Took {counted(len(added), noun)}." if added else "There was no new answer."
+    if (removed := len(before.answers) - len(after.answers)) > 0:
+        said = f"Took back {counted(removed, 'answer')}."
+    if is_by_model and added[1:] and len({answer.topics for answer in added}) == 1:
+        said += " The model gave every text the same answer, so it may be too small for this."
     old = set(map(name_of, before.settings.categories))
     names = [f"“{name}”" for name in map(name_of, after.settings.categories) if name not in old]
     return f"{said} New categories: {listed(names, 12)}." if names else said

@@ -106,6 +106,23 @@ def check(name: str, file: Sheet = None, answer: Typed = None) -> None:
 
 
 @app.command()
+def forget(
+    name: str,
+    rows: Annotated[list[int] | None, Argument(metavar="[ROW]...", show_default=False)] = None,
+    model_labelled: Annotated[bool, Option("--model-labelled", help="All the answers of chat models.")] = False,
+) -> None:
+    """Take back the answers for some rows, or those of chat models."""
+    if not (rows or model_labelled):
+        raise CrosstopicError("Give rows, or --model-labelled.")
+
+    def forgotten(result: Result) -> Result:
+        kept = crosstopic.review.forget_models(result) if model_labelled else result
+        return _told(result, crosstopic.review.forget(kept, rows) if rows else kept)
+
+    emit(overview(change(name, forgotten)))
+
+
+@app.command()
 def shares(name: str, format: a.TableFormat = None, output: a.Output = None) -> None:
     """Print each topic's share and, after a check, its 95% interval and how many of its rows are right."""
     _show_shares(crosstopic.analyses.load(name), choose_format(format, output, ("json", "csv")), output)

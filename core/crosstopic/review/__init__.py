@@ -2,7 +2,7 @@
 
 from crosstopic.review.answer_files import check_from_file, questions, teach_from_file
 from crosstopic.review.asking import Likely, likely, prepare, rows_to_check, rows_to_teach, topics
-from crosstopic.review.chat_teacher import ChatTeacher, teach_with_chat
+from crosstopic.review.chat_teacher import ChatTeacher, forget_models, teach_with_chat
 from crosstopic.review.codes import teach_from_column
 from crosstopic.review.figures import Status, shares, status
 from crosstopic.review.teaching import add_category, carry_over, check, describe, forget, teach, undo
@@ -17,6 +17,7 @@ __all__ = [
     "check_from_file",
     "describe",
     "forget",
+    "forget_models",
     "likely",
     "prepare",
     "questions",

@@ -36,7 +36,7 @@ def panel(sitting: Sitting, step: Step) -> None:
         with file:
             _file(sitting)
         with chat:
-            _chat(sitting)
+            _chat(sitting, step)
 
 
 def _column(sitting: Sitting, step: Step) -> None:
@@ -89,7 +89,7 @@ def _check_sheet(sitting: Sitting, step: Step) -> None:
         _submit("Take it as a check", sitting, request)
 
 
-def _chat(sitting: Sitting) -> None:
+def _chat(sitting: Sitting, step: Step) -> None:
     def request() -> Request:
         if not (url := value("teacher url").strip()):  # never the environment's: the page must name the address
             raise CrosstopicError("Give the chat endpoint's address.")
@@ -110,6 +110,9 @@ def _chat(sitting: Sitting) -> None:
             st.text_input("Chat model (optional)", key="teacher model")
             st.number_input("Texts to send", 1, MOST_ROWS, 100, 10, key="teacher rows")
         _submit("Send them to this endpoint", sitting, request)
+    if any(answer.model for answer in step.result.answers):
+        forget = sitting.requesting(lambda: lambda result, _: [review.forget_models(result)])
+        st.button("Take back the model-labelled answers", on_click=guarded(forget))
 
 
 def _uploaded(key: str) -> Any:
@@ -120,10 +123,4 @@ def _uploaded(key: str) -> Any:
 
 
 def _submit(label: str, sitting: Sitting, request: Callable[[], Request]) -> None:
-    turn = sitting.requests
-
-    def submit() -> None:
-        if sitting.requests == turn:  # true only for the first click of a double click
-            sitting.request, sitting.requests = request(), turn + 1
-
-    st.form_submit_button(label, type="primary", on_click=guarded(submit))
+    st.form_submit_button(label, type="primary", on_click=guarded(sitting.requesting(request)))

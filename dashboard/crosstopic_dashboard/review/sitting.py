@@ -41,6 +41,16 @@ class Sitting:
         self.waiting = tuple(message["actions"])
         self.shown = message["shown"] if message["mode"] == self.mode else None
 
+    def requesting(self, request: Callable[[], Request]) -> Callable[[], None]:
+        """Return a button's callback, which makes the request only once however often it is clicked."""
+        turn = self.requests
+
+        def callback() -> None:
+            if self.requests == turn:
+                self.request, self.requests = request(), turn + 1
+
+        return callback
+
     def next_rows(self, result: Result) -> list[int]:
         if self.mode == CHECK:
             return review.rows_to_check(result, _ROWS_AHEAD)
