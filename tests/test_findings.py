@@ -129,6 +129,6 @@ def test_chosen_columns_are_saved_and_exports_speak_only_of_the_columns_that_the
     content = json.loads(crosstopic.export(saved, "json"))
     assert [finding["kind"] for finding in content["findings"]] == ["rating", "rating", "group", "group"]
     assert (content["clusters"][0]["mean_rating"], content["clusters"][0]["pull"]) == (1, -4)
-    assert openpyxl.load_workbook(io.BytesIO(crosstopic.export(saved, "xlsx")))["Findings"].max_row == 6
+    assert openpyxl.load_workbook(io.BytesIO(crosstopic.export(saved, "xlsx")))["Findings"].max_row == 7
     assert b"Secret" not in crosstopic.export(saved, "json", columns=["mood"])
     assert json.loads(crosstopic.export(saved, "json", columns=[]))["findings"] == []

@@ -39,8 +39,11 @@ class Result(Analysis):
     def to_columns(self) -> dict[str, list[Any]]:
         """Return the input's own columns, then language, cluster, label, confidence, translations and sub-topics.
 
-        An input column with one of those names is kept as input_language and so on.
+        After a review, answered_by follows. An input column with one of those names is kept as input_language
+        and so on.
         """
+        from crosstopic.answers.vouching import answered_by
+
         labels = {cluster.id: cluster.label for cluster in self.groups}
         added: dict[str, list[Any]] = {
             "language": self.languages,
@@ -48,6 +51,7 @@ class Result(Analysis):
             "label": [labels[id] for id in self.assignments],
             "confidence": self.confidence,
         }
+        added |= {"answered_by": answered_by(self)} if self.answers else {}
         added |= self._translation_columns()
         if any(cluster.children for cluster in self.clusters):
             added["subtopic"] = [""] * len(self.documents)

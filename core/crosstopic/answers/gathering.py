@@ -13,6 +13,7 @@ from crosstopic.answers.by_period import change_findings
 from crosstopic.answers.by_rating import rating_findings
 from crosstopic.answers.rows import Rows, counted_rows
 from crosstopic.answers.significance import RISK, Finding
+from crosstopic.answers.vouching import vouched
 from crosstopic.columns.deciding import Columns, columns_of
 from crosstopic.columns.notes import Note
 from crosstopic.formatting import counted, listed
@@ -44,8 +45,16 @@ def answers_of(result: Analysis) -> Answers:
     notes += [_mix_note(result, tested, heading) for heading in dict.fromkeys(t.mix for t in tested if t.mix)]
     if families and (blank := int((~columns.contents.table.has_text).sum())):
         notes.append(Note(f"Findings leave out {counted(blank, 'row')} with no text or no answer."))
-    found = [one.finding for one in tested if not one.mix]
+    found = [_with_its_check(result, one.finding) for one in tested if not one.mix]
     return Answers(found, sorted(notes, key=lambda note: not note.is_question), bool(families))
+
+
+def _with_its_check(result: Analysis, finding: Finding) -> Finding:
+    """Return the finding with how right its topic's texts are, since it rests on them as they were sorted."""
+    if not (found := vouched(result, finding.topic)) or not found.right:
+        return finding
+    check = f"Checked: {found.right} of this topic's texts belong in it ({found.right_interval})."
+    return replace(finding, sentence=f"{finding.sentence} {check}")
 
 
 def _families(rows: Rows, columns: Columns) -> list[list[Tested]]:

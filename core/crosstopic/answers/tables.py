@@ -15,9 +15,11 @@ from crosstopic.data.documents import beside_own_columns
 if TYPE_CHECKING:
     import pandas as pd
 
+_CHECKED = {"checked_share": "share", "share_low": "low", "share_high": "high", "precision": "precision"}
+
 
 def topic_figures(result: Analysis, with_ratings: bool = True) -> dict[int, dict[str, Any]]:
-    """Return, by topic id, those that apply of: points, new, earlier_share, mean_rating and pull."""
+    """Return, by topic id, those that apply of: points, new, earlier_share, the check's, mean_rating and pull."""
     figures: dict[int, dict[str, Any]] = {group.id: {} for group in result.groups}
     for group in result.groups:
         if result.collection.is_split:
@@ -26,6 +28,9 @@ def topic_figures(result: Analysis, with_ratings: bool = True) -> dict[int, dict
             earlier = result.earlier_size(group)
             figures[group.id]["new"] = result.is_new(group)
             figures[group.id]["earlier_share"] = None if earlier is None else earlier / result.baseline.size
+        if result.checked:
+            checked = result.checked.get(group.id)
+            figures[group.id] |= {name: getattr(checked, field, None) for name, field in _CHECKED.items()}
     if with_ratings and (rating := columns_of(result).rating.read):
         ratings = ratings_of(counted_rows(result), rating)
         for name, values in {"mean_rating": ratings.means, "pull": ratings.pulls}.items():

@@ -35,6 +35,27 @@ def vouched(result: Analysis, topic: int) -> Vouched | None:
     return Vouched(per_cent(found.share), _interval(found.low, found.high), *right, found.checked)
 
 
+def share_of(result: Analysis, topic: int) -> float:
+    """Return the share to quote for the topic with this id: the checked one, or else that of its rows."""
+    found = result.checked.get(topic)
+    return found.share if found else result.membership.size_of(topic) / result.size
+
+
+def answered_by(result: Analysis) -> list[str]:
+    """Return for each document who gave its topics: "person", "person (check)", "model: NAME", or "".
+
+    An answer holds for the copies of its text too.
+    """
+    position = result.collection.position
+    names = {
+        position[answer.row]: f"model: {answer.model}" if answer.model else "person"
+        for answer in sorted(result.answers, key=lambda answer: not answer.model)
+        if position[answer.row] >= 0
+    }
+    checked = {answer.row for answer in result.answers if answer.is_check}
+    return [names.get(place, "") + " (check)" * (row in checked) for row, place in enumerate(position)]
+
+
 def assurance(result: Analysis) -> str:
     """Return a sentence or two on how far the shares can be trusted, and on who taught the topics."""
     checked = {answer.row for answer in result.answers if answer.is_check}

@@ -138,6 +138,7 @@ Delivered = Annotated[Delivery, Group.of(Delivery)]
 def overview(result: Result, with_findings: bool = False) -> str:
     """Return the table of the topics, as the terminal shows it."""
     from crosstopic.answers.tables import topic_figures
+    from crosstopic.answers.vouching import assurance, vouched
     from crosstopic.display.digest import digest
     from crosstopic.display.outline import earlier_share
 
@@ -152,6 +153,9 @@ def overview(result: Result, with_findings: bool = False) -> str:
                 "id": cluster.id,
                 "size": (size := result.size_of(cluster)),
                 "share": per_cent(size / result.size) if result.baseline else None,
+                "checked share": f"{check.share} ({check.interval})"
+                if (check := vouched(result, cluster.id))
+                else None,
                 "earlier": None
                 if above or (earlier := earlier_share(result, cluster)) is None
                 else per_cent(earlier),
@@ -175,5 +179,5 @@ def overview(result: Result, with_findings: bool = False) -> str:
         return topics
     found = digest(result)
     sentences = [finding.sentence for finding in crosstopic.answers.findings(result)] or [found.verdict]
-    notes = [with_flags(note.text) for note in found.notes]
+    notes = [with_flags(note.text) for note in found.notes] + [assurance(result)]
     return "\n\n".join(filter(None, [topics, *("\n".join(map(printable, part)) for part in (sentences, notes))]))

@@ -8,9 +8,12 @@ from rich.cells import cell_len
 
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_period import has_comparable_sizes
+from crosstopic.answers.vouching import share_of
 from crosstopic.data.clusters import Cluster, KeyPoint
 from crosstopic.data.colours import colour_of
+from crosstopic.data.documents import Passage
 from crosstopic.display.ranks import best_first, engine_ranks
+from crosstopic.formatting import shortened
 from crosstopic.languages import UNDETERMINED, language_name
 from crosstopic.settings.categories import name_of
 
@@ -56,7 +59,7 @@ class Topic:
     cluster: Cluster
     colour: str
     size: int  # input rows
-    share: float  # of all input rows
+    share: float  # of all input rows; the checked share, if there is one
     quotes: list[Quote]  # from among the most typical; of a search, the best ranked
 
     @property
@@ -132,7 +135,7 @@ def _topic(result: Analysis, cluster: Cluster, limits: Limits, ranks: Sequence[i
         if len(quotes) == limits.texts or letters >= limits.enough_letters:
             break
     size = result.size_of(cluster)
-    return Topic(cluster, colour_of(cluster.id), size, size / result.size, quotes)
+    return Topic(cluster, colour_of(cluster.id), size, share_of(result, cluster.id), quotes)
 
 
 def _quote_rank(result: Analysis, row: int) -> tuple[bool, bool]:
@@ -148,11 +151,20 @@ def _quote(result: Analysis, row: int, copies: int) -> Quote:
     before, _, after = point.in_context if point else ("", "", "")
     return Quote(
         row,
-        " – ".join(filter(None, result.documents[row].passage)),
+        _on_one_line(result.documents[row].passage),
         result.languages[row],
-        " – ".join(filter(None, translation or ())),
+        _on_one_line(translation) if translation else "",
         copies,
         result.collection.doubt(row, result.settings.language),
-        before if len(before) <= _CONTEXT_LENGTH else f"…{before[-_CONTEXT_LENGTH:]}",
-        after if len(after) <= _CONTEXT_LENGTH else f"{after[:_CONTEXT_LENGTH]}…",
+        before if len(before) <= _CONTEXT_LENGTH else f"{shortened(before[::-1], _CONTEXT_LENGTH)[::-1]} ",
+        after
+        if len(after) <= _CONTEXT_LENGTH
+        else after[:1] * after[0].isspace() + shortened(after, _CONTEXT_LENGTH),
     )
+
+
+def _on_one_line(passage: Passage) -> str:
+    """Return the title and the snippet, or only the snippet if it begins with the title."""
+    title, snippet = passage
+    is_repeated = snippet.casefold().startswith(title.casefold().rstrip(". …"))
+    return snippet if snippet and is_repeated else " – ".join(filter(None, passage))

@@ -11,6 +11,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from crosstopic.analysis.analysis import Analysis
+from crosstopic.answers.vouching import share_of, vouched
 from crosstopic.data.colours import colour_of
 from crosstopic.display.digest import digest
 from crosstopic.display.outline import Limits, earlier_share, marks, outline
@@ -55,5 +56,5 @@ def _environment(package: str) -> Environment:
         "per_cent": per_cent,
         "shortened": shortened,
     }
-    templates.globals |= {"earlier_share": earlier_share, "marks": marks}
+    templates.globals |= {"earlier_share": earlier_share, "marks": marks, "share_of": share_of, "vouched": vouched}
     return templates

@@ -5,6 +5,7 @@ from typing import Any
 from crosstopic.answers.asking import findings, notes
 from crosstopic.answers.by_period import changes_of
 from crosstopic.answers.tables import topic_figures
+from crosstopic.answers.vouching import answered_by
 from crosstopic.data.clusters import Cluster
 from crosstopic.display.messages import for_readers
 from crosstopic.exports.points import without_repeats
@@ -31,7 +32,7 @@ def result_json(result: Result) -> bytes:
 def documents_json(result: Result) -> list[dict[str, Any]]:
     """Return a JSON object for each document. `id` is the input's own, or else the row's number from 0."""
     collection, reader = result.collection, result.settings.language
-    documents, entries = without_repeats(result).documents, []
+    documents, teachers, entries = without_repeats(result).documents, answered_by(result), []
     for row, (document, place) in enumerate(zip(documents, collection.position, strict=True)):
         entry = {
             "id": document.id or str(row),
@@ -45,6 +46,8 @@ def documents_json(result: Result) -> list[dict[str, Any]]:
         }
         if place >= 0 and collection.distinct[place] != row:
             entry["duplicate_of"] = collection.distinct[place]
+        if teachers[row]:
+            entry["answered_by"] = teachers[row]
         if point := document.point:
             entry["point"] = {"source_row": point.row, "start": point.start, "end": point.end}
         if translation := collection.translation(row, reader):

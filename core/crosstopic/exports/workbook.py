@@ -8,6 +8,7 @@ from typing import Any
 
 from crosstopic.answers.asking import findings, notes
 from crosstopic.answers.tables import topic_figures
+from crosstopic.answers.vouching import assurance
 from crosstopic.display.messages import for_readers
 from crosstopic.errors import CrosstopicError
 from crosstopic.exports.source_rows import source_table
@@ -53,7 +54,7 @@ def result_xlsx(result: Result) -> bytes:
         sheets["Whole texts"] = list(whole), zip(*map(_typed, whole.values()), strict=True)
     found = [(finding.topic, finding.kind, finding.sentence) for finding in findings(result)]
     if rows := [*found, *((None, "note", for_readers(note)) for note in notes(result))]:
-        sheets["Findings"] = ["cluster", "kind", "finding"], rows
+        sheets["Findings"] = ["cluster", "kind", "finding"], [*rows, (None, "note", assurance(result))]
     if result.clutter:
         sheets["Clutter"] = ["left out of the comparison", "rows"], result.clutter.items()
     stream = io.BytesIO()

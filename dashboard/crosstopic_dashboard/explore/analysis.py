@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from crosstopic import review
 from crosstopic.editing.keeping import keep_edits
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted
@@ -30,13 +31,13 @@ def cluster(below: Any) -> bool:
     assert settings
     assert source
 
-    edited = _edits_to_keep(state.step, settings)
+    edited, last = _edits_to_keep(state.step, settings), state.step.result if state.step else None
 
     def work(translator: Translator | None, progress: Progress) -> Result:
         if edited and _level(edited.settings) == _level(settings):
             return edited
         fresh = run(source.workbench(progress), settings, translator, progress)
-        return keep_edits(edited, fresh) if edited else fresh
+        return keep_edits(edited, fresh) if edited else _with_answers_of(last, fresh)
 
     def use_language(code: str) -> None:
         state.change(options={**settings.options, "enrich": [code]})
@@ -63,7 +64,10 @@ def cluster(below: Any) -> bool:
                 "These are new topics, with no earlier period. Undo brings back the comparison."
             )
         elif was_edited and not edited:
-            state.outcome = Outcome("These are new topics. Undo brings back the ones you edited.")
+            state.outcome = Outcome(
+                f"These are new topics.{' Your answers are kept.' * bool(result.answers)} "
+                "Undo brings back the ones you edited."
+            )
     return bool(result)
 
 
@@ -74,6 +78,12 @@ def _edits_to_keep(step: Step | None, wanted: Settings) -> Result | None:
     edited = step.origin or step.result
     is_new_level = _level(wanted) != _level(step.result.settings)
     return edited if is_new_level and _without_level(wanted) == _without_level(step.result.settings) else None
+
+
+def _with_answers_of(last: Result | None, fresh: Result) -> Result:
+    """Return the new result with the answers for its categories, unless the texts were split differently."""
+    is_same = last and [d.text for d in last.documents] == [d.text for d in fresh.documents]
+    return review.carry_over(last, fresh) if last and is_same and fresh.settings.categories else fresh
 
 
 def _level(settings: Settings) -> tuple[int | None, int]:

@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from crosstopic import review
-from crosstopic.answers.vouching import vouched
 from crosstopic.data.documents import Collection
 from crosstopic.display.rendering import render
 from crosstopic.result import Result
@@ -71,7 +70,7 @@ def _hint(result: Result, id: int, label: str) -> str:
 
 
 def _html(template: str, **values: Any) -> str:
-    return render(template, __package__, vouched=vouched, **values)
+    return render(template, __package__, **values)
 
 
 @cache
