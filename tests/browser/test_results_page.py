@@ -51,7 +51,7 @@ def test_a_topic_is_searched_in_each_language_and_back_returns_to_the_first_resu
     press(page, "Search this topic")
     expect(back := control(page, "‹ Back to “apple”")).to_be_visible()
     asked = {request.query["language"]: request.query["q"] for request in source.requests}
-    assert re.fullmatch(r"(?i).*apple.*", asked["en"]) and asked["en"] != "apple"
+    assert "apple" in asked["en"].casefold() != "apple"
     assert "苹果" in asked["zh"] != "苹果"
     expect(page.get_by_role("textbox", name="Query", exact=True)).to_have_value(asked["en"])
     back.click()
