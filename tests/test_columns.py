@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import crosstopic
 from crosstopic import CrosstopicError, Document, answers, insights, plots
+from crosstopic.display.digest import digest
 from crosstopic.text.detection import detect_languages
 from support.results import result_of
 
@@ -255,7 +256,7 @@ def test_findings_charts_and_the_report_share_the_chosen_column_order_and_period
     assert (table.attrs["period"], table.columns[0], table.shape[1]) == ("month", datetime(2025, 1, 1), 9)
     assert answers.trends(chosen).attrs["by"] == "month"
     words = report_words(crosstopic.export(chosen, "html", columns=["created", "seen"]))
-    assert ("They date from Jan 2025 to Sep 2025" in words, words.count("Texts per")) == (True, 1)
+    assert ("from 2 January 2025 to 5 September 2025" in words, words.count("Texts per")) == (True, 1)
     quarters = answers.choose_columns(chosen, period="quarter")
     assert insights.over_time(quarters).shape[1] == len(answers.trends(quarters).attrs["rows"]) == 3
 
@@ -357,16 +358,16 @@ def test_the_reports_findings_are_the_pages_on_the_columns_that_it_holds(seed, k
         patch.setattr("crosstopic.exports.report.text_map", lambda _: None)  # which takes seconds
         report = crosstopic.export(result, "html", columns=kept)
     shown = re.findall(r'class="ct-finding">.*?<span>(.*?)</span>', report.decode())
-    assert sorted(map(unescape, shown)) == sorted(finding["sentence"] for finding in expected)
+    assert sorted(map(unescape, shown)) == sorted(f.sentence for f in digest(result).findings if f.column in kept)
     assert (b"Secret" in report) == ("plan" in kept)
 
 
-def test_a_report_holds_by_default_what_its_findings_need_but_no_group_that_was_not_chosen():
+def test_a_report_holds_by_default_the_rating_and_the_date_but_no_group_that_was_not_chosen():
     result = visits(stars=([1, 2], [4, 5]), ward=(["Oncology"], ["Dental"]), date=(MONTHS, MONTHS))
     report = crosstopic.export(result, "html")
     assert sentences(result, "rating")[0] in report_words(report)
     assert "Not shown: 2 findings on columns that were left out" in report_words(report)
-    assert not re.search(b"Oncology|ward|2025-", report)
+    assert not re.search(b"Oncology|ward", report)
     assert b"Oncology" in crosstopic.export(answers.choose_columns(result, group_columns=["ward"]), "html")
 
 

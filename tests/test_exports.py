@@ -258,11 +258,11 @@ def test_the_report_says_what_was_analysed_and_charts_only_the_added_columns():
     days = ["2025-01-01"] * 4 + ["2025-03-01"] * 6
     result = result_of([6, 3], other=1, label="<i>Topic {}", grade=[1, 5] * 5, day=days)
     words = report_words(crosstopic.export(result, "html", columns=["grade", "day"], title="<b>Spring"))
-    assert "<b>Spring 10 texts in English were sorted into 2 topics. They date from Jan 2025 to Mar 2025." in words
-    assert "60%<i>Topic 0 30%<i>Topic 1" in words
+    assert "<b>Spring 10 texts in English were sorted into 2 topics." in words
+    assert "They date from January 2025 to March 2025. 60% estimate <i>Topic 0" in words
     assert str(date.today().year) in words
     assert all(part in words for part in ("Text 6", "Texts per month", "Topics by grade"))
-    assert not re.search("per month|grade|2025", report_words(crosstopic.export(result, "html")))
+    assert not re.search("per month|grade|2025", report_words(crosstopic.export(result, "html", columns=[])))
 
 
 @given(st.lists(st.integers(1, 500), min_size=1, max_size=30))

@@ -31,7 +31,7 @@ class Delivery:
         Option(
             metavar="HEADING,...",
             help="Your columns to export beside the texts; - for none. By default all, but in a report "
-            "only the rating, the date and the chosen groups, if findings rest on them.",
+            "only the rating, the date and the chosen groups.",
         ),
     ] = None
     show_clutter: Annotated[
@@ -178,6 +178,6 @@ def overview(result: Result, with_findings: bool = False) -> str:
     if not with_findings:
         return topics
     found = digest(result)
-    sentences = [finding.sentence for finding in crosstopic.answers.findings(result)] or [found.verdict]
+    sentences = [finding.sentence for finding in found.findings] or [found.verdict]
     notes = [with_flags(note.text) for note in found.notes] + [assurance(result)]
     return "\n\n".join(filter(None, [topics, *("\n".join(map(printable, part)) for part in (sentences, notes))]))

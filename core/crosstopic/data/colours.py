@@ -2,10 +2,10 @@
 
 from crosstopic.data.clusters import OTHER
 
-# Okabe and Ito's colours, then Paul Tol's muted ones: both sets are made for colour-blind readers.
+# Okabe and Ito's colours, which are made for colour-blind readers, then seven that are far from all of them.
 COLOURS = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"),
-    *("#882255", "#44AA99", "#999933", "#AA4499", "#117733", "#DDCC77", "#6644BB"),
+    *("#882255", "#8C5A2B", "#999933", "#AA4499", "#2F5D3A", "#B9B3F0", "#6644BB"),
 )
 GREY = "#9AA0A6"
 LIGHT_GREY = "#D0D4D9"

@@ -1,15 +1,14 @@
 """A result's findings, with the figures behind them, in the order in which they are shown."""
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import NamedTuple
 
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_period import Change, changes_of
 from crosstopic.answers.by_rating import ratings_of
 from crosstopic.answers.gathering import answers_of
+from crosstopic.answers.ranking import ranked
 from crosstopic.answers.rows import counted_rows
 from crosstopic.answers.significance import Finding
 from crosstopic.columns.deciding import Columns, columns_of
@@ -32,7 +31,7 @@ class Pull(NamedTuple):
 @dataclass(frozen=True)
 class Digest:
     columns: Columns
-    findings: list[Finding]  # the first of each kind, then the second, and so on
+    findings: list[Finding]  # those that add most first
     notes: list[Note]
     is_tested: bool
     changes: list[Change]
@@ -69,7 +68,7 @@ def digest(result: Analysis) -> Digest:
     columns, (found, notes, is_tested) = columns_of(result), answers_of(result)
     changes = changes_of(result) if result.baseline else []
     if not (rating := columns.rating.read):
-        return Digest(columns, _interleaved_by_kind(found), notes, is_tested, changes, [], None)
+        return Digest(columns, ranked(result, found), notes, is_tested, changes, [], None)
     ratings = ratings_of(counted_rows(result), rating)
     certain = {finding.topic for finding in found if finding.kind == "rating"}
     figures = zip(
@@ -77,11 +76,4 @@ def digest(result: Analysis) -> Digest:
     )
     pulls = [Pull(t, n, mean, pull, t.id in certain) for t, n, mean, pull in figures if n and not math.isnan(pull)]
     pulls.sort(key=lambda pull: pull.pull, reverse=rating.lowest_is_best)
-    return Digest(columns, _interleaved_by_kind(found), notes, is_tested, changes, pulls, ratings.mean)
-
-
-def _interleaved_by_kind(found: list[Finding]) -> list[Finding]:
-    by_kind = defaultdict(list)
-    for finding in found:
-        by_kind[finding.kind].append(finding)
-    return [finding for turn in zip_longest(*by_kind.values()) for finding in turn if finding]
+    return Digest(columns, ranked(result, found), notes, is_tested, changes, pulls, ratings.mean)

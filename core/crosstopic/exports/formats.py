@@ -46,7 +46,8 @@ def export(
     """Return the bytes, and write them to `path` if given. The format may be left to the path's ending.
 
     Every format holds the texts and their topics. `columns` names the input's other columns to put beside them:
-    by default all, but in the HTML report only those that its findings need. `title` heads the report.
+    by default all, but in the HTML report only the rating, the date and the chosen groups. `title` heads the
+    report.
     """
     if not isinstance(result, Result):
         raise CrosstopicError("Only a result can be exported. Cluster the documents first.")

@@ -3,21 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from crosstopic.answers.gathering import answers_of
 from crosstopic.columns.deciding import columns_of
 from crosstopic.data.documents import Document
 from crosstopic.exports.columns import optional_columns, require_columns
 from crosstopic.result import Result
+from crosstopic.settings.reading import NO_COLUMN
 
 
 def report_columns(result: Result) -> list[str]:
-    """Return the default columns of a report: the rating, the date and the chosen groups, if findings use them.
+    """Return the default columns of a report: the rating, the date and the chosen groups.
 
     Detected group columns are left out, because they may be private and a report is made to be shared.
     """
-    columns, needed = columns_of(result), {finding.column for finding in answers_of(result).findings}
-    offered = [columns.rating.column, columns.date.column, *(result.questions.group_columns or ())]
-    return [heading for heading in offered if heading and heading in needed]
+    columns = columns_of(result)
+    used = [role.column for role in (columns.rating, columns.date) if role.column and role.read]
+    return [name for name in dict.fromkeys([*used, *(result.questions.group_columns or ())]) if name != NO_COLUMN]
 
 
 def narrowed(result: Result, columns: Iterable[str]) -> Result:

@@ -9,6 +9,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from crosstopic.answers.vouching import answered_by
 from crosstopic.data.clusters import Cluster
 from crosstopic.data.colours import colour_of, ink_on
 from crosstopic.data.documents import Passage
@@ -19,6 +20,8 @@ from crosstopic.display.rendering import render
 from crosstopic.exports import report_charts
 from crosstopic.exports.private import shown_notices, shown_settings, without_secrets
 from crosstopic.exports.report_map import text_map
+from crosstopic.exports.report_opening import main_quotation, opening, span_of_dates
+from crosstopic.formatting import counted
 from crosstopic.languages import language_name
 from crosstopic.methods import METHODS
 from crosstopic.reading.table import cell_text
@@ -30,22 +33,25 @@ _LIMITS = Limits(topics=MOST_CLUSTERS, letters=240, enough_letters=260, has_ids=
 
 
 def result_html(result: Result, title: str = "") -> bytes:
-    data, query, method = _data(result), result.settings.query, METHODS.get(result.settings.method)
-    settings = {name: data["settings"].get(name) for name in ("k", "seed", "translator")} | data["settings"][
-        "options"
-    ]
+    data, method, shown = _data(result), METHODS.get(result.settings.method), outline(result, _LIMITS)
+    settings = {name: data["settings"].get(name) for name in ("k", "seed", "translator")}
+    settings |= data["settings"]["options"]
     return render(
         "report.html",
         __package__,
-        title=title.strip() or (f"Topics of “{query}”" if query else "What the texts are about"),
+        title=title.strip() or default_title(result),
         today=date.today(),
-        outline=outline(result, _LIMITS),
+        outline=shown,
         digest=(found := digest(result)),
+        opening=opening(result, found, is_search=bool(shown.ranks)),
+        span=span_of_dates(found),
         notes=[for_readers(note.text) for note in found.notes],
         tiles=list(report_charts.tiles(result, result.groups)),
         map=text_map(result),
         trend=report_charts.trend(result),
         breakdowns=list(report_charts.breakdowns(result)),
+        heat_maps=list(report_charts.heat_maps(result)),
+        main_quotation=main_quotation,
         ink_on=ink_on,
         method=f"{method.description} ({method.name})" if method else result.settings.method,
         settings={name: value for name, value in settings.items() if value is not None},
@@ -58,11 +64,21 @@ def result_html(result: Result, title: str = "") -> bytes:
     ).encode()
 
 
+def default_title(result: Result) -> str:
+    query = result.settings.query
+    return (
+        f"Topics of “{query}”" if query else f"What {counted(result.size, 'text')} say{'s' * (result.size == 1)}"
+    )
+
+
 def _data(result: Result) -> dict[str, Any]:
     copies = defaultdict(list)  # the row that is shown -> all its duplicates
     for row, place in enumerate(result.collection.position):
         copies[result.collection.distinct[place] if place >= 0 else row].append(row)
     rows = {row: _row(result, row) | {"columns": _columns(result, same)} for row, same in copies.items()}
+    for row, teacher in enumerate(answered_by(result)):
+        if teacher and row in rows:  # a model's name may be a path on its server
+            rows[row]["answered"] = "model-labelled" if teacher.startswith("model") else "answered by a person"
     shared: dict[Any, int] = {}  # texts and columns that several points share, stored once
     if result.collection.is_split:
         for row, entry in rows.items():
@@ -83,6 +99,7 @@ def _data(result: Result) -> dict[str, Any]:
 
 def _topic(result: Result, cluster: Cluster, colour: str) -> dict[str, Any]:
     return {
+        "id": cluster.id,
         "label": cluster.label,
         "generated": cluster.named_by == "chat",
         "summary": cluster.summary,

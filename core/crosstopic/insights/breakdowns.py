@@ -45,6 +45,12 @@ def rows_with(result: Result, by: str, wanted: Collection[str]) -> list[int]:
     return [row for row, (value, pooled) in enumerate(named) if (value or EMPTY) in wanted or pooled in wanted]
 
 
+def rows_by_value(result: Result, by: str) -> Counter[str]:
+    """Return how many input rows have each value of `by`, whatever their topics. Empty cells are left out."""
+    values = _values(result, by)
+    return Counter(filter(None, (values[row] for row in result.collection.first_documents)))
+
+
 def grouping_columns(result: Result) -> list[str]:
     """Return what a breakdown can usefully be by: the rating, the language, the group columns, and the site."""
     columns, sites = columns_of(result), [document.site for document in result.documents if document.site]

@@ -7,6 +7,8 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.exports import FORMATS, export
+from crosstopic.exports.narrowing import report_columns
+from crosstopic.exports.report import default_title
 from crosstopic_dashboard.components import text
 from crosstopic_dashboard.components.charting import file_stem
 from crosstopic_dashboard.state import Step
@@ -16,13 +18,13 @@ _FIRST_FORMATS = ("xlsx", "csv")
 
 
 def menu(step: Step) -> None:
-    columns, name = step.view.columns, step.work.name or step.input.name
-    decided = step.view.digest.columns
-    wanted = [decided.rating.column, decided.date.column, *(step.result.questions.group_columns or ())]
-    default = [column for column in dict.fromkeys(wanted) if column in columns.optional]
+    columns, decided = step.view.columns, step.view.digest.columns
+    default = [column for column in report_columns(step.result) if column in columns.optional]
     with st.popover("Export", type="primary", size="medium"), st.container(width=400, gap="xsmall"):
         text.plain("A report to send on: one file, which works offline.")
-        title = st.text_input("Title", name, key=f"report title {step.input.key} {name}", live=True)
+        title = st.text_input(
+            "Title", key=f"report title {step.input.key}", placeholder=default_title(step.result), live=True
+        )
         chosen = st.multiselect(
             "Columns to show and chart",
             columns.optional,

@@ -3,7 +3,7 @@ const byId = id => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const PAGE = 20;
 const everything = { label: "All texts", keywords: [], size: data.size, children: [],
-                     colour: "transparent", rows: data.topics.flatMap(topic => topic.rows) };
+                     colour: "transparent", rows: [...new Map(data.topics.flatMap(topic => topic.rows))] };
 for (const row of Object.values(data.rows)) if (!Array.isArray(row.columns)) row.columns = data.shared[row.columns];
 const hidden = new Set();
 let current, shown;
@@ -55,7 +55,7 @@ function show(row) {
   if (row.doubt) add(article, "p", `Doubtful translation: ${row.doubt}`, { className: "ct-faint" });
   const facts = [...row.columns, ["confidence", `${Math.round(100 * row.confidence)}%`]]
     .filter(([name]) => !hidden.has(name)).map(([name, value]) => `${name}: ${value}`);
-  const all = [data.languages[row.language], row.copies > 1 && `${row.copies} times`, ...facts, row.url];
+  const all = [data.languages[row.language], row.copies > 1 && `${row.copies} times`, row.answered, ...facts, row.url];
   add(article, "p", all.filter(Boolean).join(" · "), { className: "ct-faint" });
 }
 
@@ -77,6 +77,11 @@ for (const name of new Set([...Object.values(data.rows).flatMap(row => row.colum
   add(label, "bdi", name);
 }
 menu(byId("topics"), [everything, ...data.topics]);
+for (const link of document.querySelectorAll("a[data-topic]")) {
+  const topic = data.topics.find(one => one.id === Number(link.dataset.topic));
+  if (topic) link.onclick = () => { byId("filter").value = ""; choose(topic); };
+  else link.removeAttribute("href");  // a topic of the earlier period, which has no text now
+}
 byId("filter").oninput = byId("order").onchange = list;
 byId("more").onclick = () => { shown += 2 * PAGE; list(); };
 onbeforeprint = () => document.querySelectorAll("details").forEach(folded => { folded.open = true; });

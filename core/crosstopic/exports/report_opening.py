@@ -1,0 +1,114 @@
+"""The answer with which the report opens, in a few sentences made from the data."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from crosstopic.answers.overall import overall_rating
+from crosstopic.answers.vouching import assurance
+from crosstopic.columns.periods import period_name
+from crosstopic.data.clusters import Cluster
+from crosstopic.display.digest import Digest
+from crosstopic.display.outline import Topic
+from crosstopic.formatting import counted, listed, per_cent
+from crosstopic.languages import UNDETERMINED, language_name
+from crosstopic.result import Result
+
+_MOST_CHANGES = 2
+_MOST_TOPICS_NAMED = 4
+_NOTABLE_SHARE_OF_OTHER = 0.1
+
+
+def opening(result: Result, digest: Digest, is_search: bool) -> dict[str, str]:
+    """Return a short paragraph under each heading that applies."""
+    parts = {
+        "Rating": _rating(result, digest),
+        "What changed": _changes(result, digest, is_search),
+        "By language": _languages(result, digest, is_search),
+        "How sure": _sureness(result),
+    }
+    return {heading: text for heading, text in parts.items() if text}
+
+
+def main_quotation(result: Result, topic: Topic) -> tuple[str, bool]:
+    """Return a key point or a typical text, in the reader's language if possible, and whether it is translated."""
+    reader = result.settings.language
+    found = [(point.language, point.text, point.is_translated) for point in topic.further_points]
+    found += [(quote.language, quote.text, False) for quote in topic.quotes]
+    found += [(reader, quote.translation, True) for quote in topic.quotes if quote.translation and not quote.doubt]
+    return min(found, key=lambda one: one[0] != reader, default=("", "", False))[1:]
+
+
+def span_of_dates(digest: Digest) -> str:
+    """Return "from 3 May 2025 to 9 June 2025", as precisely as the dates allow, or "" if there are none."""
+    if not (dates := digest.columns.date.read) or not (moments := _counted_moments(digest)):
+        return ""
+    first, last = (period_name(end(moments), dates.period_for("day")) for end in (min, max))
+    return f"from {first}" if first == last else f"from {first} to {last}"
+
+
+def _counted_moments(digest: Digest) -> list[datetime]:
+    written = digest.columns.date.read.written if digest.columns.date.read else []
+    return [
+        one.start
+        for one, counts in zip(written, digest.columns.contents.is_counted, strict=False)
+        if one and counts
+    ]
+
+
+def _rating(result: Result, digest: Digest) -> str:
+    said, rating = overall_rating(result), digest.columns.rating.read
+    worst = next((pull for pull in digest.pulls if pull.is_finding), None)
+    if rating and worst and (worst.pull < 0) != rating.lowest_is_best:
+        said += f" “{worst.topic.label}” harms it most: those texts are rated {worst.mean:.1f}."
+    return said
+
+
+def _changes(result: Result, digest: Digest, is_search: bool) -> str:
+    found = [finding for finding in digest.findings if finding.kind in ("new", "change")]
+    found = found or [finding for finding in digest.findings if finding.kind == "trend"][:1]
+    sentences = [finding.sentence for finding in found[:_MOST_CHANGES]]
+    dates = digest.columns.date.read
+    is_dated = dates and len(set(filter(None, dates.starts(dates.period)))) > 1
+    if not found and (result.baseline or is_dated):
+        sentences.append("No topic clearly rose or fell.")
+    stated = {finding.topic for finding in found}
+    if slight := [topic for topic in result.clusters if result.is_new(topic) and topic.id not in stated]:
+        sentences.append(f"Perhaps new, but small enough to be chance: {_named(slight)}.")
+    return " ".join(sentences) or ("" if is_search else "Not tested: the report has no dates to compare.")
+
+
+def _languages(result: Result, digest: Digest, is_search: bool) -> str:
+    """Return what each language says that the others do not. Outside a search, only what is significant."""
+    if not is_search:
+        return next((finding.sentence for finding in digest.findings if finding.kind == "language"), "")
+    if len(set(result.languages) - {UNDETERMINED}) < 2:
+        return ""
+    alone = defaultdict(list)
+    for topic in result.clusters:
+        if len(mix := result.language_mix(topic)) == 1:
+            alone[mix[0][0]].append(topic)
+    sentences = [
+        f"Only results in {language_name(code)} are about {_named(found)}." for code, found in alone.items()
+    ]
+    leaning = (
+        one
+        for one in digest.findings
+        if one.kind == "language" and result.language_mix(result.find(one.topic))[1:]
+    )
+    sentences += [finding.sentence for finding in leaning][:_MOST_CHANGES]
+    return " ".join(sentences) or "Every topic has results in more than one language."
+
+
+def _sureness(result: Result) -> str:
+    sentences = [assurance(result)]
+    if doubtful := sum(topic.is_doubtful for topic in result.clusters):
+        sentences.append(
+            f"Of {counted(len(result.clusters), 'name')}, {doubtful} may be wrong: go by the quotations."
+        )
+    if (share := result.size_of(result.other) / result.size) >= _NOTABLE_SHARE_OF_OTHER:
+        sentences.append(f"{per_cent(share)} of the texts are in no topic.")
+    return " ".join(sentences)
+
+
+def _named(topics: list[Cluster]) -> str:
+    return listed([f"“{topic.label}”" for topic in topics], _MOST_TOPICS_NAMED, "more topic")

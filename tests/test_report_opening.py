@@ -1,0 +1,113 @@
+"""The answer with which the report opens, the order of the findings, and checked figures."""
+
+import re
+from dataclasses import replace
+from html import unescape
+
+import numpy as np
+import pytest
+
+import crosstopic
+from crosstopic import answers
+from crosstopic.answers.overall import overall_rating
+from crosstopic.data.baseline import Baseline
+from crosstopic.data.classifier import Answer, CheckedShare
+from crosstopic.data.clusters import KeyPoint
+from crosstopic.display.digest import digest
+from crosstopic.exports.report_charts import heat_maps
+from support.results import result_of
+
+
+@pytest.fixture(autouse=True)
+def without_the_map(monkeypatch):
+    monkeypatch.setattr("crosstopic.exports.report.text_map", lambda _: None)  # it takes seconds
+
+
+def words(result, part="header", **choices):
+    report = crosstopic.export(replace(result, known_confidence=[1.0] * result.size), "html", **choices).decode()
+    html = re.sub(r"(?s)<script.*?</script>|</?bdi>", "", re.search(f"(?s)<{part}.*</{part}>", report)[0])
+    return " ".join(unescape(re.sub("<[^>]*>", " ", html)).split())
+
+
+def test_the_opening_says_how_the_rating_moved_and_which_topic_harms_it():
+    dates = ["2025-01-09", "2025-02-11"] * 20 + ["2025-06-20"] * 40
+    result = result_of([40, 40], stars=[1, 3] * 20 + [4, 5] * 20, date=dates)
+    opening = words(result)
+    assert "They date from 9 January 2025 to 20 June 2025." in opening
+    assert "It rose from 2.0 before June 2025 to 4.5 from then on. “Topic 0” harms it most" in opening
+    assert "“Topic 1” rose from 0%" in opening
+    assert "estimates" in opening
+    assert not re.search("2025|stars|rose", words(result, columns=[]))
+
+
+def test_random_ratings_are_seldom_said_to_move():
+    random, moved = np.random.default_rng(0), 0
+    for _ in range(100):
+        dates = [f"2025-{month:02}-09" for month in random.integers(1, 13, 120)]
+        said = overall_rating(result_of([120], stars=random.choice([1, 4, 5, 5], 120).tolist(), date=dates))
+        moved += "from then on" in said
+    assert moved <= 8
+
+
+def test_the_rating_is_compared_with_the_counted_rows_of_the_earlier_period():
+    earlier = Baseline(
+        50, [], [0] * 40, uncounted=list(range(40, 50)), groups={"stars": ["1", "2"] * 20 + ["5"] * 10}
+    )
+    result = replace(result_of([40], stars=[4, 5] * 20), baseline=earlier)
+    assert "It rose from 1.5 in the earlier period to 4.5 in this one." in overall_rating(result)
+
+
+def test_findings_that_repeat_a_column_or_rate_praise_highly_are_joined_and_come_last():
+    sections = [name for name in "ABCDE" for _ in range(30)]
+    result = result_of([30] * 5, section=sections, stars=[1] * 60 + [5] * 90)
+    shown = [finding.sentence for finding in digest(result).findings]
+    assert len(answers.findings(result)) == 10
+    assert [sentence[:18] for sentence in shown] == [
+        "Texts on “Topic 0”",
+        "Texts on “Topic 1”",
+        "The topics mostly ",
+        "Rated better than ",
+    ]
+    assert "“Topic 2” (5.0), “Topic 3” (5.0) and “Topic 4” (5.0)" in shown[-1]
+
+
+def test_a_column_with_many_values_gets_a_heat_map_of_each_values_own_texts():
+    outlets = ["Post"] * 6 + [f"Blog {letter}" for letter in "ABCDEFGHIJKLMN"] + ["Post"] * 2 + ["Mail"] * 18
+    [heat] = heat_maps(result_of([20, 20], outlet=outlets))
+    assert (heat.rows, heat.left_out) == ([("Mail", 18, [0, 18]), ("Post", 8, [6, 2])], 14)
+
+
+def test_a_search_opens_with_what_only_one_language_says():
+    result = result_of([4, 4])
+    result.languages[2:] = ["zh"] * 6
+    result.documents[:] = [replace(document, url="https://example.org") for document in result.documents]
+    result = replace(result, settings=replace(result.settings, query="apple"))
+    assert "Only results in Chinese are about “Topic 1”." in words(result)
+
+
+def test_key_points_doubt_and_aspects_are_in_the_report():
+    result = result_of([6, 3])
+    [topic, other] = result.clusters
+    aspect = replace(other, id=2, label="An aspect", members=[0, 1])
+    result.clusters[0] = replace(
+        topic, fit=0.1, key_points=[KeyPoint("It is late", 4, [0, 1, 2, 3], "en")], children=[aspect]
+    )
+    assert "Topic 0 doubtful name “It is late”" in words(result)
+    assert "“It is late” 4 An aspect 2" in words(result, "body")
+
+
+def test_a_checked_share_takes_the_place_of_the_estimate_and_qualifies_its_findings():
+    result = replace(
+        result_of([40, 40], stars=[1] * 40 + [5] * 40),
+        answers=(*(Answer(row, (0,), is_check=True) for row in range(30)), Answer(70, (1,), "/models/big.gguf")),
+        checked={0: CheckedShare(0.4, 0.31, 0.52, 20, 0.75, 0.53, 0.89)},
+    )
+    page = words(result, "body")
+    assert "40% checked: 31% to 52% Topic 0" in page
+    assert "50% estimate Topic 1" in page
+    assert "A person checked 30 texts, drawn at random." in page
+    assert "1 model-labelled answer" in page
+    assert answers.findings(result)[0].sentence.endswith("75% of this topic's texts belong in it (53% to 89%).")
+    result = replace(result, known_confidence=[1.0] * 80)
+    assert b"big.gguf" not in crosstopic.export(result, "html")
+    assert list(result.to_frame()["answered_by"][[0, 50, 70]]) == ["person (check)", "", "model: /models/big.gguf"]
