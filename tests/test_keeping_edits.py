@@ -44,7 +44,7 @@ def test_named_topics_that_a_level_joins_become_its_subtopics_and_come_back(leve
 def test_the_name_of_a_divided_topic_goes_to_its_largest_part_with_a_notice(level):
     divided = keep_edits(editing.rename(level[1], 0, "Everything"), level[2])
     assert named(divided) == {"Everything": max(groups(level[2]), key=len)}
-    assert "This level divides “Everything”" in divided.notices[0]
+    assert "The new settings divide “Everything”" in divided.notices[0]
 
 
 def test_a_merged_topic_stays_whole_while_the_others_change(level):
@@ -71,7 +71,7 @@ def test_answers_hold_in_a_joined_topic_and_a_notice_counts_those_on_a_divided_o
     joined = keep_edits(taught, level[2])
     assert (joined.assignments[0], joined.assignments[5]) == (joined.assignments[10], -1)
     divided = keep_edits(review.teach(editing.rename(level[1], 0, "All"), {0: ["All"], 5: []}), level[3])
-    assert "Your answers on “All”, for 1 text, do not apply at this level." in divided.notices
+    assert "Your answers on “All”, for 1 text, do not apply to the new topics." in divided.notices
     assert groups(divided) == {COFFEE, MARS, TENNIS}
 
 
@@ -82,6 +82,14 @@ def test_categories_keep_their_answers_and_other_topics_their_names():
     kept = keep_edits(result, crosstopic.cluster(bench, categories=["Tennis"], options={"granularity": -1}))
     assert 0 in named(kept)["Tennis"]
     assert named(kept)["Mars!"] == MARS
+
+
+def test_a_name_and_a_move_survive_a_new_category_and_a_removed_category_goes(level):
+    result = editing.move(editing.rename(level[3], level[3].assignments[5], "Mars!"), [0], level[3].assignments[5])
+    with_category = keep_edits(result, crosstopic.cluster(TEXTS, k=3, categories=["Wimbledon"]))
+    assert named(with_category)["Wimbledon"] == TENNIS
+    assert named(with_category)["Mars!"] >= MARS | {0}
+    assert list(named(keep_edits(with_category, level[3]))) == ["Mars!"]
 
 
 def test_other_rows_are_refused_and_a_result_without_edits_changes_nothing(level):

@@ -47,6 +47,8 @@ def test_a_topic_of_a_search_is_quoted_by_rank_and_any_other_by_typicality():
 
 def test_without_a_column_of_ranks_each_language_counts_from_one(jaguar):
     assert engine_ranks(jaguar) == [*range(1, 41), *range(1, 41)]
+    with_a_stray = replace(jaguar.collection, languages=["en"] * 79 + ["es"])
+    assert engine_ranks(replace(jaguar, collection=with_a_stray)) == list(range(1, 81))
 
 
 def test_the_json_export_and_the_service_have_key_points_doubt_and_aspects(tree):

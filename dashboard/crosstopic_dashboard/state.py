@@ -73,8 +73,8 @@ class Step:
     result: Result
     work: Work
     is_edited: bool = False
-    # After a change of level: the result as the user last edited it. Each level takes its edits from that one, so
-    # what one level cannot keep comes back at another.
+    # After a change of settings: the result as the user last edited it. Each new clustering takes its edits from
+    # that one, so what one level cannot keep comes back at another.
     origin: Result | None = None
     version: str = field(default_factory=new_key)
 

@@ -19,9 +19,8 @@ _SAME_SHARE = 0.8  # a name is still true of a topic if it was given to this sha
 _MAX_NAMES_IN_NOTICE = 4
 
 
-def has_edits(result: Result) -> bool:
-    """Return whether the result has anything that `keep_edits` would keep."""
-    return bool(result.answers) or any(_is_users(result, c) or c.named_by == "chat" for *_, c in result.walk())
+def has_same_rows(first: Result, second: Result) -> bool:
+    return [document.text for document in first.documents] == [document.text for document in second.documents]
 
 
 def keep_edits(edited: Result, fresh: Result) -> Result:
@@ -33,13 +32,13 @@ def keep_edits(edited: Result, fresh: Result) -> Result:
       part of a larger one becomes a sub-topic of that.
     - An answer of a review holds, unless its topic is now divided.
     """
-    if [document.text for document in edited.documents] != [document.text for document in fresh.documents]:
+    if not has_same_rows(edited, fresh):
         raise CrosstopicError("Edits can only be kept in a clustering of the same rows.")
-    if not has_edits(edited):
+    if not edited.answers and not any(_is_users(edited, c) or c.named_by == "chat" for *_, c in edited.walk()):
         return fresh
     keeper = _Keeper(edited, fresh)
     keeper.keep_shaped_topics()
-    if not edited.classifier:  # a classifier places the answered rows itself
+    if not (edited.classifier or fresh.classifier):  # a classifier places the answered rows itself
         keeper.keep_moves()
     keeper.keep_names()
     kept = replace(followed(fresh, keeper.draft.finish()), shaped=frozenset(keeper.shaped))
@@ -67,7 +66,8 @@ class _Keeper:
                 self._keep_whole(topic)
 
     def keep_moves(self) -> None:
-        moved = np.unique(self.draft.features.corpus.position[[answer.row for answer in self.edited.answers]])
+        rows = [answer.row for answer in _answers_with_text(self.edited, self.draft.result)]
+        moved = np.unique(self.draft.features.corpus.position[rows])
         for id in set(self.old_top[moved].tolist()) - self.copied:
             texts, top = moved[self.old_top[moved] == id], self._tops()
             others = np.setdiff1d(np.flatnonzero(self.old_top == id), moved)
@@ -101,9 +101,9 @@ class _Keeper:
 
     def notices(self) -> Iterator[str]:
         if self.unchanged:
-            yield f"You made or edited {_quoted(self.unchanged)}, so the new level does not apply there."
+            yield f"Kept as you made it: {_quoted(self.unchanged)}. The new settings apply to the other texts."
         if self.divided:
-            yield f"This level divides {_quoted(self.divided)}. Your name went to the largest part."
+            yield f"The new settings divide {_quoted(self.divided)}. Your name went to the largest part."
         if self.lost:
             yield f"Your edits of {_quoted(self.lost)} could not be kept beside the categories."
 
@@ -164,36 +164,43 @@ class _Keeper:
         return _parts(old_id, self.old_top, self._tops(), share)
 
     def _is_category(self, topic: Cluster) -> bool:
-        return any(new.is_category and new.label == topic.label for new in topics_of(self.draft.result))
+        """Return whether the topic was or is now a category. Those are up to the settings."""
+        topics = (*topics_of(self.edited), *topics_of(self.draft.result))
+        return any(other.is_category and other.label == topic.label for other in topics)
 
 
 def _with_answers(edited: Result, new: Result) -> tuple[Result, list[str]]:
     """Return the result with the old answers in terms of its topics, and notices about those that are lost."""
-    if not edited.classifier:  # they only record moves, which have been made again
-        tops = ((answer, new.assignments[answer.row]) for answer in edited.answers)
-        return replace(new, answers=tuple(Answer(a.row, (top,) * (top != OTHER)) for a, top in tops)), []
-    if not edited.answers:
-        return new, []
+    old = _answers_with_text(edited, new)
+    if not (old and (edited.classifier or new.classifier)):  # they only record moves, which were made again
+        tops = ((answer.row, new.assignments[answer.row]) for answer in old)
+        return replace(new, answers=tuple(Answer(row, (top,) * (top != OTHER)) for row, top in tops)), []
     heirs = _heirs(edited, new)
     answers = []
-    for answer in edited.answers:
+    for answer in old:
         given = tuple(dict.fromkeys(heirs[id] for id in answer.topics if id in heirs))
         asked = {heir for id, heir in heirs.items() if id not in answer.unasked}
         unasked = tuple(topic.id for topic in topics_of(new) if topic.id not in {*asked, *given})
         answers.append(replace(answer, topics=given, unasked=unasked))
     taught = described(classified(replace(new, answers=tuple(answers))))
-    rows = {answer.row for answer in edited.answers if not heirs.keys() >= set(answer.topics)}
-    labels = [
-        t.label for t in topics_of(edited) if t.id not in heirs and any(t.id in a.topics for a in edited.answers)
-    ]
-    notice = f"Your answers on {_quoted(labels)}, for {counted(len(rows), 'text')}, do not apply at this level."
+    rows = {answer.row for answer in old if not heirs.keys() >= set(answer.topics)}
+    labels = [t.label for t in topics_of(edited) if t.id not in heirs and any(t.id in a.topics for a in old)]
+    notice = (
+        f"Your answers on {_quoted(labels)}, for {counted(len(rows), 'text')}, do not apply to the new topics."
+    )
     return taught, [notice] * bool(rows)
+
+
+def _answers_with_text(edited: Result, new: Result) -> list[Answer]:
+    position = new.features().corpus.position
+    return [answer for answer in edited.answers if position[answer.row] >= 0]
 
 
 def _heirs(edited: Result, new: Result) -> dict[int, int]:
     """Return for each old topic the new one that holds it. One that is divided has none."""
     old_top, new_top = np.array(edited.assignments), np.array(new.assignments)
     categories = {topic.label: topic.id for topic in topics_of(new) if topic.is_category}
+    new_top[np.isin(new_top, list(categories.values()))] = OTHER  # she was not asked about a new category
     heirs = {}
     for topic in topics_of(edited):
         if topic.label in categories:

@@ -5,8 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from crosstopic import review
-from crosstopic.editing.keeping import keep_edits
+from crosstopic.editing.keeping import has_same_rows, keep_edits
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted
 from crosstopic.pipeline import run
@@ -34,10 +33,10 @@ def cluster(below: Any) -> bool:
     edited, last = _edits_to_keep(state.step, settings), state.step.result if state.step else None
 
     def work(translator: Translator | None, progress: Progress) -> Result:
-        if edited and _level(edited.settings) == _level(settings):
-            return edited
+        if edited and last and _are_same(settings, edited.settings) and not _are_same(settings, last.settings):
+            return edited  # back at the settings that she edited
         fresh = run(source.workbench(progress), settings, translator, progress)
-        return keep_edits(edited, fresh) if edited else _with_answers_of(last, fresh)
+        return keep_edits(edited, fresh) if edited and has_same_rows(edited, fresh) else fresh
 
     def use_language(code: str) -> None:
         state.change(options={**settings.options, "enrich": [code]})
@@ -57,41 +56,32 @@ def cluster(below: Any) -> bool:
                 result = translating.run(SLOT, (source, settings), work, always, source, use_language)
     if result:
         was_edited = state.step and (state.step.is_edited or state.step.origin)
-        before = state.step.result if state.step else None
-        state.show(replace(result, questions=(before or source).questions), Work(), origin=edited)
-        if before and before.baseline:
+        origin = edited if edited and has_same_rows(edited, result) else None
+        state.show(replace(result, questions=(last or source).questions), Work(), origin=origin)
+        if last and last.baseline:
             state.outcome = Outcome(
                 "These are new topics, with no earlier period. Undo brings back the comparison."
             )
-        elif was_edited and not edited:
-            state.outcome = Outcome(
-                f"These are new topics.{' Your answers are kept.' * bool(result.answers)} "
-                "Undo brings back the ones you edited."
-            )
+        elif was_edited and not origin:
+            state.outcome = Outcome("These are new topics. Undo brings back the ones you edited.")
     return bool(result)
 
 
 def _edits_to_keep(step: Step | None, wanted: Settings) -> Result | None:
-    """Return the result whose edits the new one keeps: if the user has edited it, and only the level changes."""
+    """Return the result whose edits the new one keeps, if the user has edited it.
+
+    Another method is shown as it is, unless it only sorts what the user's categories leave.
+    """
     if not step or not (step.is_edited or step.origin) or step.result.baseline:
         return None
-    edited = step.origin or step.result
-    is_new_level = _level(wanted) != _level(step.result.settings)
-    return edited if is_new_level and _without_level(wanted) == _without_level(step.result.settings) else None
+    is_new_method = wanted.method != step.result.settings.method and not wanted.categories
+    return None if is_new_method else step.origin or step.result
 
 
-def _with_answers_of(last: Result | None, fresh: Result) -> Result:
-    """Return the new result with the answers for its categories, unless the texts were split differently."""
-    is_same = last and [d.text for d in last.documents] == [d.text for d in fresh.documents]
-    return review.carry_over(last, fresh) if last and is_same and fresh.settings.categories else fresh
-
-
-def _level(settings: Settings) -> tuple[int | None, int]:
-    return settings.k, settings.options.get(GRANULARITY, 0)
-
-
-def _without_level(settings: Settings) -> dict[str, Any]:
-    return replace(settings, k=None, options={**settings.options, GRANULARITY: 0}).as_json()
+def _are_same(first: Settings, second: Settings) -> bool:
+    """Return whether the settings are equal, where no granularity is granularity 0."""
+    one, other = (replace(s, options={GRANULARITY: 0, **s.options}).as_json() for s in (first, second))
+    return one == other
 
 
 def edit() -> None:
