@@ -87,6 +87,13 @@ def test_the_time_left_follows_the_recent_rate_and_not_what_was_cached():
     assert pace.after("Naming", 0, 1, 60).worded(63) == "Naming · 1:03 so far"
 
 
+def test_the_bar_does_not_run_backwards_when_the_total_grows():
+    pace = Pace.at(0).after("Reading", 3000, 4000, 1).after("Reading", 3100, 6200, 2)
+    assert pace.share == 0.75
+    assert pace.after("Reading", 6200, 6200, 3).share == 1
+    assert pace.after("Naming", 0, 1, 3).share == 0
+
+
 def test_a_draft_follows_the_edits_and_ends_with_a_save_or_with_the_last_undo(state):
     assert drafted() == []
     rename(state, "First")

@@ -23,6 +23,10 @@ def test_one_error_names_a_keyword_a_flag_or_a_control():
     assert done.stderr.endswith("give it as --index.\n")
 
 
+def test_a_controls_label_takes_no_article():
+    assert in_controls("Add examples to the `categories`.") == "Add examples to “My own categories”."
+
+
 def test_a_methods_option_is_named_as_the_command_takes_it():
     done = run_cli("cluster", "-", "-O", "granularity=9", input="\n".join(TEXTS))
     assert "-O granularity must be a whole number from -3 to 3" in done.stderr

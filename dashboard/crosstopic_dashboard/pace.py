@@ -14,24 +14,22 @@ class Pace:
     total: int
     marks: tuple[tuple[float, int], ...]  # recent pairs of (time, amount done)
     began: float  # the start time of the whole work
+    share: float = 0  # of the stage. It never falls, although a total that was an estimate may grow.
 
     @classmethod
     def at(cls, now: float) -> "Pace":
         return cls("Starting", 1, ((now, 0),), now)
 
     def after(self, stage: str, done: int, total: int, now: float) -> "Pace":
-        is_same = (stage, total) == (self.stage, self.total) and done >= self.done
+        is_same = stage == self.stage and done >= self.done
+        share = max(min(done / max(total, 1), 1.0), self.share * is_same)
         recent = [mark for mark in self.marks[:-1] if mark[0] > now - _RECENT_SECONDS]
         marks = (*recent, self.marks[-1]) if is_same else ()
-        return replace(self, stage=stage, total=total, marks=(*marks, (now, done)))
+        return replace(self, stage=stage, total=total, marks=(*marks, (now, done)), share=share)
 
     @property
     def done(self) -> int:
         return self.marks[-1][1]
-
-    @property
-    def share(self) -> float:
-        return min(self.done / max(self.total, 1), 1.0)
 
     def worded(self, now: float) -> str:
         """Return the progress line.

@@ -91,9 +91,12 @@ def test_key_points_and_aspects_open_their_texts_and_a_doubtful_name_offers_a_ch
     expect(texts(page).locator("p")).to_have_text(["Text 4", "Text 5"])
 
 
-def test_a_name_survives_a_change_of_level(page):
+def test_a_name_opens_its_topic_from_the_map_and_survives_a_change_of_level(page):
     upload(page, "mine.csv", as_csv([{"text": text} for text in TEXTS]))
     rename_first_topic(page, "Mine")
+    press(page, re.compile("^All topics"))
+    page.locator(".annotation-text-g", has_text="Mine").click()
+    expect(page.locator(".ct-heading")).to_have_text("Mine")
     before = topics(page).all_inner_texts()
     set_k(page, 1)
     expect(topics(page)).to_have_count(1)

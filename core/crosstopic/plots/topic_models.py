@@ -21,6 +21,7 @@ _WORDS_IN_A_CELL = 5
 _LEAST_HEIGHT = 320
 _MANY_ROWS = 20  # with more, the rows are slim
 _SLIM_ROW_HEIGHT = 16
+_BORDER = {"color": "white", "width": 1.5}
 
 
 class _Topic(NamedTuple):
@@ -65,12 +66,18 @@ def doc_scores(result: Result) -> go.Figure:
     # A hover box shows an axis's tick text, so each text is stored once and not once for each topic.
     texts = [safe(result.documents[distinct[text]].text, 70) for text in order]
     columns = {"tickvals": trace.x, "ticktext": texts, "showticklabels": False, "ticks": "", "showgrid": False}
+    ids = np.array([result.assignments[distinct[text]] for text in order])
+    borders = [
+        {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": _BORDER}
+        for x in (np.flatnonzero(np.diff(ids)) + 0.5).tolist()
+    ]
     return figure(
         [trace],
         max(_LEAST_HEIGHT, len(topics) * (_SLIM_ROW_HEIGHT if is_slim else ROW_HEIGHT)),
         title="Doc scores",
         note=f"{len(order):,} of {len(distinct):,} different texts are drawn." * (len(order) < len(distinct)),
         below=28,
+        shapes=borders,
         xaxis=columns | {"title": "texts, sorted by cluster", "zeroline": False},
         # A saved image does not have the page's font, and a wider fallback font would push the names off the edge.
         yaxis=rows | {"ticks": "", "tickfont": {"family": FONT}},

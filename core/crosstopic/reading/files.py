@@ -92,7 +92,7 @@ def read_table(name: str, data: bytes, reading: Reading = AUTOMATIC, like: Readi
         return table
     if data.isascii():  # ASCII is valid UTF-8, so there was no guess to report
         return table.read_as(encoding="utf-8")
-    return table.noting(f"Read as {encoding}. If letters look wrong, name the `encoding`.")
+    return table.noting(f"Read as {encoding}. If letters look wrong, set `encoding`.")
 
 
 def inner_path(name: str) -> PurePath:

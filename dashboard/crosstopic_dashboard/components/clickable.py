@@ -52,6 +52,11 @@ def leave_touches_to_the_browser() -> None:
     _component("touch")(key="touch")
 
 
+def open_topics_by_their_names() -> None:
+    """Make a click on a topic's name in a chart open that topic."""
+    _component("names")(key="chart_names")
+
+
 def _reported(key: str, name: str) -> Any:
     """Return the value that a component reported, or None if a click has since removed the component."""
     return st.session_state.get(key, {}).get(name)

@@ -14,6 +14,7 @@ from crosstopic.evaluation.settings import ExperimentSettings
 from crosstopic.study.design import StudyDesign
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_ARTICLE_OF_SETTING = re.compile(r"\bthe (?=`\w+`)")  # a label is a name: not "the “My own categories”"
 _MORE_SETTINGS = (StudyDesign, ExperimentSettings)
 # Labels of controls that the pages make by hand, and not from a settings class.
 GOLD = "Gold column"
@@ -24,6 +25,7 @@ def in_controls(message: object) -> str:
     """Return the message with each setting replaced by the label of its control."""
     labels = {name: option.label for name, option in all_options(_MORE_SETTINGS).items() if option.is_for_anyone}
     labels |= {"gold": GOLD, "day_first": DATE_ORDER}
+    message = _ARTICLE_OF_SETTING.sub("", str(message))
     return worded(message, {name: f"“{label}”" for name, label in labels.items()}, _MORE_SETTINGS)
 
 

@@ -19,9 +19,10 @@ from crosstopic.plots.topic_models import terms_side_by_side
 from crosstopic.progress import Progress
 from crosstopic.settings.clustering import MOST_CLUSTERS
 from crosstopic.settings.columns import PERIODS
+from crosstopic.writing.spreadsheets import csv_bytes
 from crosstopic_dashboard.components import clickable, jobs, text
 from crosstopic_dashboard.components.actions import mirror, value
-from crosstopic_dashboard.components.charting import plot
+from crosstopic_dashboard.components.charting import file_stem, plot
 from crosstopic_dashboard.explore import questions, refining
 from crosstopic_dashboard.focus import Focus, Part, new_key
 from crosstopic_dashboard.state import Step, current
@@ -143,7 +144,8 @@ def _map(step: Step) -> None:
     focus, (width, height) = state.focus, _size()
     with st.container(horizontal=True, vertical_alignment="center", key="map_tools"):
         is_lasso = st.toggle("Lasso", key="lasso")
-        text.faint("Draw around texts to move them." if is_lasso else "Click a text to open its topic.")
+        text.faint("Draw around texts to move them." if is_lasso else "Click a text or a name to open its topic.")
+        clickable.open_topics_by_their_names()
     with st.container():
         if state.is_wide:
             refining.ticked(step)
@@ -160,6 +162,7 @@ def _map(step: Step) -> None:
         result, focus.topic, rows=step.view.rows_in(focus), points=points, width=width, height=height
     )
     figure.update_layout(dragmode="lasso" if is_lasso else "zoom")
+    figure.update_annotations(captureevents=not is_lasso, selector=lambda annotation: bool(annotation.name))
 
     def open_topic(chosen: Points) -> None:
         """Open the clicked text's topic. A click within the open topic opens its sub-topic."""
@@ -273,8 +276,16 @@ def _topic_model(step: Step) -> None:
     assert result.topics
     if result.topics.objective:
         text.heading("Top terms of each latent topic, in every language")
-        text.table(terms_side_by_side(result))
+        text.table(terms := terms_side_by_side(result))
+        table = csv_bytes(list(terms), zip(*terms.values(), strict=True))
+        st.download_button(
+            "The terms, as CSV", table, f"{file_stem(name)}-terms.csv", "text/csv", on_click="ignore"
+        )
     plot(plots.word_scores(result, most=MOST_CLUSTERS, width=width), f"{name} word scores")
+    text.faint("A word score says how strongly a word stands for one of the model's topics.")
     plot(plots.doc_scores(result), f"{name} doc scores")
+    text.faint(
+        "A doc score says how much of a text is about that topic. Each column is a text; lines part the clusters."
+    )
     if result.topics.objective:
         plot(plots.convergence(result), f"{name} convergence")
