@@ -67,6 +67,17 @@ def test_carrot2s_request_gets_the_librarys_clusters_and_no_key_that_its_client_
     follows_its_description(service, "/service/cluster", response, request)
 
 
+def test_both_formats_return_a_meanings_aspects_as_its_subclusters(service):
+    rows = rows_of("apple", "title", "snippet", "url")
+    own = service.post("/v1/cluster", json=(request := {"query": "apple", "documents": rows}))
+    follows_its_description(service, "/v1/cluster", own, request)
+    aspects = [[part["members"] for part in topic["subtopics"]] for topic in own.json()["clusters"]]
+    assert any(aspects)
+    clusters = carrot2(service, documents=rows, parameters={"queryHint": "apple"}).json()["clusters"]
+    assert [[part["documents"] for part in one["clusters"]] for one in clusters] == aspects
+    assert all(set(part["documents"]) < set(one["documents"]) for one in clusters for part in one["clusters"])
+
+
 def test_all_that_is_listed_can_be_asked_for(service):
     response = service.get("/service/list")
     follows_its_description(service, "/service/list", response)
