@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from crosstopic.analysis.classifying import classified, topics_of
-from crosstopic.data.arrays import Ints
+from crosstopic.data.arrays import Ints, Mask
 from crosstopic.data.classifier import Answer
 from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.editing.reclassifying import described, draft_of, followed
@@ -41,6 +41,7 @@ def keep_edits(edited: Result, fresh: Result) -> Result:
     if not (edited.classifier or fresh.classifier):  # a classifier places the answered rows itself
         keeper.keep_moves()
     keeper.keep_names()
+    keeper.remove_lone_subtopics()
     kept = replace(followed(fresh, keeper.draft.finish()), shaped=frozenset(keeper.shaped))
     kept, notices = _with_answers(edited, kept)
     return replace(kept, notices=(*keeper.notices(), *notices, *kept.notices))
@@ -99,6 +100,13 @@ class _Keeper:
             else:
                 self._keep_whole(old)
 
+    def remove_lone_subtopics(self) -> None:
+        """Remove each sub-topic that the edits have left with all the texts of its topic."""
+        sizes = self._sizes(self.draft.leaf != OTHER)
+        for id, parent in self.draft.parents.items():
+            if parent is not None and id not in self.named and sizes[id] == sizes[parent]:
+                self.draft.leaf[self.draft.leaf == id] = parent
+
     def notices(self) -> Iterator[str]:
         if self.unchanged:
             yield f"Kept as you made it: {_quoted(self.unchanged)}. The new settings apply to the other texts."
@@ -148,7 +156,7 @@ class _Keeper:
                 return id
         return None
 
-    def _sizes(self, texts: Ints) -> Counter[int]:
+    def _sizes(self, texts: Ints | Mask) -> Counter[int]:
         """Return how many of the texts each topic and sub-topic has. A topic comes before its sub-topics."""
         sizes: Counter[int] = Counter()
         for leaf, count in Counter(self.draft.leaf[texts].tolist()).items():
