@@ -7,7 +7,6 @@ from typing import Any
 from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.features import Features
-from crosstopic.features.space import unit
 from crosstopic.languages import UNDETERMINED
 from crosstopic.progress import Progress, silent
 from crosstopic.result import Result
@@ -60,14 +59,13 @@ def _candidates(result: Result, topic: Cluster, language: str) -> list[str]:
 
 
 def _nearest(candidates: Sequence[str], topic: Cluster, features: Features) -> str:
-    """Return the query whose embedding best tells the topic from all texts. Without an encoder, the first."""
+    """Return the query whose embedding is nearest to the topic's centroid. Without an encoder, the first."""
     from crosstopic.models.encoding import embed
 
     if not (meaning := features.meaning) or not meaning.encoder:
         return candidates[0]
-    vectors = meaning.vectors.astype("float32")
-    direction = vectors[features.corpus.position[topic.members]].mean(axis=0) - vectors.mean(axis=0)
-    return candidates[int((unit(embed(candidates, meaning.encoder).astype("float32")) @ direction).argmax())]
+    centroid = meaning.vectors[features.corpus.position[topic.members]].mean(axis=0, dtype="float32")
+    return candidates[int((embed(candidates, meaning.encoder) @ centroid).argmax())]
 
 
 def _joined(first: str, second: str) -> str:
