@@ -112,10 +112,25 @@ def _asking(page, later):
     press(page, "Categories")
     fill(page, "My own categories", "\n".join(CATEGORIES))
     yield "own categories", pressing(page, "Sort the texts")
+    yield from _reviewing(open_page(page.context, page.url.replace("/?", "/review?")))
     undo(page)
     press(page, "Compare with newer texts")
     upload(page, later.name, later.read_bytes())
     yield "assign 100 new rows", pressing(page, "Assign 100 texts")
+
+
+def _reviewing(page):
+    """In a tab of its own, so that the answers do not change what is timed after them."""
+    desk = "all('.ct-desk')[0].dataset"
+    answer = f"window.row = {desk}.row; {_ENTER}"
+    page.locator(".ct-desk[data-row]").wait_for()
+    yield "answer, until the next text", median(_until(page, answer, f"{desk}.row != row") for _ in range(5))
+    page.locator('.ct-desk[data-waiting="0"]').wait_for()
+    yield (
+        "answer, until it is stored and counted",
+        median(_until(page, answer, f"{desk}.waiting == 0") for _ in range(5)),
+    )
+    page.close()
 
 
 def _other_pages(page):

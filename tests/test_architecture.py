@@ -249,7 +249,9 @@ def test_every_public_name_is_there_after_one_import_and_none_is_loaded_by_it():
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/names.md", "docs/answers.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/library.md", "docs/names.md", "docs/answers.md", "docs/review.md"]
+)
 def test_the_python_in_the_docs_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)

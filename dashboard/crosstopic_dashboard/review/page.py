@@ -30,12 +30,14 @@ def show() -> None:
         addresses.show()
     with top:
         _bar(sitting, step)
-    body = st.container()
-    readable = translations.readable(step, rows)  # what it draws is below the desk, which then never moves
+    body, below = st.container(), st.container()
+    consent = translating.Consent(translations.CONSENT_SLOT, step.input)
+    with below if consent.choice else work:  # a question must be in view, but progress must not move the desk
+        readable = translations.readable(step, rows)
     with body:
         desk.show(sitting, step.result, rows, readable)
     with st.container(key="status", horizontal=True, vertical_alignment="center"):
-        translating.reminder(translating.Consent(translations.CONSENT_SLOT, step.input))
+        translating.reminder(consent)
         saving.status(step, step.work.stored(step.result))
 
 
