@@ -27,6 +27,6 @@ def shared_terms(terms: Terms, meaning: Meaning) -> Ints:
     vectors = meaning.vectors[sample] - meaning.background.mean(axis=0, dtype=np.float32)
     subject = vectors[has_word].mean(axis=0)
     is_off = ~has_word & (vectors @ subject < OFF_THE_SUBJECT * (subject @ subject))
-    return columns[
-        np.argsort(-frequencies[columns], kind="stable") if is_off.mean() <= MOST_OFF_THE_SUBJECT else []
-    ]
+    if is_off.mean() > MOST_OFF_THE_SUBJECT:
+        return columns[:0]
+    return columns[np.argsort(-frequencies[columns], kind="stable")]

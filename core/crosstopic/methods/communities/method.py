@@ -43,7 +43,8 @@ def precompute(features: Features, seed: int, progress: Progress) -> Precomputed
         groups = (find_aspects if features.meaning.likeness > ONE_MEANING else find_meanings)(landmarks.space)
         neighbours = nearest_neighbours(landmarks.space, CLOSEST_NEIGHBOURS)
     else:
-        groups, neighbours = _communities(landmarks.space, seed, progress)
+        languages = [features.corpus.languages[text] for text in landmarks.texts.tolist()]
+        groups, neighbours = _communities(landmarks.space, languages, seed, progress)
     groups = separate_repeated_texts(renumbered(groups, 2), landmarks.space, landmarks.rows)
     progress("Finding texts that fit no topic", 0, 1)
     closeness = closeness_to_neighbours(features.meaning, landmarks.neighbours or neighbours, landmarks.texts)
@@ -69,9 +70,8 @@ def communities(features: Features, task: Task, options: CommunityOptions) -> Pa
     if options.granularity and topics.max() >= 0:
         k = _count_after_steps(int(topics.max()) + 1, options.granularity, int((topics >= 0).sum()))
         level = without_outliers(np.where(topics < 0, -1, cut(topics, k, space)), is_deep=options.granularity > 1)
-    return Partition(
-        level, aspects=_aspects(level, topics, space) if features.meaning and features.subject else None
-    )
+    has_aspects = features.meaning and features.subject
+    return Partition(level, aspects=_aspects(level, topics, space) if has_aspects else None)
 
 
 def divide(topic: Space, k: int | None) -> Ints:
@@ -84,14 +84,14 @@ def divide(topic: Space, k: int | None) -> Ints:
 def natural_parts(space: Space, copies: Ints, seed: int) -> Ints:
     """Return the communities among some texts, however small. A text that is in none gets -1."""
     landmarks = choose_landmarks(space, copies, seed, silent)
-    groups = _communities(landmarks.space, seed, silent)[0]
+    groups = _communities(landmarks.space, [""] * len(landmarks.texts), seed, silent)[0]
     return landmarks.spread(renumbered(separate_repeated_texts(groups, landmarks.space, landmarks.rows)))
 
 
-def _communities(space: Space, seed: int, progress: Progress) -> tuple[Ints, Neighbours]:
+def _communities(space: Space, languages: list[str], seed: int, progress: Progress) -> tuple[Ints, Neighbours]:
     graphs = build_graphs(space)
     agreed = renumbered(consensus(build_ensemble(space, graphs, seed, progress)), 2)
-    return separate_unrelated_parts(agreed, space, graphs, seed), graphs.neighbours
+    return separate_unrelated_parts(agreed, space, languages, graphs, seed), graphs.neighbours
 
 
 def _aspects(level: Ints, topics: Ints, space: Space) -> Ints:

@@ -38,15 +38,16 @@ def closeness_to_neighbours(meaning: Meaning | None, neighbours: Neighbours, amo
 
 
 def in_topic_of_a_language(corpus: Corpus, assignments: Ints) -> Mask:
-    """By text: whether it is in a cluster that has most of a foreign language's texts, and mostly those.
+    """By text: whether its language is foreign and a minority, and mostly has clusters to itself, as here.
 
-    Such texts are far from all others, as outliers are. But they may be a topic that only their language speaks
+    Such texts are far from all others, as outliers are. But they may be topics that only their language speaks
     of, which the reader could not find by skimming Other.
     """
     is_spared, languages = np.zeros(len(assignments), bool), np.array(corpus.languages)
     for language in set(corpus.languages) - {corpus.reader}:
         own = languages == language
-        members = assignments == np.bincount(assignments[own] + 1).argmax() - 1
-        if 2 * (own & members).sum() > max(own.sum(), members.sum()):
-            is_spared |= own & members
+        is_its_cluster = 2 * np.bincount(assignments + 1, own) > np.bincount(assignments + 1)
+        apart = own & is_its_cluster[assignments + 1]
+        if own.mean() < 1 / 2 < apart.sum() / own.sum():
+            is_spared |= apart
     return is_spared

@@ -1,11 +1,14 @@
 """Two repairs of the communities that were found."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.confidence import fit_with_the_rest
 from crosstopic.features.leiden import leiden
-from crosstopic.features.space import Space
+from crosstopic.features.space import Space, membership
 from crosstopic.features.terms import row_of_entries
 from crosstopic.methods.communities.graphs import Graphs
 from crosstopic.methods.communities.groups import Groups, groups_of, merged
@@ -14,10 +17,11 @@ from crosstopic.methods.sizes import is_often_repeated
 
 SPLIT_THRESHOLD = 0.6  # the parts of a community that are less related than this become topics of their own
 COHESION_POWER = 0.25  # how much more two tight groups must be related than two loose ones, to be one topic
+LANGUAGE_EFFECT = 0.4  # the similarity that two texts are taken to gain from sharing a rare language
 REPEATED_TEXT_THRESHOLD = 0.3  # the cosine with its community under which an often repeated text leaves it
 
 
-def separate_unrelated_parts(assignments: Ints, space: Space, graphs: Graphs, seed: int) -> Ints:
+def separate_unrelated_parts(assignments: Ints, space: Space, languages: Sequence[str], graphs: Graphs, seed: int) -> Ints:
     """Cuts each community into fragments of closest neighbours, and joins only the related ones again.
 
     Modularity lumps small unrelated groups together where they stand beside a large one.
@@ -33,7 +37,7 @@ def separate_unrelated_parts(assignments: Ints, space: Space, graphs: Graphs, se
     inside.data[assignments[row_of_entries(inside)] != assignments[inside.indices]] = 0
     inside.eliminate_zeros()
     fragments = np.where(assignments < 0, -1, leiden(inside, 1, seed))
-    return merged(groups_of(fragments, space), score, SPLIT_THRESHOLD).of_text
+    return merged(_less_language(groups_of(fragments, space), languages), score, SPLIT_THRESHOLD).of_text
 
 
 def separate_repeated_texts(assignments: Ints, space: Space, rows: Floats) -> Ints:
@@ -42,3 +46,16 @@ def separate_repeated_texts(assignments: Ints, space: Space, rows: Floats) -> In
         return assignments
     is_misfit = fit_with_the_rest(space, assignments) < REPEATED_TEXT_THRESHOLD
     return each_alone(is_repeated & is_misfit, assignments)
+
+
+def _less_language(groups: Groups, languages: Sequence[str]) -> Groups:
+    """Return the groups without what a language adds to similarity, which would join or part them by itself."""
+    spoken = membership(np.unique(languages, return_inverse=True)[1]).toarray()
+    spoken -= spoken.mean(axis=0)
+    add = membership(groups.of_text).T
+    sums = add @ spoken
+    return replace(
+        groups,
+        squares=groups.squares - LANGUAGE_EFFECT * (add @ (spoken**2).sum(axis=1)),
+        gram=groups.gram - LANGUAGE_EFFECT * sums @ sums.T,
+    )

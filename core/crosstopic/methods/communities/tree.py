@@ -20,9 +20,7 @@ from crosstopic.methods.reshaping import exactly, place_everything, renumbered
 from crosstopic.methods.sizes import usual_least_size
 
 SAMPLE = 1000  # texts of a topic; all their pairs are compared, and the others join the nearest part
-SIZE_POWER = (
-    0.2  # with 0, a few odd texts are split off before a large mixed topic is; with 1, sizes come out even
-)
+SIZE_POWER = 0.1  # with 0, a few odd texts are split off before a large mixed topic; with 1, sizes are even
 MOST_PARTS = 6  # that are shown beneath a topic, unless more are asked for
 
 
@@ -83,14 +81,8 @@ def _fork(texts: Ints, parts: Ints, is_member: Mask, branch: Space, least: int) 
     groups = groups_of(np.where(is_member, parts, -1), branch)
     side = _merged_to(2, groups)
     sides = groups.joined(side)
-    return _Fork(
-        is_last_resort or sides.texts.min() < least,
-        _closeness(sides)[0, 1],
-        int(texts[0]),
-        texts,
-        parts,
-        side[parts],
-    )
+    is_last_resort |= sides.texts.min() < least
+    return _Fork(is_last_resort, _closeness(sides)[0, 1], int(texts[0]), texts, parts, side[parts])
 
 
 def _merged_to(k: int, groups: Groups) -> Ints:
