@@ -95,7 +95,7 @@ class Meaning:
         """Return the mean embedding of the chosen texts, or of an even sample if they are very many."""
         return np.asarray(self.vectors[even_sample(np.flatnonzero(is_taken))].mean(axis=0, dtype=np.float32))
 
-    def beyond_background(self, texts: Sequence[str]) -> Floats:
+    def embed_uncentred(self, texts: Sequence[str]) -> Floats:
         """Return the embeddings of other texts, less the part that every text has. It needs an encoder."""
         from crosstopic.models.encoding import embed
 
@@ -103,14 +103,11 @@ class Meaning:
         assert self.background is not None
         return embed(texts, self.encoder) - self.background.mean(axis=0, dtype=np.float32)
 
-    @property
-    def likeness(self) -> float:
-        """Return the mean cosine of two texts beyond what any texts share, or 0 if that part is not known."""
+    def uncentred(self, texts: Ints) -> Floats | None:
+        """Return these texts' unit embeddings less the part that every text has, if that part is known."""
         if self.background is None:
-            return 0.0
-        sample = self.vectors[even_sample(np.arange(len(self.vectors)))]
-        mean = unit(sample - self.background.mean(axis=0, dtype=np.float32)).mean(axis=0)
-        return float(mean @ mean)
+            return None
+        return unit(self.vectors[texts] - self.background.mean(axis=0, dtype=np.float32))
 
     @property
     def baseline(self) -> float:

@@ -39,7 +39,7 @@ def subject_space(encoded: Meaning, terms: Terms, languages: Sequence[str], shar
     vectors, mean = _centred(encoded)
     vectors = without_languages(vectors, languages)
     if len(shared):
-        words = encoded.beyond_background(list(map(terms.name, shared.tolist())))
+        words = encoded.embed_uncentred(list(map(terms.name, shared.tolist())))
         directions = np.linalg.qr(np.vstack([mean, words]).T)[0]
         vectors -= vectors @ directions @ directions.T
     return _space(vectors, SHARE_OF_SUBJECT_KEPT * mean, terms.without(shared))

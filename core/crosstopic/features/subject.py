@@ -20,11 +20,10 @@ def shared_terms(terms: Terms, meaning: Meaning) -> Ints:
     uses = np.bincount(counts.indices, counts.data, len(frequencies))
     is_common = frequencies > max(SHARE_OF_TEXTS * counts.shape[0], FEW_TEXTS)
     columns = np.flatnonzero(is_common & (uses >= SHARE_OF_WORDS * uses.sum()))
-    if not len(columns) or meaning.background is None:
-        return columns[:0]
     sample = even_sample(np.arange(counts.shape[0]))
+    if not len(columns) or (vectors := meaning.uncentred(sample)) is None:
+        return columns[:0]
     has_word = counts[sample][:, columns].sum(axis=1) > 0
-    vectors = meaning.vectors[sample] - meaning.background.mean(axis=0, dtype=np.float32)
     subject = vectors[has_word].mean(axis=0)
     is_off = ~has_word & (vectors @ subject < OFF_THE_SUBJECT * (subject @ subject))
     if is_off.mean() > MOST_OFF_THE_SUBJECT:

@@ -8,10 +8,10 @@ from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.features import Features
 from crosstopic.features.neighbours import Neighbours, nearest_neighbours
 from crosstopic.features.space import Space
-from crosstopic.methods.communities.diffusion import find_aspects, find_meanings
 from crosstopic.methods.communities.ensemble import build_ensemble, consensus
 from crosstopic.methods.communities.graphs import CLOSEST_NEIGHBOURS, build_graphs
 from crosstopic.methods.communities.landmarks import Landmarks, choose_landmarks
+from crosstopic.methods.communities.meanings import top_level
 from crosstopic.methods.communities.options import CommunityOptions
 from crosstopic.methods.communities.outliers import closeness_to_neighbours, find_outliers, in_topic_of_a_language
 from crosstopic.methods.communities.repairs import separate_repeated_texts, separate_unrelated_parts
@@ -21,9 +21,14 @@ from crosstopic.methods.reshaping import renumbered
 from crosstopic.methods.sizes import is_often_repeated, usual_least_size, without_small_clusters
 from crosstopic.progress import Progress, silent
 
-ONE_MEANING = 0.45  # texts that are more alike than this share one meaning, whose aspects are then the topics
-_GRANULARITY_STEP = 1.7  # the factor on the number of topics for one press of Fewer or More
+_GRANULARITY_FACTORS = (
+    1,
+    1.5,
+    3,
+    8,
+)  # on the number of topics, by presses of More or Fewer; the last reaches stories
 _SMALLEST_ASPECT = 3  # texts; any topic has pairs
+_FEWEST_WITH_ASPECTS = 12  # texts; a smaller topic is read at a glance
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,8 @@ def precompute(features: Features, seed: int, progress: Progress) -> Precomputed
     landmarks = choose_landmarks(features.space, features.corpus.writers, seed, progress, features.scheduler)
     progress("Clustering", 0, 1)
     if features.meaning and features.subject:
-        groups = (find_aspects if features.meaning.likeness > ONE_MEANING else find_meanings)(landmarks.space)
         neighbours = nearest_neighbours(landmarks.space, CLOSEST_NEIGHBOURS)
+        groups = top_level(landmarks.space, features.meaning.uncentred(landmarks.texts), neighbours)
     else:
         languages = [features.corpus.languages[text] for text in landmarks.texts.tolist()]
         groups, neighbours = _communities(landmarks.space, languages, seed, progress)
@@ -69,7 +74,8 @@ def communities(features: Features, task: Task, options: CommunityOptions) -> Pa
     level = topics
     if options.granularity and topics.max() >= 0:
         k = _count_after_steps(int(topics.max()) + 1, options.granularity, int((topics >= 0).sum()))
-        level = without_outliers(np.where(topics < 0, -1, cut(topics, k, space)), is_deep=options.granularity > 1)
+        level = np.where(topics < 0, -1, cut(topics, k, space, may_be_fewer=True))
+        level = without_outliers(level, is_deep=options.granularity > 1)
     has_aspects = features.meaning and features.subject
     return Partition(level, aspects=_aspects(level, topics, space) if has_aspects else None)
 
@@ -97,7 +103,7 @@ def _communities(space: Space, languages: list[str], seed: int, progress: Progre
 def _aspects(level: Ints, topics: Ints, space: Space) -> Ints:
     """Return each text's sub-topic beneath a level of the tree, or -1. A cluster has at least two, or none."""
     parts, aspects = np.full((2, len(topics)), -1)
-    for topic in np.flatnonzero(np.bincount(topics + 1)[1:] >= 2 * _SMALLEST_ASPECT):
+    for topic in np.flatnonzero(np.bincount(topics + 1)[1:] >= _FEWEST_WITH_ASPECTS):
         texts = np.flatnonzero(topics == topic)
         parts[texts] = renumbered(subtopics(space.take(texts)), _SMALLEST_ASPECT)
     for cluster in range(level.max() + 1):
@@ -110,5 +116,7 @@ def _aspects(level: Ints, topics: Ints, space: Space) -> Ints:
 
 def _count_after_steps(count: int, steps: int, texts: int) -> int:
     """The number of topics. Each step changes it by at least one, down to two or up to topics of two texts."""
-    wanted = (max if steps > 0 else min)(round(count * _GRANULARITY_STEP**steps), count + steps)
+    wanted = (max if steps > 0 else min)(
+        round(count * _GRANULARITY_FACTORS[abs(steps)] ** np.sign(steps, dtype=float)), count + steps
+    )
     return int(np.clip(wanted, min(count, 2), max(count, texts // 2)))

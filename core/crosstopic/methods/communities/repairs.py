@@ -21,7 +21,9 @@ LANGUAGE_EFFECT = 0.4  # the similarity that two texts are taken to gain from sh
 REPEATED_TEXT_THRESHOLD = 0.3  # the cosine with its community under which an often repeated text leaves it
 
 
-def separate_unrelated_parts(assignments: Ints, space: Space, languages: Sequence[str], graphs: Graphs, seed: int) -> Ints:
+def separate_unrelated_parts(
+    assignments: Ints, space: Space, languages: Sequence[str], graphs: Graphs, seed: int
+) -> Ints:
     """Cuts each community into fragments of closest neighbours, and joins only the related ones again.
 
     Modularity lumps small unrelated groups together where they stand beside a large one.

@@ -27,7 +27,7 @@ MOST_PARTS = 6  # that are shown beneath a topic, unless more are asked for
 class _Fork(NamedTuple):
     """A branch, and the two that it divides into. The fork with the least alike sides sorts first."""
 
-    is_last_resort: bool  # a side would be too small for a topic
+    is_last_resort: bool  # a side is a lone text, or there are too few texts for two topics
     closeness: float
     first_text: int  # breaks ties
     texts: Ints
@@ -35,8 +35,11 @@ class _Fork(NamedTuple):
     side: Ints  # likewise: 0 or 1
 
 
-def cut(topics: Ints, k: int, space: Space) -> Ints:
-    """Return the level of the tree that has k clusters. A text that is in no topic follows the nearest branch."""
+def cut(topics: Ints, k: int, space: Space, may_be_fewer: bool = False) -> Ints:
+    """Return the level of the tree that has k clusters. A text that is in no topic follows the nearest branch.
+
+    With `may_be_fewer`, branches that are too small to divide stay whole.
+    """
     clusters = place_everything(topics, space).copy()
     if (found := clusters.max() + 1) >= k:
         return _merged_to(k, groups_of(topics, space))[clusters] if found > k else clusters
@@ -50,7 +53,8 @@ def cut(topics: Ints, k: int, space: Space) -> Ints:
     for topic in range(found):
         add_branch(np.flatnonzero(clusters == topic), np.zeros((clusters == topic).sum(), np.int64))
     for number in range(found, k):
-        fork = heappop(forks)
+        if (fork := heappop(forks)).is_last_resort and may_be_fewer:
+            break
         clusters[fork.texts[fork.side == 1]] = number
         for side in (fork.side == 0, fork.side == 1):
             add_branch(fork.texts[side], renumbered(fork.parts[side]))
@@ -81,7 +85,7 @@ def _fork(texts: Ints, parts: Ints, is_member: Mask, branch: Space, least: int) 
     groups = groups_of(np.where(is_member, parts, -1), branch)
     side = _merged_to(2, groups)
     sides = groups.joined(side)
-    is_last_resort |= sides.texts.min() < least
+    is_last_resort |= sides.texts.min() < 2 or sides.texts.sum() < 2 * least
     return _Fork(is_last_resort, _closeness(sides)[0, 1], int(texts[0]), texts, parts, side[parts])
 
 
