@@ -16,14 +16,13 @@ from benchmarks.common import print_table, texts_of
 from benchmarks.scenarios import SCENARIOS, load_suites
 from crosstopic.features.features import make_features
 from crosstopic.methods import get_method
-from crosstopic.methods.communities.repairs import MERGING_MEASURES
 from crosstopic.methods.running import run_method
 from crosstopic.progress import silent
 from crosstopic.settings.clustering import Settings
 from crosstopic.threads import one_blas_thread
 
 GENERAL, SEARCHES, FAST, TOLD_K, LARGE, BRAND, FEW, OWN, *FURTHER = SCENARIOS
-LANGUAGE, OFF_TOPIC, REPEATED, UNRELATED, FOREIGN, NAMESAKES, UNEVEN_K, UNEVEN = FURTHER
+LANGUAGE, OFF_TOPIC, REPEATED, UNRELATED, FOREIGN, NAMESAKES, UNEVEN_K, UNEVEN, SHARED, LEFTOVERS = FURTHER
 BOTH = GENERAL, SEARCHES
 
 
@@ -43,33 +42,42 @@ BEFORE_THE_COMMUNITIES = [
     ("features.nuisance.MOST_COMMON_WORDS", 1000, (GENERAL,)),
     ("features.nuisance.SAME_SUBJECTS", 0, (OWN, SEARCHES)),
     ("features.nuisance.OVERLAP_SAMPLE", 100, (LANGUAGE,)),
-    ("features.spaces.SHARE_OF_MEAN_KEPT", 0, (UNEVEN, SEARCHES)),
+    ("features.spaces.SHARE_OF_MEAN_KEPT", 0, (UNEVEN, GENERAL)),
     ("features.spaces.FEW_TEXTS", 0, (FEW,)),
     ("features.spaces.WORD_WEIGHT", 0, BOTH),
-    ("features.word_weights.IDF_POWER", 1, (SEARCHES, FAST)),
-    ("features.neighbours.WEAKEST_LINK", 1e-6, BOTH),
+    ("features.word_weights.IDF_POWER", 1, (GENERAL, FAST)),
+    ("features.neighbours.WEAKEST_LINK", 1e-6, (GENERAL,)),
     ("features.neighbours.Neighbours.graph", weighted_by_similarity, (GENERAL,)),
-    ("methods.communities.graphs.CLOSEST_NEIGHBOURS", 12, (UNEVEN, TOLD_K)),
+    ("methods.communities.graphs.CLOSEST_NEIGHBOURS", 12, (UNEVEN,)),
     ("methods.communities.graphs.NARROW_NEIGHBOURS", 8, (GENERAL,)),
-    ("methods.communities.graphs.WIDE_FACTOR", 1, BOTH),
+    ("methods.communities.graphs.WIDE_FACTOR", 1, (GENERAL,)),
     ("methods.communities.graphs.UNRELATED", 0, (UNRELATED, FEW)),
-    ("methods.communities.ensemble.RUNS", 4, BOTH),
+    ("methods.communities.ensemble.RUNS", 4, (GENERAL,)),
     ("methods.communities.ensemble.RUNS_ON_WORDS", 1, (FAST,)),
-    ("methods.communities.ensemble.LOWEST_RESOLUTION", 1, (SEARCHES,)),
-    ("methods.communities.ensemble.RESOLUTION_POWER", 0, BOTH),
-    ("methods.communities.ensemble.TEMPERATURE", 1000, BOTH),
-    ("methods.communities.ensemble.SMOOTHING_PASSES", 0, BOTH),
+    ("methods.communities.ensemble.LOWEST_RESOLUTION", 1, (GENERAL,)),
+    ("methods.communities.ensemble.RESOLUTION_POWER", 0, (GENERAL,)),
+    ("methods.communities.ensemble.TEMPERATURE", 1000, (GENERAL,)),
+    ("methods.communities.ensemble.SMOOTHING_PASSES", 0, (GENERAL,)),
     ("methods.communities.landmarks.LANDMARKS", 500, (LARGE,)),
-    ("methods.communities.outliers.OUTLIER_CLOSENESS", -1, (OFF_TOPIC, NAMESAKES)),
-    ("methods.communities.outliers.OUTLIER_CLOSENESS", 9, (SEARCHES,)),
-    ("methods.communities.outliers.OUTLIER_MARGIN", -9, (BRAND,)),
-]
-AFTER_THE_COMMUNITIES = [
     ("methods.communities.repairs.SPLIT_THRESHOLD", -9, (UNEVEN, GENERAL)),
     ("methods.communities.repairs.COHESION_POWER", 0, (GENERAL,)),
+    ("methods.communities.repairs.LANGUAGE_EFFECT", 0, (LANGUAGE, FOREIGN)),
     ("methods.communities.repairs.REPEATED_TEXT_THRESHOLD", -1, (REPEATED,)),
-    ("methods.communities.repairs.MERGING_MEASURES", MERGING_MEASURES[:1], (TOLD_K,)),
-    ("methods.communities.repairs.MERGING_MEASURES", MERGING_MEASURES[1:], (UNEVEN_K,)),
+    ("features.subject.SHARE_OF_TEXTS", 2, (SHARED,)),
+    ("features.subject.SHARE_OF_WORDS", 0, (GENERAL,)),
+    ("features.subject.MOST_OFF_THE_SUBJECT", 1, (UNEVEN,)),
+    ("features.spaces.SHARE_OF_SUBJECT_KEPT", 0, (SEARCHES,)),
+    ("methods.communities.diffusion.MEANING_PASSES", 3, (SEARCHES,)),
+    ("methods.communities.meanings.ONE_MEANING", 9, (SHARED,)),
+    ("methods.communities.meanings.LEAST_CONTRAST", 0, (SEARCHES, LEFTOVERS)),
+    ("methods.communities.meanings.ONE_OFF", -9, (LEFTOVERS,)),
+]
+AFTER_THE_COMMUNITIES = [
+    ("methods.communities.outliers.OUTLIER_CLOSENESS", -1, (OFF_TOPIC, NAMESAKES)),
+    ("methods.communities.outliers.OUTLIER_CLOSENESS", 9, (SEARCHES,)),
+    ("methods.communities.outliers.OUTLIER_MARGIN", -9, (SEARCHES,)),
+    ("methods.communities.tree.SIZE_POWER", 0, (TOLD_K,)),
+    ("methods.communities.tree.SIZE_POWER", 1, (UNEVEN_K,)),
     ("methods.communities.method.in_topic_of_a_language", lambda corpus, found: False, (FOREIGN,)),
     ("methods.sizes.SIZE_DIVISOR", 1000, (GENERAL, OFF_TOPIC)),
 ]
@@ -141,7 +149,7 @@ def row(rule, value, measure, before, after):
     error = change.std(ddof=1) / len(change) ** 0.5
     return (
         f"`{rule.rpartition('.')[2]}`",
-        f"{value:g}" if isinstance(value, int | float) else "only one" if isinstance(value, tuple) else "off",
+        f"{value:g}" if isinstance(value, int | float) else "off",
         measure,
         float(before.mean()),
         f"{change.mean():+.3f} ± {error:.3f}",

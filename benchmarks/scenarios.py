@@ -43,6 +43,19 @@ def searches(suites):
     return resampled(suites, [name for name, groups in suites.items() if groups[0][0]["query"]])
 
 
+def shared_subject(suites):
+    """Opinions on one question, and searches' results without their query."""
+    for name, rows, _ in resampled(suites, ("opinions", "facets-en", "search-en", "senses-en")):
+        yield name, [row | {"query": ""} for row in rows], {}
+
+
+def web_results(suites):
+    """Results without a label are on none of the query's known meanings. Each query is a source."""
+    for rows in suites["search-en"]:
+        if any(row["label"] is None for row in rows):
+            yield rows[0]["query"], [row | {"label": row["label"] or ADDED} for row in rows], {}
+
+
 def by_words(suites):
     return resampled(suites, ("ag-news", "banking", "search-en", "stackoverflow", "tweets"), method="fast")
 
@@ -188,4 +201,6 @@ SCENARIOS = {
     "Namesakes in Other": Scenario(namesakes, added_rows_in_other),
     "ARI, uneven topics, told k": Scenario(uneven_told_k, ari),
     "F1, uneven topics": Scenario(uneven, lambda *case: np.mean(list(f1_of_classes(*case).values()))),
+    "ARI, a shared subject": Scenario(shared_subject, ari),
+    "Unlabelled results in Other": Scenario(web_results, added_rows_in_other),
 }

@@ -7,8 +7,8 @@ from crosstopic.features.neighbours import Neighbours
 from crosstopic.features.space import Space, membership
 from crosstopic.methods.communities.diffusion import find_aspects, find_meanings
 
-ONE_MEANING = 0.45  # texts whose mean cosine is higher share one meaning
-LEAST_CONTRAST = 1.3  # a meaning's texts are at least so many times as alike among themselves as with the rest
+ONE_MEANING = 0.5  # texts whose mean cosine is higher share one meaning
+LEAST_CONTRAST = 1.2  # a meaning's texts are at least so many times as alike among themselves as with the rest
 ONE_OFF = 0.35  # the mean similarity to its two nearest neighbours, under which a leftover text is a one-off
 
 

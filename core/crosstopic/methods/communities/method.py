@@ -58,26 +58,25 @@ def precompute(features: Features, seed: int, progress: Progress) -> Precomputed
 
 def communities(features: Features, task: Task, options: CommunityOptions) -> Partition:
     """Return a level of the tree of topics. With k, every text gets a topic; without, outliers go to Other."""
-    copies, space, landmarks = features.corpus.writers, features.space, task.precomputed.landmarks
-    least, groups = options.min_size or usual_least_size(copies.sum()), task.precomputed.groups
+    least = options.min_size or usual_least_size(features.corpus.writers.sum())
+    landmarks, groups = task.precomputed.landmarks, task.precomputed.groups
     rows = np.bincount(groups + 1, landmarks.rows)[groups + 1]
-    topics = landmarks.spread(renumbered(np.where(rows >= least, groups, -1)))
-    is_spared = is_often_repeated(copies) | in_topic_of_a_language(features.corpus, topics)
+    found = landmarks.spread(renumbered(np.where(rows >= least, groups, -1)))
+    is_spared = is_often_repeated(features.corpus.writers) | in_topic_of_a_language(features.corpus, found)
 
-    def without_outliers(clusters: Ints, is_deep: bool = False) -> Ints:
+    def without_outliers(clusters: Ints, is_deep: bool) -> Ints:
         is_outlier = find_outliers(task.precomputed.closeness, is_deep) & ~is_spared
-        return without_small_clusters(np.where(is_outlier, -1, clusters), copies, least)
+        return without_small_clusters(np.where(is_outlier, -1, clusters), features.corpus.writers, least)
 
-    topics = without_outliers(topics)
+    level = topics = without_outliers(found, is_deep=False)
     if task.k:
-        return Partition(cut(topics, task.k, space))
-    level = topics
+        return Partition(cut(topics, task.k, features.space))
     if options.granularity and topics.max() >= 0:
         k = _count_after_steps(int(topics.max()) + 1, options.granularity, int((topics >= 0).sum()))
-        level = np.where(topics < 0, -1, cut(topics, k, space, may_be_fewer=True))
+        level = np.where(topics < 0, -1, cut(topics, k, features.space, may_be_fewer=True))
         level = without_outliers(level, is_deep=options.granularity > 1)
-    has_aspects = features.meaning and features.subject
-    return Partition(level, aspects=_aspects(level, topics, space) if has_aspects else None)
+    has_subject = features.meaning and features.subject
+    return Partition(level, aspects=_aspects(level, topics, features.space) if has_subject else None)
 
 
 def divide(topic: Space, k: int | None) -> Ints:
