@@ -22,7 +22,9 @@ from crosstopic.settings.clustering import Settings
 from crosstopic.threads import one_blas_thread
 
 GENERAL, SEARCHES, FAST, TOLD_K, LARGE, BRAND, FEW, OWN, *FURTHER = SCENARIOS
-LANGUAGE, OFF_TOPIC, REPEATED, UNRELATED, FOREIGN, NAMESAKES, UNEVEN_K, UNEVEN, SHARED, LEFTOVERS = FURTHER
+LANGUAGE, OFF_TOPIC, REPEATED, UNRELATED, FOREIGN, NAMESAKES, UNEVEN_K, UNEVEN, SHARED, LEFTOVERS, ALIGNED = (
+    FURTHER
+)
 BOTH = GENERAL, SEARCHES
 
 
@@ -63,6 +65,7 @@ BEFORE_THE_COMMUNITIES = [
     ("methods.communities.repairs.COHESION_POWER", 0, (GENERAL,)),
     ("methods.communities.repairs.LANGUAGE_EFFECT", 0, (LANGUAGE, FOREIGN)),
     ("methods.communities.repairs.REPEATED_TEXT_THRESHOLD", -1, (REPEATED,)),
+    ("features.alignment.SAME_SUBJECT", 9, (ALIGNED,)),
     ("features.subject.SHARE_OF_TEXTS", 2, (SHARED,)),
     ("features.subject.SHARE_OF_WORDS", 0, (GENERAL,)),
     ("features.subject.MOST_OFF_THE_SUBJECT", 1, (UNEVEN,)),

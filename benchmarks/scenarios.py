@@ -49,6 +49,17 @@ def shared_subject(suites):
         yield name, [row | {"query": ""} for row in rows], {}
 
 
+def uneven_translation(suites):
+    """Texts under a query: every class in one language, and only one class in a second."""
+    for name in ("hotel-6", "intents-10", "laptop-4", "mixed-8"):
+        rows = [row | {"query": "query"} for row in suites[name][0]]
+        for chance in map(random.Random, range(8)):
+            first, second = chance.sample(sorted({row["language"] for row in rows}), 2)
+            label = chance.choice(by_class(rows)[:3])[0]["label"]
+            own = [row for row in rows if row["language"] == first][:60]
+            yield name, own + [r for r in rows if (r["language"], r["label"]) == (second, label)][:20], {}
+
+
 def web_results(suites):
     """Results without a label are on none of the query's known meanings. Each query is a source."""
     for rows in suites["search-en"]:
@@ -203,4 +214,5 @@ SCENARIOS = {
     "F1, uneven topics": Scenario(uneven, lambda *case: np.mean(list(f1_of_classes(*case).values()))),
     "ARI, a shared subject": Scenario(shared_subject, ari),
     "Unlabelled results in Other": Scenario(web_results, added_rows_in_other),
+    "ARI, one meaning translated": Scenario(uneven_translation, ari),
 }

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import crosstopic
+import crosstopic_samples
 from crosstopic import editing
 from crosstopic.features.space import Space, unit
 from crosstopic.methods.communities.tree import cut, subtopics
@@ -72,7 +73,7 @@ def test_sub_topics_and_cuts_never_cross(seed):
     ("sample", "method"), [("jaguar", "semantic"), ("microblog", "semantic"), ("apple", "fast")]
 )
 def test_more_never_merges_two_topics(sample, method):
-    bench = crosstopic.collect(crosstopic.sample(sample))
+    bench = crosstopic.collect(crosstopic.read(crosstopic_samples.path(sample)))
     levels = [crosstopic.cluster(bench, method=method, options={"granularity": g}) for g in (-2, -1, 0, 1, 3)]
     assert all(nests(finer.assignments, coarser.assignments) for coarser, finer in pairwise(levels))
     assert len(levels[0].clusters) < len(levels[2].clusters) < len(levels[-1].clusters)
@@ -95,6 +96,12 @@ def test_each_large_meaning_is_one_topic_in_both_languages(query):
         assert count > 0.75 * len(own)
         homes.append(home)
     assert len({*homes, -1}) == 4
+
+
+def test_a_meaning_is_whole_where_one_language_has_no_other():
+    rows = [row for row in untranslated("jaguar") if row["title"].isascii() or row["topic"] == "Jaguar cars"]
+    ids = np.array(crosstopic.cluster(rows).assignments)[[row["topic"] == "Jaguar cars" for row in rows]]
+    assert np.bincount(ids + 1)[1:].max() > 0.75 * len(ids)
 
 
 def test_a_meaning_has_its_aspects_beneath_it_and_opening_it_gives_the_same():
@@ -132,6 +139,6 @@ def test_small_groups_in_a_rare_language_are_not_joined_by_it():
         *(f"Le boulanger {does} le pain et les croissants" for does in ("cuit", "vend", "pétrit", "prépare")),
         *(f"Le pilote {does} son avion à l'aéroport" for does in ("pose", "gare", "inspecte", "attend")),
     ]
-    english = [row["snippet"] for row in rows_of("reviews") if row["language"] == "en"]
+    english = [row["snippet"] for row in rows_of("microblog") if row["language"] == "en"]
     found = groups(crosstopic.cluster([*french, *english], keep_clutter=True))
     assert found >= {frozenset(range(4)), frozenset(range(4, 8))}

@@ -11,12 +11,12 @@ import numpy as np
 
 from crosstopic.data.arrays import Floats, Mask
 from crosstopic.features.neighbours import even_sample
-from crosstopic.features.space import FEW_TEXTS
 from crosstopic.features.terms import Terms
 
 COMMON_WORD_SHARE = 0.1  # of the texts
 MOST_COMMON_WORDS = 5  # long texts share hundreds of words, which together are their subjects
 SAME_SUBJECTS = 0.65  # the least overlap; for a topic's own word or language it is mostly 0.3 to 0.55
+FEWEST_ON_A_SIDE = 8  # texts with a trait, and without it; with fewer the overlap cannot be told
 OVERLAP_SAMPLE = 600  # texts; all their pairs are compared
 
 
@@ -62,7 +62,7 @@ def _overlap(products: Floats, has_trait: Mask) -> float:
     It is 1 if the two sides vary in the same directions, and 0 if in none. `products` are the texts' dot products.
     """
     others = ~has_trait
-    if min(has_trait.sum(), others.sum()) < FEW_TEXTS:
+    if min(has_trait.sum(), others.sum()) < FEWEST_ON_A_SIDE:
         return 0.0
 
     def agreement(rows: Mask, columns: Mask) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.alignment import with_languages_aligned
 from crosstopic.features.embeddings import Meaning
 from crosstopic.features.nuisance import without_common_words, without_languages
 from crosstopic.features.space import FEW_TEXTS, Space
@@ -37,7 +38,7 @@ def subject_space(encoded: Meaning, terms: Terms, languages: Sequence[str], shar
     by that, so the directions of those words and of the mean are projected out.
     """
     vectors, mean = _centred(encoded)
-    vectors = without_languages(vectors, languages)
+    vectors = with_languages_aligned(without_languages(vectors, languages), mean, languages)
     if len(shared):
         words = encoded.embed_uncentred(list(map(terms.name, shared.tolist())))
         directions = np.linalg.qr(np.vstack([mean, words]).T)[0]
