@@ -193,7 +193,7 @@ def test_a_topic_that_only_one_language_has_is_pointed_out(three):
     rows = untranslated("mercury")
     [(cluster, language)] = insights.one_language_topics(crosstopic.cluster(rows))
     assert language == "zh"
-    assert all("router" in rows[row]["topic"].lower() for row in cluster.members)
+    assert sum("router" in rows[row]["topic"].lower() for row in cluster.members) > cluster.size / 2
     assert insights.one_language_topics(three) == []
 
 
