@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+from unicodedata import normalize
 
 import openpyxl
 import pytest
@@ -106,6 +107,16 @@ def test_a_whole_topic_can_be_relabelled_in_an_export(result):
     changed = [row | {"labels": "Mars"} if row["labels"] == "Coffee" else row for row in rows]
     taught = review.teach_from_file(result, file_of(changed))
     assert answered(taught) == {n: ["Mars"] for n, row in enumerate(rows) if row["labels"] == "Coffee"}
+
+
+def test_a_text_is_found_in_either_unicode_form_and_is_not_confused_with_a_code():
+    texts = ["Mars", "Café", "Un café très fort", "The lander on Mars"]
+    short = crosstopic.cluster(texts, categories=["Mars", "Café"])
+    rows = [
+        {"code": normalize("NFD", "Café"), "said": normalize("NFD", texts[2])},
+        {"code": "Mars", "said": texts[3]},
+    ]
+    assert answered(review.teach_from_file(short, file_of(rows), "code")) == {2: ["Café"], 3: ["Mars"]}
 
 
 def test_a_corrected_point_of_a_split_text_is_an_answer_for_that_point():

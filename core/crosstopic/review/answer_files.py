@@ -4,9 +4,10 @@ The file may have been sorted or filtered since, so its rows are recognised by t
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import takewhile
 from typing import Any
+from unicodedata import normalize
 
 from crosstopic.data.documents import no_column
 from crosstopic.errors import CrosstopicError
@@ -87,8 +88,8 @@ def _codes_in_file(result: Result, file: File, column: str | None) -> Codes:
             answered = list(_corrections(result, table))
         if answered and not table.heading(ANSWER) and (column or table.heading("labels")):
             require_whole_texts(result)
-        finder = _RowFinder(result, table)
-        cells |= {finder.row_of(record): cell for record, cell in answered}
+        finder = _RowFinder(result, table, (heading, "label", "labels"))
+        cells |= {finder.row_of(record): cell for record, cell in answered if finder.has_text(record)}
         is_export = not heading
     if not (codes := codes_in(result, cells)):
         raise CrosstopicError(
@@ -114,6 +115,8 @@ def _changes_nothing(result: Result, codes: Codes) -> bool:
 def _tables(name: str, data: bytes) -> list[Table]:
     """Return the file's table or, of an exported workbook, each sheet that has labels."""
     table = read_table(name, data, Reading(header=True))
+    if not table.rows:
+        raise CrosstopicError("It has no rows.")
     sheets = [sheet for sheet in _EXPORTED_SHEETS if sheet in table.sheets]
     return [read_table(name, data, Reading(sheet=sheet, header=True)) for sheet in sheets] or [table]
 
@@ -146,7 +149,8 @@ def _corrections(result: Result, table: Table) -> Iterator[tuple[Record, Any]]:
 class _RowFinder:
     """Finds the row of the analysis that a row of the file stands for."""
 
-    def __init__(self, result: Result, table: Table) -> None:
+    def __init__(self, result: Result, table: Table, codes: Container[str]) -> None:
+        """`codes` are the headings of the answers, which may equal a short text."""
         self._rows: dict[str, set[int]] = defaultdict(set)
         as_read = result.collection.reading.text_column
         for row, document in enumerate(result.documents):
@@ -154,28 +158,33 @@ class _RowFinder:
             for text in (document.text, *document.passage, *whole.passage, whole.columns.get(as_read or "")):
                 self._rows[_key(text)].add(row)
         self._rows.pop("", None)
-        self._headings = [heading for heading in table.header if self._holds_the_texts(table, heading)]
+        known = {heading: self._count_texts(table, heading) for heading in table.header if heading not in codes}
+        self._headings = sorted(filter(known.__getitem__, known), key=known.__getitem__, reverse=True)
         if not self._headings:
             raise CrosstopicError("None of its columns holds the texts of this analysis.")
         self._number = table.heading("row") if table.heading(ANSWER) else ""
 
-    def _holds_the_texts(self, table: Table, heading: str) -> bool:
+    def _count_texts(self, table: Table, heading: str) -> int:
+        """Return how many different texts of the analysis the column holds, or 0 if most of its cells are none."""
         cells = {_key(record.get(heading)) for record in table.rows} - {""}
-        return 2 * sum(cell in self._rows for cell in cells) > len(cells)
+        return count if 2 * (count := sum(cell in self._rows for cell in cells)) > len(cells) else 0
+
+    def has_text(self, record: Record) -> bool:
+        return any(_key(record.get(heading)) for heading in self._headings)
 
     def row_of(self, record: Record) -> int:
         """Return the row with the record's text. Among copies, a sheet of questions names the row itself."""
-        texts = [_key(record.get(heading)) for heading in self._headings]
-        matches = [self._rows[text] for text in texts if text in self._rows]
-        if not matches:
+        text, *others = [key for heading in self._headings if (key := _key(record.get(heading)))]
+        if not (rows := self._rows.get(text)):
             raise CrosstopicError(
-                f"The analysis has no text “{shortened(cell_text(record.get(self._headings[0])), 60)}”. "
+                f"The analysis has no text “{shortened(text, 60)}”. "
                 "Write it as it was, or remove that row's answer."
             )
-        rows = set.intersection(*matches) or min(matches, key=len)
+        for other in others:  # such as the title, or the whole text of a point
+            rows = rows & self._rows.get(other, set()) or rows
         number = cell_text(record.get(self._number))
         return int(number) if number.isdecimal() and int(number) in rows else min(rows)
 
 
 def _key(cell: Any) -> str:
-    return " ".join(as_typed(cell_text(cell)).split())
+    return " ".join(normalize("NFC", as_typed(cell_text(cell))).split())

@@ -5,6 +5,7 @@ from ast import literal_eval
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
+from unicodedata import normalize
 
 from crosstopic.data.documents import no_column
 from crosstopic.errors import CrosstopicError
@@ -91,7 +92,9 @@ def _parts(cell: Any, labels: Mapping[str, str]) -> list[str]:
             with suppress(ValueError, SyntaxError, TypeError, RecursionError):
                 cell = literal_eval(cell)
     items = cell if isinstance(cell, Iterable) and not isinstance(cell, str | bytes | Mapping) else [cell]
-    return [" ".join(part.split()) for item in items for part in _SEPARATOR.split(cell_text(item))]
+    return [
+        " ".join(part.split()) for item in items for part in _SEPARATOR.split(normalize("NFC", cell_text(item)))
+    ]
 
 
 def _cut_at_commas(part: str, labels: Mapping[str, str], alone: set[str]) -> list[str]:

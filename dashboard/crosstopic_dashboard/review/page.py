@@ -23,9 +23,9 @@ def show() -> None:
     top = st.container(key="review_bar", horizontal=True, vertical_alignment="center", gap="xsmall")
     work = st.container(key="work", gap="xsmall")
     with work:
-        jobs.run("prepare review", opened.collection, lambda progress: review.prepare(opened, progress))
+        jobs.run("prepare review", opened.prepared, lambda progress: review.prepare(opened, progress))
+        _take_request(state, sitting)  # first, so that what she answers meanwhile is learnt on top of it
         _take_actions(state, sitting)
-        _take_request(state, sitting)
         step, rows = state.step, sitting.next_rows(state.step.result)
         addresses.show()
     with top:
@@ -85,7 +85,7 @@ def _take_request(state: State, sitting: Sitting) -> None:
     assert state.step
     if not (request := sitting.request):
         return
-    before = state.step.result
+    before = sitting.basis = sitting.basis or state.step.result
 
     def work(progress: Progress) -> None:
         for result in request(before, progress):
@@ -97,7 +97,9 @@ def _take_request(state: State, sitting: Sitting) -> None:
         jobs.run("answers from elsewhere", request, work, offer_retry=False)
     except CrosstopicError as error:
         problem = str(error)
-    learnt, sitting.learnt, sitting.request = sitting.learnt, None, None
+    learnt, sitting.learnt, sitting.basis, sitting.request = sitting.learnt, None, None, None
+    if before is not state.step.result:
+        problem, learnt = "The topics were edited meanwhile, so the answers from elsewhere were not taken.", None
     with error_kept():
         if learnt:
             state.edit(learnt)

@@ -32,6 +32,7 @@ class Sitting:
     done: tuple[str, ...] = ()  # the ids of the last message's actions, which the browser may send again
     request: Request | None = None
     requests: int = 0  # how many were made
+    basis: Result | None = None  # the result that the request started from
     learnt: Result | None = None  # the request's latest result
 
     def switch(self, mode: str | None) -> None:
