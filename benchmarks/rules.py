@@ -22,9 +22,20 @@ from crosstopic.settings.clustering import Settings
 from crosstopic.threads import one_blas_thread
 
 GENERAL, SEARCHES, FAST, TOLD_K, LARGE, BRAND, FEW, OWN, *FURTHER = SCENARIOS
-LANGUAGE, OFF_TOPIC, REPEATED, UNRELATED, FOREIGN, NAMESAKES, UNEVEN_K, UNEVEN, SHARED, LEFTOVERS, ALIGNED = (
-    FURTHER
-)
+(
+    LANGUAGE,
+    OFF_TOPIC,
+    REPEATED,
+    UNRELATED,
+    FOREIGN,
+    NAMESAKES,
+    UNEVEN_K,
+    UNEVEN,
+    SHARED,
+    LEFTOVERS,
+    ALIGNED,
+    RARE,
+) = FURTHER
 BOTH = GENERAL, SEARCHES
 
 
@@ -63,7 +74,8 @@ BEFORE_THE_COMMUNITIES = [
     ("methods.communities.landmarks.LANDMARKS", 500, (LARGE,)),
     ("methods.communities.repairs.SPLIT_THRESHOLD", -9, (UNEVEN, GENERAL)),
     ("methods.communities.repairs.COHESION_POWER", 0, (GENERAL,)),
-    ("methods.communities.repairs.LANGUAGE_EFFECT", 0, (LANGUAGE, FOREIGN)),
+    ("methods.communities.repairs.SAME_LANGUAGE_GAIN", 0, (RARE,)),
+    ("methods.communities.repairs.CROSS_LANGUAGE_FACTOR", 1, (LANGUAGE,)),
     ("methods.communities.repairs.REPEATED_TEXT_THRESHOLD", -1, (REPEATED,)),
     ("features.alignment.SAME_SUBJECT", 9, (ALIGNED,)),
     ("features.subject.SHARE_OF_TEXTS", 2, (SHARED,)),

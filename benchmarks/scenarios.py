@@ -5,6 +5,7 @@ A scenario gives cases as (source, rows, settings). A measure takes the rows and
 
 import random
 from collections import Counter, defaultdict
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -176,6 +177,15 @@ def foreign_topic(suites):
             yield name, random.Random(seed).sample(suites[name][0], 400) + added, {}
 
 
+def rare_language(suites):
+    """Three classes of 5 Chinese or Turkish texts, beside one English class of 80."""
+    for name, foreign in product(("banking", "stackoverflow"), ("titles-zh", "search-tr")):
+        for chance in map(random.Random, range(5)):
+            small = chance.sample(by_class(chance.choice(suites[foreign]))[:10], 3)
+            rows = chance.choice(by_class(suites[name][0])[:20])[:80] + [row for some in small for row in some[:5]]
+            yield f"{name}, {foreign}", [row | {"query": ""} for row in rows], {}
+
+
 def added_rows_in_other(rows, clusters):
     """The share of the added rows that are in Other, less that of the rest."""
     is_added = np.array([row["label"] == ADDED for row in rows])
@@ -189,6 +199,10 @@ def f1_of_classes(rows, clusters):
     for (label, cluster), both in Counter(zip(classes, clusters, strict=True)).items():
         best[label] = max(best[label], 2 * both / (of_class[label] + of_cluster[cluster]))
     return best
+
+
+def mean_f1(rows, clusters):
+    return np.mean(list(f1_of_classes(rows, clusters).values()))
 
 
 def independence_of_language(rows, clusters):
@@ -211,8 +225,9 @@ SCENARIOS = {
     "F1 of a foreign topic": Scenario(foreign_topic, lambda *case: f1_of_classes(*case)[ADDED]),
     "Namesakes in Other": Scenario(namesakes, added_rows_in_other),
     "ARI, uneven topics, told k": Scenario(uneven_told_k, ari),
-    "F1, uneven topics": Scenario(uneven, lambda *case: np.mean(list(f1_of_classes(*case).values()))),
+    "F1, uneven topics": Scenario(uneven, mean_f1),
     "ARI, a shared subject": Scenario(shared_subject, ari),
     "Unlabelled results in Other": Scenario(web_results, added_rows_in_other),
     "ARI, one meaning translated": Scenario(uneven_translation, ari),
+    "F1, small topics of a rare language": Scenario(rare_language, mean_f1),
 }

@@ -8,7 +8,7 @@ import numpy as np
 from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.confidence import fit_with_the_rest
 from crosstopic.features.leiden import leiden
-from crosstopic.features.space import Space, membership
+from crosstopic.features.space import Space, membership, unit
 from crosstopic.features.terms import row_of_entries
 from crosstopic.methods.communities.graphs import Graphs
 from crosstopic.methods.communities.groups import Groups, groups_of, merged
@@ -17,7 +17,8 @@ from crosstopic.methods.sizes import is_often_repeated
 
 SPLIT_THRESHOLD = 0.6  # the parts of a community that are less related than this become topics of their own
 COHESION_POWER = 0.25  # how much more two tight groups must be related than two loose ones, to be one topic
-LANGUAGE_EFFECT = 0.4  # the similarity that two texts are taken to gain from sharing a rare language
+SAME_LANGUAGE_GAIN = 0.1  # the similarity that two texts gain from sharing a rare language
+CROSS_LANGUAGE_FACTOR = 0.5  # on the relatedness that is asked of two groups with no language in common
 REPEATED_TEXT_THRESHOLD = 0.3  # the cosine with its community under which an often repeated text leaves it
 
 
@@ -31,15 +32,20 @@ def separate_unrelated_parts(
     if not space.has_meaning:  # the parts of a true topic often share no word
         return assignments
 
+    spoken = membership(np.unique(languages, return_inverse=True)[1]).toarray()
+
     def score(groups: Groups) -> Floats:
-        strictness = groups.cohesion**COHESION_POWER
-        return groups.relatedness / np.outer(strictness, strictness) + groups.only_within(assignments)
+        mixes, tightness = unit(membership(groups.of_text).T @ spoken), groups.cohesion**COHESION_POWER
+        strictness = np.outer(tightness, tightness) * np.interp(
+            mixes @ mixes.T, (0, 1), (CROSS_LANGUAGE_FACTOR, 1)
+        )
+        return groups.relatedness / strictness + groups.only_within(assignments)
 
     inside = graphs.closest.copy()
     inside.data[assignments[row_of_entries(inside)] != assignments[inside.indices]] = 0
     inside.eliminate_zeros()
     fragments = np.where(assignments < 0, -1, leiden(inside, 1, seed))
-    return merged(_less_language(groups_of(fragments, space), languages), score, SPLIT_THRESHOLD).of_text
+    return merged(_less_language(groups_of(fragments, space), spoken), score, SPLIT_THRESHOLD).of_text
 
 
 def separate_repeated_texts(assignments: Ints, space: Space, rows: Floats) -> Ints:
@@ -50,14 +56,13 @@ def separate_repeated_texts(assignments: Ints, space: Space, rows: Floats) -> In
     return each_alone(is_repeated & is_misfit, assignments)
 
 
-def _less_language(groups: Groups, languages: Sequence[str]) -> Groups:
-    """Return the groups without what a language adds to similarity, which would join or part them by itself."""
-    spoken = membership(np.unique(languages, return_inverse=True)[1]).toarray()
-    spoken -= spoken.mean(axis=0)
+def _less_language(groups: Groups, spoken: Floats) -> Groups:
+    """Return the groups without what a shared language adds. `spoken` has each text's language, one-hot."""
+    spoken = spoken - spoken.mean(axis=0)
     add = membership(groups.of_text).T
     sums = add @ spoken
     return replace(
         groups,
-        squares=groups.squares - LANGUAGE_EFFECT * (add @ (spoken**2).sum(axis=1)),
-        gram=groups.gram - LANGUAGE_EFFECT * sums @ sums.T,
+        squares=groups.squares - SAME_LANGUAGE_GAIN * (add @ (spoken**2).sum(axis=1)),
+        gram=groups.gram - SAME_LANGUAGE_GAIN * sums @ sums.T,
     )
