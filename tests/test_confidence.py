@@ -34,7 +34,7 @@ def test_a_new_texts_confidence_is_about_the_old_topics():
     new = assign(
         crosstopic.cluster(TEXTS), ["Strong espresso coffee beans", "Espresso coffee at the tennis final"]
     )
-    assert 1 >= new.confidence[0] > 0.8 > new.confidence[1]
+    assert 1 >= new.confidence[0] > new.confidence[1] + 0.1 > 0.1
 
 
 @pytest.mark.parametrize("library", [pd, pl])

@@ -122,8 +122,8 @@ def test_a_sample_that_is_too_small_fails_its_check_and_all_is_encoded():
 
 
 @pytest.mark.usefixtures("small_limits")
-@pytest.mark.parametrize("asked", [{"options": {"encode_all": True}}, {"categories": ["Birds"]}])
-def test_the_option_and_own_categories_encode_everything(asked, monkeypatch, encoder):
+@pytest.mark.parametrize("asked", [{}, {"categories": ["Birds"]}])
+def test_only_the_option_encodes_everything(asked, monkeypatch, encoder):
     monkeypatch.setattr(large_inputs, "_TOLERATED", 100)  # or the check might decide it
     texts = TEXTS[:200]
 
@@ -131,8 +131,8 @@ def test_the_option_and_own_categories_encode_everything(asked, monkeypatch, enc
         meaning = result.features().meaning
         return np.array_equal(meaning.vectors, embed(meaning.texts, encoder))
 
-    assert not is_exact(crosstopic.cluster(texts))
-    assert is_exact(crosstopic.cluster(texts, **asked))
+    assert not is_exact(crosstopic.cluster(texts, **asked))
+    assert is_exact(crosstopic.cluster(texts, options={"encode_all": True}, **asked))
 
 
 def test_the_regression_is_ridge(monkeypatch):

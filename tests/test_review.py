@@ -82,9 +82,12 @@ def test_a_category_added_midway_keeps_renames_and_is_not_denied_by_earlier_answ
     assert labels_of(crosstopic.cluster(TEXTS, categories=added.settings.categories))[0] == ["Drinks"]
 
 
-def test_answers_are_carried_over_to_another_clustering(small):
-    again = crosstopic.cluster(small.collection, categories=["Space", "Tennis"])
-    assert labels_of(review.carry_over(review.teach(small, {0: "Tennis"}), again))[0] == ["Tennis"]
+def test_the_found_topics_can_be_dropped_and_the_answers_stay(small):
+    found = small.assignments[5]
+    only = review.keep_only_categories(review.teach(small, {0: [found, "Tennis"], 6: [found]}))
+    assert [topic.label for topic in review.topics(only)] == ["Coffee", "Tennis", "Q7"]
+    assert [labels_of(only)[row] for row in (0, 5, 6)] == [["Tennis"], ["Other"], ["Other"]]
+    assert len(only.answers) == 2
 
 
 def test_a_check_gives_intervals_that_close_once_every_row_is_answered(reviews):

@@ -5,19 +5,19 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from crosstopic.data.arrays import Ints
-from crosstopic.editing.assigning import old_topics_of
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.editing.predicting import predict
 from crosstopic.errors import CrosstopicError
 from crosstopic.pipeline import cluster
 from crosstopic.settings.clustering import Settings
 from crosstopic.translation import Translator
 
 
-class TopicClusterer(ClusterMixin, BaseEstimator):
+class TopicClusterer(ClusterMixin, TransformerMixin, BaseEstimator):
     """Clusters texts into labelled topics. The parameters are the keywords of `crosstopic.cluster`.
 
     `X` is a list, Series or array of texts, an array with one column of them, or a frame. After `fit`,
@@ -63,16 +63,30 @@ class TopicClusterer(ClusterMixin, BaseEstimator):
         self.language_column = language_column
         self.input_language = input_language
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Find the topics, and return the estimator. `y` is ignored."""
-        self.result_ = cluster(_texts(X), **self.get_params(deep=False))
+    def fit(self, X: Any, y: Any = None, vectors: Any = None) -> Self:
+        """Find the topics, and return the estimator. `vectors` are your own, one for each row. `y` is ignored."""
+        options = {**(self.options or {}), **({} if vectors is None else {"vectors": vectors})}
+        self.result_ = cluster(_texts(X), **self.get_params(deep=False) | {"options": options})
         self.labels_ = np.array(self.result_.assignments, np.int64)
         return self
 
     def predict(self, X: Any, vectors: Any = None) -> Ints:
         """Return each text's topic id, or -1. Topics that were made from your own vectors need `vectors`."""
         check_is_fitted(self)
-        return old_topics_of(self.result_, _texts(X), self.translator, vectors)
+        return predict(self.result_, _texts(X), self.translator, vectors)[0]
+
+    def transform(self, X: Any, vectors: Any = None) -> Floats:
+        """Return the (texts, topics) probabilities. The topics are in the order of their ids."""
+        check_is_fitted(self)
+        return predict(self.result_, _texts(X), self.translator, vectors)[1]
+
+    def fit_transform(self, X: Any, y: Any = None, vectors: Any = None) -> Floats:
+        return self.fit(X, y, vectors).transform(X, vectors)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return the topics' labels, for the columns of `transform`."""
+        check_is_fitted(self)
+        return np.array([topic.label for topic in sorted(self.result_.clusters, key=lambda c: c.id)], object)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

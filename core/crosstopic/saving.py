@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, astuple, replace
 from typing import Any
 
-from crosstopic.data.baseline import Baseline, EarlierTopic
-from crosstopic.data.classifier import Answer, CheckedShare, Classifier, Topic
+from crosstopic.analysis.analysis import LazyFeatures
+from crosstopic.data.baseline import Baseline, EarlierAnswer, EarlierTopic
+from crosstopic.data.classifier import Answer, CheckedShare, Classifier, Sample, Topic
 from crosstopic.data.clusters import OTHER, Cluster, KeyPoint, TopicModel, Weighted
 from crosstopic.data.documents import Collection
 from crosstopic.result import Result
@@ -90,7 +91,23 @@ def result_from_json(content: Mapping[str, Any], name: str = "") -> Result:
         checked={id: CheckedShare(**share) for id, share in content.get("checked", ())},
         first_topics=dict(content.get("first_topics", ())),
         shaped=frozenset(content.get("shaped", ())),
+        prepared=LazyFeatures(sample=_sample(content["sample"]) if content.get("sample") else None),
     )
+
+
+def _with_sample(result: Result) -> dict[str, Any]:
+    """Return the JSON with the sample that `assign` learns from, if the texts are prepared already."""
+    from crosstopic.analysis.sampling import sample_of
+
+    if not (result.prepared.is_ready or result.prepared.stored_sample):
+        return result_to_json(result)
+    sample = sample_of(result)
+    vectors = b64encode(sample.packed_vectors).decode()
+    return result_to_json(result) | {"sample": {"rows": sample.rows, "texts": sample.wordings, "vectors": vectors}}
+
+
+def _sample(fields: dict[str, Any]) -> Sample:
+    return Sample(fields["rows"], fields["texts"], b64decode(fields["vectors"]))
 
 
 def _classifier_to_json(classifier: Classifier) -> dict[str, Any]:
@@ -127,12 +144,14 @@ def _cluster(fields: dict[str, Any]) -> Cluster:
 
 
 def _baseline(fields: dict[str, Any]) -> Baseline:
-    return replace(Baseline(**fields), topics=[EarlierTopic(**topic) for topic in fields["topics"]])
+    answers = [EarlierAnswer(**answer) for answer in fields.get("answers", ())]
+    return replace(Baseline(**fields), topics=[EarlierTopic(**t) for t in fields["topics"]], answers=answers)
 
 
 def _weighted(pairs: list[list[Any]]) -> Weighted:
     return [(word, weight) for word, weight in pairs]
 
 
-analyses = Shelf("analyses", "analysis", result_to_json, result_from_json)
+analyses = Shelf("analyses", "analysis", _with_sample, result_from_json)
+# A draft is written after every edit, so it goes without the sample.
 drafts = Drafts("drafts", "draft", result_to_json, result_from_json)

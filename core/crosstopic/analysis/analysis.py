@@ -1,13 +1,13 @@
 """The topics that were found in a collection, and their counts. `Result` adds the ways to show them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from crosstopic.data.baseline import Baseline
-from crosstopic.data.classifier import Answer, CheckedShare, Classifier
+from crosstopic.data.classifier import Answer, CheckedShare, Classifier, Sample
 from crosstopic.data.clusters import OTHER, Cluster, TopicModel
 from crosstopic.data.documents import Collection, Document, column_names
 from crosstopic.data.membership import Membership
@@ -20,26 +20,29 @@ from crosstopic.settings.labels import OTHER_LABEL
 if TYPE_CHECKING:
     from crosstopic.data.arrays import Ints
     from crosstopic.features.features import Features
-    from crosstopic.features.space import Space
 
+Value = TypeVar("Value")
 AnyAnalysis = TypeVar("AnyAnalysis", bound="Analysis")  # for a function that returns the class that it was given
 
 
 class LazyFeatures:
-    """A cache of an analysis's features, shared by all its edits.
+    """A cache of an analysis's features and of what is computed from them, shared by all its edits.
 
     Features are neither saved nor pickled, so after loading they are computed again on first use.
     """
 
-    def __init__(self, features: "Features | None" = None, encoded: "Features | None" = None) -> None:
-        self._features, self._encoded = features, encoded
-        self._classifier_spaces: dict[bool, Space] = {}
-        self.latest_fit: tuple[tuple[object, ...], Any] | None = (
-            None  # of the classifier, with what it was fitted to
-        )
+    def __init__(
+        self, features: "Features | None" = None, encoded: "Features | None" = None, sample: Sample | None = None
+    ) -> None:
+        self._features, self._encoded, self.stored_sample = features, encoded, sample
+        self._latest: dict[str, tuple[tuple[object, ...], Any]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LazyFeatures, ()
+
+    @property
+    def is_ready(self) -> bool:
+        return self._features is not None
 
     def of(self, analysis: "Analysis", progress: Progress) -> "Features":
         if self._features is None:
@@ -58,12 +61,16 @@ class LazyFeatures:
             self._encoded = Workbench(analysis.collection).encoded(analysis.settings, progress)
         return self._encoded
 
-    def classifier_space(self, analysis: "Analysis", progress: Progress = silent) -> "Space":
-        """Return the space in which the classifier learns from answers."""
-        if (needs_encoder := bool(analysis.settings.categories)) not in self._classifier_spaces:
-            features = self.encoded(analysis, progress) if needs_encoder else self.of(analysis, progress)
-            self._classifier_spaces[needs_encoder] = features.space
-        return self._classifier_spaces[needs_encoder]
+    def for_classifier(self, analysis: "Analysis", progress: Progress = silent) -> "Features":
+        """Return the features by which the classifier compares texts."""
+        return self.encoded(analysis, progress) if analysis.settings.categories else self.of(analysis, progress)
+
+    def latest(self, name: str, inputs: tuple[object, ...], compute: Callable[[], Value]) -> Value:
+        """Return `compute()`. It is not called again while the inputs under this name are the same objects."""
+        known = self._latest.get(name)
+        if not known or any(one is not other for one, other in zip(known[0], inputs, strict=True)):
+            known = self._latest[name] = inputs, compute()
+        return cast(Value, known[1])
 
 
 @dataclass(frozen=True)
@@ -98,6 +105,11 @@ class Analysis:
 
         place = {cluster.id: number for number, cluster in enumerate(self.clusters)}
         return np.array([place.get(self.assignments[row], OTHER) for row in self.features().corpus.rows])
+
+    @property
+    def next_id(self) -> int:
+        """The lowest id that no topic has or had."""
+        return max([self.highest_id, *(path[-1].id for path in self.walk())]) + 1
 
     @property
     def documents(self) -> list[Document]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crosstopic.analysis.analysis import Analysis
-from crosstopic.categories.learning import Lessons
+from crosstopic.categories.learning import MAX_LESSONS
 from crosstopic.data.arrays import Ints, Mask
 from crosstopic.data.classifier import Classifier
 from crosstopic.data.clusters import OTHER
@@ -26,9 +26,14 @@ class AnswerTable:
     of_document: Ints  # by document: its own line, or else that of a copy, or -1
 
     @property
-    def lessons(self) -> Lessons:
+    def lessons(self) -> Ints:
+        """Return the lines to learn from: one for each text. Of very many, a sample and the last ones."""
         lines = self.of_text[self.of_text >= 0]
-        return Lessons(self.texts[lines], self.has_topic[lines], self.was_asked[lines])
+        if len(lines) <= MAX_LESSONS:
+            return lines
+        rest, strongest = np.split(np.sort(lines), [-MAX_LESSONS // 4])
+        spread = np.linspace(0, len(rest) - 1, MAX_LESSONS - len(strongest), dtype=np.int64)
+        return np.concatenate([rest[spread], strongest])
 
 
 def answer_table(analysis: Analysis, classifier: Classifier) -> AnswerTable:

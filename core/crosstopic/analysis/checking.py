@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.analysis.answering import AnswerTable
-from crosstopic.categories.shares import Evidence, checked_share
+from crosstopic.categories.shares import TopicRows, checked_share
 from crosstopic.data.arrays import Floats, Mask
 from crosstopic.data.classifier import CheckedShare, Topic
 
@@ -37,9 +37,8 @@ def checked_shares(
     is_known = ~of_any_point(~is_asked & (corpus.position >= 0)[:, None])
     has_topic = of_any_point(is_asked & answers.has_topic[lines])
     is_sampled = is_known & of_any_point(is_checked)[:, None]
-    copies = 1 / of_any_point(1 / corpus.by_row(corpus.copies, len(lines)))
     matrices = zip(
         of_any_point(scores).T, of_any_point(predicted).T, is_known.T, has_topic.T, is_sampled.T, strict=True
     )
-    shares = (checked_share(Evidence(*columns, copies)) for columns in matrices)
+    shares = (checked_share(TopicRows(*columns)) for columns in matrices)
     return {topic.id: share for topic, share in zip(topics, shares, strict=True) if share}

@@ -11,9 +11,12 @@ from crosstopic.categories.deciding import decide
 from crosstopic.categories.guessing import guess_from_partition
 from crosstopic.categories.learning import corrected
 from crosstopic.categories.notices import with_empty_categories
+from crosstopic.categories.spaces import learning_space
 from crosstopic.data.arrays import Floats, Ints, Mask
 from crosstopic.data.classifier import Classifier, Topic
 from crosstopic.data.clusters import OTHER, Cluster
+from crosstopic.features.space import Space
+from crosstopic.progress import Progress, silent
 from crosstopic.settings.categories import name_of
 from crosstopic.threads import one_blas_thread
 
@@ -53,7 +56,7 @@ def with_guess(analysis: AnyAnalysis, guess: Floats) -> AnyAnalysis:
     position, names = analysis.features().corpus.position, list(map(name_of, analysis.settings.categories))
     columns, _ = decide(guess, np.arange(guess.shape[1]) < len(names))
     clusters = {int(columns[position[cluster.members[0]]]): cluster for cluster in analysis.clusters}
-    highest, topics = max([OTHER, *(path[-1].id for path in analysis.walk())]), []
+    highest, topics = analysis.next_id - 1, []
     for column in range(guess.shape[1]):
         if cluster := clusters.get(column):
             topics.append(Topic(cluster.id, cluster.label, column < len(names), cluster.named_by))
@@ -68,20 +71,27 @@ def by_document(of_texts: Floats, analysis: Analysis) -> Floats:
     return np.pad(of_texts, [(0, 1), (0, 0)])[analysis.features().corpus.position]
 
 
-@one_blas_thread()
+def space_of(analysis: Analysis, progress: Progress = silent) -> Space:
+    """Return the space in which the classifier learns from answers. It is cached."""
+    features = analysis.prepared.for_classifier(analysis, progress)
+    return analysis.prepared.latest("space", (features,), lambda: learning_space(features, progress))
+
+
 def fit_of(analysis: Analysis) -> Fit:
     """Return the fitted classifier. The latest one is cached, since a review asks for it several times."""
-    key = analysis.classifier or analysis.clusters, analysis.answers
-    if (latest := analysis.prepared.latest_fit) and all(a is b for a, b in zip(latest[0], key, strict=True)):
-        fit: Fit = latest[1]
-        return fit
+    inputs = analysis.classifier or analysis.clusters, analysis.answers
+    return analysis.prepared.latest("fit", inputs, lambda: _fitted(analysis))
+
+
+@one_blas_thread()
+def _fitted(analysis: Analysis) -> Fit:
     classifier = classifier_of(analysis)
     answers = answer_table(analysis, classifier)
     scores = classifier.guess(len(analysis.documents))[analysis.features().corpus.rows]
-    if analysis.answers:
-        scores = corrected(scores, analysis.prepared.classifier_space(analysis), answers.lessons)
-    analysis.prepared.latest_fit = key, (fit := Fit(classifier, answers, scores))
-    return fit
+    if len(lines := answers.lessons):
+        texts, has_topic, was_asked = answers.texts[lines], answers.has_topic[lines], answers.was_asked[lines]
+        scores = corrected(scores, space_of(analysis), texts, has_topic, was_asked)
+    return Fit(classifier, answers, scores)
 
 
 def classified(analysis: AnyAnalysis) -> AnyAnalysis:

@@ -64,8 +64,6 @@ class Workbench:
         options = settings.options
         if "vectors" in options:  # the user may have changed them since
             return make_features(vocabulary, need, options, progress)
-        if settings.encodes_all:
-            options = {**options, "encode_all": True}
         key = vocabulary, repr(parsed(OPTIONS_OF_NEED[need], options))
         if not (features := self._features.get(key)):
             features = self._features[key] = make_features(vocabulary, need, options, progress)
@@ -75,7 +73,7 @@ class Workbench:
         """Return features made by an encoder, whatever the method, so that categories can be compared."""
         if self.collection.is_matrix:
             raise CrosstopicError("A matrix has no text to compare with your `categories`.")
-        options = {name: settings.options.get(name) for name in ("encoder", "provider", "scheduler")}
+        options = {name: settings.options.get(name) for name in ("encoder", "provider", "scheduler", "encode_all")}
         return self.features(replace(settings, method=Settings.method, options=options), progress)
 
     def precomputed(self, method: Method, features: Features, seed: int, progress: Progress) -> Any:

@@ -138,7 +138,7 @@ def _members(result: Analysis) -> list[_Members]:
         )
         for t in (*result.clusters, result.other)
     )
-    filled = {OTHER, *baseline.placed}
+    filled = {OTHER, *baseline.placed, *present}
     gone = [_Members(t.id, t.label, False, (), t.rows) for t in baseline.topics if t.rows and t.id not in filled]
     return [*now, *gone, other]
 

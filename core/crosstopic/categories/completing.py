@@ -3,8 +3,8 @@
 import numpy as np
 
 from crosstopic.categories.deciding import decide
+from crosstopic.categories.from_names import guess_from_names
 from crosstopic.categories.guessing import guess_from_partition
-from crosstopic.categories.naming import categorise
 from crosstopic.data.arrays import Floats, Ints
 from crosstopic.data.clusters import OTHER
 from crosstopic.features.features import Features
@@ -12,14 +12,6 @@ from crosstopic.methods.reshaping import exactly, place_everything, renumbered
 from crosstopic.methods.sizes import usual_least_size, without_small_clusters
 from crosstopic.progress import Progress
 from crosstopic.settings.clustering import Settings
-
-
-def guess_from_names(
-    features: Features, categories: tuple[str, ...], found: Ints, progress: Progress, forced: bool = False
-) -> Floats:
-    return (
-        categorise(features, categories, found, progress, forced)[:, None] == np.arange(len(categories))
-    ) * np.float32(0.7)
 
 
 def with_categories(

@@ -6,7 +6,7 @@ from crosstopic.data.arrays import Floats, Ints, Mask
 from crosstopic.data.clusters import OTHER
 
 MIN_FIRST_SCORE = 0.3  # for a text's best topic
-MIN_FURTHER_SCORE = 0.5
+MIN_FURTHER_SCORE = 0.45
 
 
 def decide(scores: Floats, is_category: Mask) -> tuple[Ints, Mask]:
@@ -23,3 +23,15 @@ def decide(scores: Floats, is_category: Mask) -> tuple[Ints, Mask]:
     has_topic = scores > MIN_FURTHER_SCORE
     has_topic[each, best] = scores[each, best] > MIN_FIRST_SCORE
     return np.where(has_topic[each, best], best, OTHER), has_topic
+
+
+def with_first_choice(scores: Floats, chosen: Ints, least: Floats) -> Floats:
+    """Return the scores with each text's chosen topic as its highest, and raised to `least`.
+
+    A text that surely has one of many similar topics should get the likeliest, although each alone is doubtful.
+    """
+    each = np.arange(len(scores))
+    first = np.maximum(scores[each, chosen], least)
+    scores = np.minimum(scores, 0.99 * first[:, None])
+    scores[each, chosen] = first
+    return scores.astype(np.float32)

@@ -25,13 +25,13 @@ class ClutterList:
     removed: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
     stayed: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-    def left_out(self, first_row: int = 0) -> dict[str, int]:
+    def left_out(self) -> dict[str, int]:
         """Return each removed passage with its number of input rows, the commonest first."""
-        return dict(self._counted(self.removed, first_row))
+        return dict(self._counted(self.removed))
 
-    def recurring(self, first_row: int = 0) -> dict[str, int]:
+    def recurring(self) -> dict[str, int]:
         """Return the commonest passages that recur but were not removed, each with its number of input rows."""
-        commonest = self._counted(self.stayed, first_row)[:_MOST_RECURRING]
+        commonest = self._counted(self.stayed)[:_MOST_RECURRING]
         return {name: rows for name, rows in commonest if rows >= FEWEST_TEXTS}
 
     def add(self, rows: list[int], text: str, cuts: list[Cut]) -> None:
@@ -47,10 +47,10 @@ class ClutterList:
             self.removed[row] += removed
             self.stayed[row] += stayed
 
-    def _counted(self, names_of_row: Mapping[int, list[str]], first_row: int) -> list[tuple[str, int]]:
+    def _counted(self, names_of_row: Mapping[int, list[str]]) -> list[tuple[str, int]]:
         sources = defaultdict(set)
         for row, names in names_of_row.items():
-            for name in names if row >= first_row else ():
+            for name in names:
                 sources[name].add(self.source_rows[row])
         return sorted(((name, len(rows)) for name, rows in sources.items()), key=lambda item: (-item[1], item[0]))
 

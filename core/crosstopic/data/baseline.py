@@ -21,6 +21,15 @@ class EarlierTopic:
 
 
 @dataclass(frozen=True)
+class EarlierAnswer:
+    """An answer from an earlier period, which still teaches the later ones."""
+
+    text: str
+    topics: list[int]
+    unasked: list[int]  # ids of topics that were added after it
+
+
+@dataclass(frozen=True)
 class Baseline:
     size: int  # the earlier period's number of input rows
     topics: list[EarlierTopic]  # including Other, but not sub-topics
@@ -29,6 +38,7 @@ class Baseline:
     uncounted: list[int] = field(default_factory=list)
     seen: list[int] = field(default_factory=list)  # this period's input rows that the earlier one held too
     groups: dict[str, list[str]] = field(default_factory=dict)  # group column -> its cells in the earlier period
+    answers: list[EarlierAnswer] = field(default_factory=list)
 
     def earlier_size(self, cluster: Cluster, present: Collection[int]) -> int | None:
         return None if (rows := self.earlier_rows(cluster, present)) is None else len(rows)

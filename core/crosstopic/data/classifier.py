@@ -62,3 +62,12 @@ class Classifier:
     def columns(self) -> dict[int, int]:
         """Return each topic's column, by id."""
         return {topic.id: column for column, topic in enumerate(self.topics)}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Some of an analysis's texts as they were compared. A classifier for later texts learns from them."""
+
+    rows: list[int]
+    wordings: list[str] = field(repr=False)
+    packed_vectors: bytes = field(repr=False)  # (rows, width), as 16-bit floats; empty without embeddings

@@ -6,28 +6,30 @@ from typing import Any
 
 import numpy as np
 
+from crosstopic.analysis.classifying import by_document, classified
+from crosstopic.analysis.sampling import texts_of
 from crosstopic.answers.by_period import with_earlier_rows
-from crosstopic.categories.naming import categorise
+from crosstopic.categories.deciding import decide
+from crosstopic.categories.from_names import guess_from_names
+from crosstopic.categories.guessing import guess_from_partition
+from crosstopic.categories.novelty import find_novelty
 from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus.notices import clutter_notices
-from crosstopic.data.arrays import Ints
+from crosstopic.data.arrays import Floats, Ints, Mask
+from crosstopic.data.classifier import Answer, Classifier, Topic
 from crosstopic.data.clusters import OTHER, Cluster
-from crosstopic.data.documents import Collection, column_names
-from crosstopic.editing.earlier_period import Known, known_from
-from crosstopic.editing.novelty import new_topics
-from crosstopic.editing.placing import Placement, place
+from crosstopic.editing.earlier_period import EarlierPeriod, earlier_period
+from crosstopic.editing.later_texts import later_period
+from crosstopic.editing.predicting import checked_result, guess_from_examples, rows_like
 from crosstopic.editing.tree import Draft
-from crosstopic.errors import CrosstopicError
-from crosstopic.features.confidence import confidence
-from crosstopic.pipeline import collect
-from crosstopic.progress import Progress, checked_progress, silent
-from crosstopic.reading import as_documents
+from crosstopic.progress import Progress, checked_progress
 from crosstopic.result import Result
 from crosstopic.settings.categories import name_of
-from crosstopic.settings.reading import Reading
+from crosstopic.threads import one_blas_thread
 from crosstopic.translation import Translator, take_translator
 
 
+@one_blas_thread()
 def assign(
     result: Result,
     documents: Any,
@@ -39,128 +41,138 @@ def assign(
 ) -> Result:
     """Return a result for the new documents, with the old result's ids, labels and sub-topics, and new keywords.
 
-    Texts that fit no old topic form new topics with new ids, or else go to Other. Topics that get no new text are
-    left out but remembered, so the returned result can be the `result` of the next period.
+    The topics are recognised by what the old result's texts, moves and answers have taught. Texts that fit none
+    form new topics with new ids, or else go to Other. Topics that get no new text are left out but remembered, so
+    the returned result can be the `result` of the next period.
 
     A result that was made from your own vectors needs the new texts' `vectors` too. The other keywords are those
     of `read`. By default a frame is read, and split, as the old one was.
     """
     progress = checked_progress(progress)
     service, choices = take_translator(translator, choices)
-    known, new = known_from(_checked(result)), _collected(result, documents, choices, progress)
-    placed = place(known, new, vectors, service, progress)
-    highest = max(result.highest_id, OTHER, *(path[-1].id for path in result.walk()))
-    further, categories = _new_topics_and_categories(known, placed, progress)
-    leaf, top = (np.where(further >= 0, highest + 1 + further, ids) for ids in (placed.leaf, placed.top))
-    fresh = [
-        Cluster(highest + 1 + number, categories.get(number, ""), [], [], named_by="user")
-        for number in range(further.max() + 1)
+    new = later_period(result, rows_like(checked_result(result), documents, choices), vectors, service, progress)
+    features = new.prepared.for_classifier(new)
+    progress("Comparing with the earlier texts", 0, 1)
+    earlier = earlier_period(result, progress)
+    topics, guess, scores = _guess(earlier, new, progress)
+    first, _ = decide(guess, np.array([topic.is_category for topic in topics], bool))
+
+    clutter, old = features.corpus.clutter, {cluster.id: cluster for cluster in result.clusters}
+    clusters = [
+        _filled(old.get(topic.id) or _empty(topic), first == column, scores, earlier, new)
+        for column, topic in enumerate(topics)
+        if (first == column).any()
     ]
-    options = {**placed.settings.options, **({} if vectors is None else {"vectors": vectors})}
-    clutter, first_row = placed.features.corpus.clutter, len(placed.bench) - len(new)
-    left_out = clutter.left_out(first_row)
-    bare = Result(
-        _with_translations(new, placed),
-        replace(placed.settings, options=options, split=new.is_split),
-        _with_new_members([*known.clusters, *fresh], placed.by_row(leaf)),
-        notices=(*new.notices, *repeat_notices(new), *placed.notices, *clutter_notices(new, left_out)),
-        clutter=left_out,
-        recurring=clutter.recurring(first_row),
-        highest_id=highest + len(fresh),
-        questions=result.questions.without(set(result.column_names).difference(column_names(new.documents))),
+    notices = (*new.collection.notices, *repeat_notices(new.collection), *new.notices)
+    new = replace(
+        new,
+        clusters=clusters,
+        notices=(*notices, *clutter_notices(new.collection, clutter.left_out())),
+        clutter=clutter.left_out(),
+        recurring=clutter.recurring(),
+        highest_id=max([result.next_id - 1, *(topic.id for topic in topics)]),
+        questions=result.questions.without(set(result.column_names).difference(new.column_names)),
     )
     progress("Naming the clusters", 0, 1)
-    described = _described(bare, known)
-    confidences = confidence(
-        placed.space, _renumbered(top), np.where(placed.is_old | (further >= 0), _renumbered(top), OTHER)
-    )
-    assigned = replace(
-        described,
-        known_confidence=np.append(confidences, 0)[placed.text_of_row].tolist(),
-        baseline=known.baseline(described),
-    )
-    return with_earlier_rows(assigned, result)
+    new = _described(new, earlier)
+    confidence = np.pad(guess, [(0, 0), (0, 1)])[np.arange(len(first)), first].astype(float).round(3)
+    new = replace(new, known_confidence=features.corpus.by_row(confidence, 0).tolist())
+    new = replace(new, answers=_answers_that_hold(earlier, new))
+    if result.classifier or result.settings.categories:
+        new = classified(replace(new, classifier=_classifier(topics, guess, new)))
+    return with_earlier_rows(replace(new, baseline=earlier.baseline(new)), result)
 
 
-def old_topics_of(result: Result, documents: Any, translator: Any = None, vectors: Any = None) -> Ints:
-    """Return each new row's topic id in the result, or -1. No new topics are formed."""
-    new = _collected(result, documents, {}, silent)
-    placed = place(known_from(result), new, vectors, take_translator(translator, {})[0], silent)
-    return placed.by_row(placed.top)
+def _guess(earlier: EarlierPeriod, new: Result, progress: Progress) -> tuple[list[Topic], Floats, Floats]:
+    """Return the old and the new topics, each text's guess for them, and its raw scores by `earlier.columns`."""
+    features, count = new.prepared.for_classifier(new), len(earlier.topics)
+    corpus = features.corpus
+    texts = texts_of(features, np.arange(len(corpus)), progress)
+    same = earlier.same_documents([new.documents[row] for row in corpus.rows])
+    guess, scores = guess_from_examples(earlier, texts, same)
+    groups = np.full(len(texts), OTHER)
+    if len(unseen := np.flatnonzero(same < 0)):
+        strength = (scores / earlier.recogniser.typical_scores)[unseen, :count]
+        novelty = find_novelty(earlier.recogniser, texts.take(unseen), corpus.copies[unseen], strength, progress)
+        groups[unseen] = novelty.topics
+        # A category has learnt where it ends from the texts outside it. A found topic has had few such texts.
+        guess[unseen[novelty.is_unfamiliar]] *= [topic.is_category for topic in earlier.topics]
+        guess[groups >= 0] = 0
+    first_id = max([earlier.result.next_id, *(topic.id + 1 for topic in earlier.topics)])
+    topics = [*earlier.topics, *(Topic(first_id + number, "") for number in range(groups.max() + 1))]
+    guess = np.hstack([guess, guess_from_partition(features.space, groups)])
+
+    lines = {name_of(line): number for number, line in enumerate(new.settings.categories)}
+    examples = earlier.recogniser.examples.has_topic.sum(axis=0)
+    if waiting := [n for n, topic in enumerate(earlier.topics) if topic.label in lines and not examples[n]]:
+        found, _ = decide(guess, np.zeros(len(topics), bool))
+        by_name = guess_from_names(features, new.settings.categories, found, progress)
+        for column in waiting:
+            guess[unseen, column] = by_name[unseen, lines[topics[column].label]]
+    return topics, guess.astype(np.float16).astype(np.float32), scores  # as it is stored
 
 
-def _checked(result: Result) -> Result:
-    if not isinstance(result, Result):
-        raise CrosstopicError("New texts are assigned to a result. Give that first, and then the texts.")
-    return result
+def _empty(topic: Topic) -> Cluster:
+    return Cluster(topic.id, topic.label, [], [], named_by=topic.named_by)
 
 
-def _collected(result: Result, documents: Any, choices: Mapping[str, Any], progress: Progress) -> Collection:
-    bench = collect(as_documents(documents, Reading.of(choices), like=result.collection.reading), progress)
-    split = result.settings.split or bench.collection.is_split
-    return bench.as_asked(replace(result.settings, split=split), progress).collection
+def _filled(cluster: Cluster, is_member: Mask, scores: Floats, earlier: EarlierPeriod, new: Result) -> Cluster:
+    """Return the old cluster with these new texts. Those that its sub-topics would mostly have go to the best."""
+    children = []
+    if cluster.children:
+        of_children = scores[:, [earlier.columns[child.id] for child in cluster.children]]
+        is_covered = sum(child.size for child in cluster.children) == cluster.size
+        has_child = is_covered | (2 * of_children.sum(axis=1) > scores[:, earlier.columns[cluster.id]])
+        best: Ints = np.where(is_member & has_child, of_children.argmax(axis=1), OTHER)
+        children = [
+            _filled(child, best == number, scores, earlier, new)
+            for number, child in enumerate(cluster.children)
+            if (best == number).any()
+        ]
+    members = np.flatnonzero(new.features().corpus.by_row(is_member, False)).tolist()
+    return replace(cluster, members=members, children=children, key_points=[])
 
 
-def _new_topics_and_categories(known: Known, placed: Placement, progress: Progress) -> tuple[Ints, dict[int, str]]:
-    """Return each text's new topic number (or -1), and the names of the new topics that are categories.
-
-    A category of the user's becomes a new topic when it gets its first texts.
-    """
-    settings = placed.settings
-    further = new_topics(placed, progress)
-    names, labels = list(map(name_of, settings.categories)), {topic.label for topic in known.clusters}
-    if not (waiting := [number for number, name in enumerate(names) if name not in labels]):
-        return further, {}
-    found = _renumbered(np.where(further >= 0, placed.top.max() + 1 + further, placed.top))
-    category = categorise(placed.bench.encoded(settings, progress), settings.categories, found, progress)
-    is_free = ~placed.is_old & ((further >= 0) | placed.far)
-    first = further.max() + 1
-    joined = np.where(is_free & np.isin(category, waiting), first + category, further)
-    numbers = np.unique(joined[joined >= 0]).tolist()
-    return _renumbered(joined), {n: names[old - first] for n, old in enumerate(numbers) if old >= first}
-
-
-def _renumbered(ids: Ints) -> Ints:
-    return np.where(ids < 0, OTHER, np.searchsorted(np.unique(ids[ids >= 0]), ids))
-
-
-def _with_translations(new: Collection, placed: Placement) -> Collection:
-    both = placed.bench.collection
-    first = len(both) - len(new)
-    untranslated = frozenset(row - first for row in both.untranslated if row >= first)
-    return replace(
-        new, documents=both.documents[first:], languages=both.languages[first:], untranslated=untranslated
-    )
-
-
-def _with_new_members(clusters: list[Cluster], leaf_of_row: Ints) -> list[Cluster]:
-    filled = []
-    for cluster in clusters:
-        children = _with_new_members(cluster.children, leaf_of_row)
-        rows = [row for child in children for row in child.members]
-        if rows := rows or np.flatnonzero(leaf_of_row == cluster.id).tolist():
-            filled.append(replace(cluster, members=rows, children=children))
-    return filled
-
-
-def _described(bare: Result, known: Known) -> Result:
+def _described(bare: Result, earlier: EarlierPeriod) -> Result:
     """Return the result with this period's keywords and with names for the new topics.
 
     The fit of each old name is checked again.
     """
     draft = Draft(bare)
     draft.names = {id: replace(old, members=[]) if old and old.label else None for id, old in draft.names.items()}
-    described = draft.finish(reserved=[topic.label for topic in known.clusters])
-    earlier = {path[-1].id: path[-1].keywords for path in known.result.walk()}
-    return replace(described, clusters=[_with_keywords(topic, earlier, bare) for topic in described.clusters])
+    described = draft.finish(reserved=[topic.label for topic in earlier.topics])
+    keywords = {cluster.id: cluster.keywords for cluster in earlier.result.clusters}
+    return replace(described, clusters=[_with_keywords(topic, keywords, bare) for topic in described.clusters])
 
 
 def _with_keywords(topic: Cluster, earlier: Mapping[int, list[str]], result: Result) -> Cluster:
-    """Return the topic with keywords.
-
-    If its few texts gave none, it gets the earlier keywords that they contain.
-    """
+    """Return the topic with keywords. If its few texts gave none, it gets the earlier ones that they contain."""
     if topic.keywords:
         return topic
     said = " ".join(result.documents[row].text for row in topic.members).casefold()
     return replace(topic, keywords=[word for word in earlier.get(topic.id, ()) if word.casefold() in said])
+
+
+def _answers_that_hold(earlier: EarlierPeriod, new: Result) -> tuple[Answer, ...]:
+    """Return the earlier answers for texts that come again. They are no random sample of this period."""
+    answers = {
+        answer.row: answer for answer in sorted(earlier.result.answers, key=lambda answer: not answer.model)
+    }
+    rows = new.features().corpus.rows
+    same = earlier.same_documents([new.documents[row] for row in rows]).tolist()
+    return tuple(
+        replace(answers[old], row=row, is_check=False)
+        for row, old in zip(rows, same, strict=True)
+        if old in answers
+    )
+
+
+def _classifier(topics: list[Topic], guess: Floats, new: Result) -> Classifier:
+    """Return the classifier with the new topics' names. One whose texts all went to a category is left out."""
+    clusters = {cluster.id: cluster for cluster in new.clusters}
+    named = {
+        column: replace(topic, label=cluster.label, named_by=cluster.named_by) if cluster else topic
+        for column, topic in enumerate(topics)
+        if (cluster := clusters.get(topic.id)) or topic.label
+    }
+    return Classifier.of(list(named.values()), by_document(guess[:, list(named)], new))

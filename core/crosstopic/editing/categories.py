@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from crosstopic.analysis.classifying import by_document, classifier_of
-from crosstopic.categories.completing import guess_from_names
+from crosstopic.categories.from_names import guess_from_names
 from crosstopic.data.classifier import Classifier, Topic
 from crosstopic.errors import CrosstopicError
 from crosstopic.progress import Progress
@@ -24,9 +24,8 @@ def with_category(result: Result, category: Any, progress: Progress) -> Result:
         raise CrosstopicError("Give the new category a name.")
     if repeated := [name for name in names if name.casefold() in taken]:
         raise CrosstopicError(f"A topic is called {repeated[0]!r} already. Choose another name.")
-    lines = own_categories([*result.settings.categories, *added])
-    highest = max([result.highest_id, *classifier.columns, *(path[-1].id for path in result.walk())])
-    topics = [Topic(highest + 1 + number, name, is_category=True) for number, name in enumerate(names)]
+    lines = own_categories([*(line for line in result.settings.categories if name_of(line) not in names), *added])
+    topics = [Topic(result.next_id + number, name, is_category=True) for number, name in enumerate(names)]
 
     encoded = result.prepared.encoded(result, progress)
     fresh = by_document(guess_from_names(encoded, lines, result.text_assignments(), progress), result)
@@ -38,10 +37,13 @@ def with_category(result: Result, category: Any, progress: Progress) -> Result:
         if topic.label in place:
             guess[is_taken, column] = np.minimum(guess[is_taken, column], fresh[is_taken, place[topic.label]])
     ids = [topic.id for topic in topics]
+    earlier = result.baseline.answers if result.baseline else []
+    earlier = [replace(answer, unasked=[*answer.unasked, *ids]) for answer in earlier]
     return replace(
         result,
         settings=replace(result.settings, categories=lines),
         classifier=Classifier.of([*classifier.topics, *topics], np.hstack([guess, fresh[:, -len(added) :]])),
         answers=tuple(replace(answer, unasked=(*answer.unasked, *ids)) for answer in result.answers),
         highest_id=ids[-1],
+        baseline=result.baseline and replace(result.baseline, answers=earlier),
     )

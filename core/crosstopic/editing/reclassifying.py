@@ -7,13 +7,16 @@ import numpy as np
 
 from crosstopic.analysis.classifying import classified, topics_of
 from crosstopic.data.arrays import Ints
+from crosstopic.data.baseline import Baseline
 from crosstopic.data.classifier import Answer, Classifier, Topic
 from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.editing.tree import Draft
 from crosstopic.result import Result
 from crosstopic.settings.categories import line_of, name_of, parts_of
 
-Heirs = Mapping[int, Sequence[int]]  # for each topic that was merged or split, the ids that take its place
+Heirs = Mapping[
+    int, Sequence[int]
+]  # for each topic that was merged, split or dropped, the ids that take its place
 
 
 def draft_of(result: Result) -> Draft:
@@ -42,12 +45,16 @@ def followed(before: Result, after: Result, heirs: Heirs | None = None, moved: S
     known, inherited = {topic.id for topic in topics}, {id for ids in heirs.values() for id in ids}
 
     def updated(answer: Answer) -> Answer:
-        ids = (int(heir_of[id][answer.row]) if id in heir_of else heirs[id][0] for id in answer.topics)
+        ids = (
+            int(heir_of[id][answer.row]) if id in heir_of else heirs[id][0] for id in answer.topics if heirs[id]
+        )
         given = tuple(id for id in dict.fromkeys(ids) if id in known)
         unasked = {*(heir for id in answer.unasked for heir in heirs[id]), *(known - inherited)}
         return replace(answer, topics=given, unasked=tuple(sorted(known & unasked - set(given))))
 
     answers = tuple(map(updated, before.answers))
+    if after.baseline:
+        after = replace(after, baseline=_passed_on(after.baseline, heirs, known - inherited))
     after = replace(
         after,
         answers=(*answers, *moved),
@@ -63,7 +70,8 @@ def followed(before: Result, after: Result, heirs: Heirs | None = None, moved: S
             guess[:, column[id]] = np.maximum(guess[:, column[id]], share)
     # A topic that is no row's first is not in the draft.
     clusters = {cluster.id: cluster for cluster in (*before.clusters, *after.clusters)}
-    return classified(replace(after, classifier=Classifier.of(topics, guess), clusters=list(clusters.values())))
+    after = replace(after, clusters=list(clusters.values()), highest_id=max(after.highest_id, before.next_id - 1))
+    return classified(replace(after, classifier=Classifier.of(topics, guess)))
 
 
 def relabelled(before: Result, after: Result) -> Result:
@@ -89,6 +97,20 @@ def _topics(before: Result, after: Result, heirs: Heirs) -> list[Topic]:
             named = clusters.get(id) or old[id]
             topics.append(Topic(id, named.label, id in categories, named.named_by))
     return topics
+
+
+def _passed_on(baseline: Baseline, heirs: Heirs, added: set[int]) -> Baseline:
+    """Return the baseline with the earlier periods' answers in terms of the present topics.
+
+    Such an answer cannot say which part of a split topic it meant.
+    """
+    answers = []
+    for answer in baseline.answers:
+        given = [heirs.get(id, [id]) for id in answer.topics]
+        topics = {ids[0] for ids in given if len(ids) == 1}
+        unasked = added.union(*given, *(heirs.get(id, [id]) for id in answer.unasked)) - topics
+        answers.append(replace(answer, topics=sorted(topics), unasked=sorted(unasked)))
+    return replace(baseline, answers=answers)
 
 
 def _heir_of_each_document(after: Result, ids: Sequence[int]) -> Ints:

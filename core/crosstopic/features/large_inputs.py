@@ -16,7 +16,6 @@ from crosstopic.features.neighbours import nearest_neighbours
 from crosstopic.features.space import Centres, Space, unit
 from crosstopic.models.encoding import STAGE, Encoder
 from crosstopic.progress import Progress
-from crosstopic.settings.clustering import Settings
 
 LARGE = 8000  # texts; with fewer, little is left to save after the sample
 HELD_BACK = 1000  # texts of the sample on which the estimates are checked
@@ -111,11 +110,6 @@ def encode_sparingly(texts: Texts, encoder: Encoder, progress: Progress) -> tupl
         is_chosen[doubtful] = True
     encoding.encode(np.arange(len(texts)))
     return encoding.vectors, None
-
-
-def may_be_estimated(texts: int, settings: Settings) -> bool:
-    """Return whether `semantic` would try to estimate some embeddings of so many distinct texts."""
-    return texts > LARGE and not settings.encodes_all and "vectors" not in settings.options
 
 
 def random_order(texts: Sequence[str]) -> Ints:

@@ -5,19 +5,19 @@ from crosstopic.review.asking import Likely, likely, prepare, rows_to_check, row
 from crosstopic.review.chat_teacher import ChatTeacher, forget_models, teach_with_chat
 from crosstopic.review.codes import teach_from_column
 from crosstopic.review.figures import Status, shares, status
-from crosstopic.review.teaching import add_category, carry_over, check, describe, forget, teach, undo
+from crosstopic.review.teaching import add_category, check, describe, forget, keep_only_categories, teach, undo
 
 __all__ = [
     "ChatTeacher",
     "Likely",
     "Status",
     "add_category",
-    "carry_over",
     "check",
     "check_from_file",
     "describe",
     "forget",
     "forget_models",
+    "keep_only_categories",
     "likely",
     "prepare",
     "questions",

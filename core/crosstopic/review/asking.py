@@ -5,12 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crosstopic.analysis.classifying import fit_of, topics_of
+from crosstopic.analysis.classifying import fit_of, space_of, topics_of
+from crosstopic.categories.choosing import expected_errors, most_instructive
+from crosstopic.categories.deciding import decide
 from crosstopic.data.arrays import Ints
 from crosstopic.data.classifier import Topic
 from crosstopic.errors import whole_number
 from crosstopic.progress import Progress, checked_progress
 from crosstopic.result import Result
+from crosstopic.threads import one_blas_thread
+
+_COPIES_POWER = 1 / 3  # an error in a text with many copies is an error in each
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,7 @@ class Likely:
 
 def prepare(result: Result, progress: Progress | None = None) -> None:
     """Do the slow work that the first answer would otherwise wait for."""
-    result.prepared.classifier_space(result, checked_progress(progress))
+    space_of(result, checked_progress(progress))
 
 
 def topics(result: Result) -> list[Topic]:
@@ -43,14 +48,16 @@ def likely(result: Result, row: int) -> list[Likely]:
     return sorted(found, key=lambda one: (one.id != result.assignments[row], not one.is_ticked, -one.probability))
 
 
+@one_blas_thread()
 def rows_to_teach(result: Result, count: int = 10, skip: Iterable[int] = ()) -> list[int]:
     """Return the rows whose answers would teach most, each with another text. `skip` are rows to leave out."""
     count, corpus, fit = _checked_count(count), result.features().corpus, fit_of(result)
     skipped = corpus.position[[checked_row(result, row) for row in skip]]
     texts = np.setdiff1d(np.flatnonzero(fit.answers.of_text < 0), skipped)
-    scores = fit.scores[texts].clip(0.02, 0.98)
-    doubt = (scores * (1 - scores)).sum(axis=1)
-    return [corpus.rows[text] for text in texts[np.argsort(-doubt, kind="stable")[:count]]]
+    doubt = expected_errors(fit.scores, decide(fit.scores, fit.is_category)[1]) * corpus.copies**_COPIES_POWER
+    asked = np.union1d(fit.answers.texts[fit.answers.lessons], skipped[skipped >= 0])
+    chosen = most_instructive(space_of(result), texts, doubt, asked, count)
+    return [corpus.rows[text] for text in chosen]
 
 
 def rows_to_check(result: Result, count: int = 150, skip: Iterable[int] = ()) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 from crosstopic.analysis.classifying import classified, classifier_of, topics_of
 from crosstopic.data.classifier import Answer
 from crosstopic.editing.categories import with_category
-from crosstopic.editing.reclassifying import described
+from crosstopic.editing.reclassifying import described, followed
 from crosstopic.errors import CrosstopicError, whole_number
 from crosstopic.formatting import counted
 from crosstopic.progress import Progress, checked_progress
@@ -76,29 +76,14 @@ def add_category(result: Result, category: Any, progress: Progress | None = None
     return described(classified(with_category(result, category, checked_progress(progress))))
 
 
-def carry_over(old: Result, new: Result) -> Result:
-    """Return `new`, another clustering of the same rows, with the answers of `old`. Topics are matched by label.
-
-    An answer says nothing about topics that `old` did not have.
-    """
-    if not old.answers:
-        return new
-    if [document.text for document in old.documents] != [document.text for document in new.documents]:
-        raise CrosstopicError("Answers can only be carried over to a clustering of the same rows.")
-    ids = {topic.label.casefold(): topic.id for topic in topics_of(new)}
-    same = {topic.id: ids[label] for topic in topics_of(old) if (label := topic.label.casefold()) in ids}
-    added = [id for id in ids.values() if id not in same.values()]
-    position = new.features().corpus.position
-    answers = tuple(
-        replace(
-            answer,
-            topics=tuple(same[id] for id in answer.topics if id in same),
-            unasked=(*(same[id] for id in answer.unasked if id in same), *added),
-        )
-        for answer in old.answers
-        if position[answer.row] >= 0
-    )
-    return _with_answers(new, answers, describe=True)
+def keep_only_categories(result: Result) -> Result:
+    """Return the result without the topics that were found beside the categories. Their rows go to Other."""
+    found = {topic.id for topic in topics_of(result) if not topic.is_category}
+    if len(found) == len(topics_of(result)):
+        raise CrosstopicError("There are no categories to keep. Add one first.")
+    result = replace(result, classifier=classifier_of(result))
+    kept = replace(result, clusters=[cluster for cluster in result.clusters if cluster.id not in found])
+    return described(followed(result, kept, {id: [] for id in found}))
 
 
 def _with_answers(result: Result, answers: tuple[Answer, ...], describe: bool) -> Result:

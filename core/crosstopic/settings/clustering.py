@@ -84,14 +84,6 @@ class Settings:
     excluded_words: tuple[str, ...] = ()  # kept out of labels and keywords
 
     @property
-    def encodes_all(self) -> bool:
-        """Whether every text must be encoded.
-
-        Estimated vectors are validated only on found topics, and not on the user's categories.
-        """
-        return bool(self.categories or self.options.get("encode_all"))
-
-    @property
     def clutter_choices(self) -> tuple[object, ...]:
         """The settings that decide what is left out of a text."""
         return self.query, self.keep_clutter, self.ignore, self.keep

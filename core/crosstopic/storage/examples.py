@@ -1,4 +1,4 @@
-"""Removes a deleted analysis's texts from later periods, which keep some as examples of their small topics."""
+"""Removes a deleted analysis's texts from later periods, which keep answered ones and some examples."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -36,6 +36,8 @@ def remove_examples(db: sqlite3.Connection, deleted: bytes) -> list[str]:
     for (table, name), content in changed:
         for topic in content["baseline"]["topics"]:
             topic["examples"] = [example for example in topic["examples"] if example not in to_remove]
+        answers = content["baseline"].get("answers", [])
+        content["baseline"]["answers"] = [answer for answer in answers if answer["text"] not in to_remove]
         db.execute(f"UPDATE {table} SET content = ? WHERE name = ?", (pack(content), name))
     return [name for (_, name), _ in changed]
 
@@ -54,8 +56,9 @@ def _stored(db: sqlite3.Connection, tables: tuple[str, ...]) -> Iterator[tuple[t
 
 
 def _examples(content: dict[str, Any]) -> list[str]:
-    topics = content["baseline"]["topics"] if content.get("baseline") else []
-    return [example for topic in topics for example in topic["examples"]]
+    baseline = content.get("baseline") or {}
+    examples = [example for topic in baseline.get("topics", ()) for example in topic["examples"]]
+    return [*examples, *(answer["text"] for answer in baseline.get("answers", ()))]
 
 
 def _texts(content: dict[str, Any]) -> str:
