@@ -170,6 +170,8 @@ def test_texts_are_ticked_or_lassoed_into_a_topic_and_a_split_keeps_the_users_na
     expect(sizes).to_have_text(["15"])
 
     open_topic(page, "Mine")
+    edit(page, "Find sub-topics")
+    expect(sizes).to_have_text(["15", "5", "5", "5"])
     edit(page, "Split")
     fill(page, "Number of parts", "3")
     press(page, "Split")
