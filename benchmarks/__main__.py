@@ -11,6 +11,9 @@ from benchmarks.common import scratch_folders
 NAMES = (
     "quality",
     "clutter",
+    "categories",
+    "category_weights",
+    "periods",
     "rules",
     "papers",
     "peer",
