@@ -14,6 +14,7 @@ NAMES = (
     "categories",
     "category_weights",
     "periods",
+    "names",
     "rules",
     "papers",
     "peer",
@@ -36,7 +37,7 @@ parser.add_argument("--peer-python", help="The Python of an environment that has
 parser.add_argument("--quick", action="store_true", help="Leave out the largest inputs.")
 arguments = parser.parse_args()
 
-with scratch_folders(keep_vectors=arguments.name in ("quality", "rules", "papers", "shortcut")):
+with scratch_folders(keep_vectors=arguments.name in ("quality", "names", "rules", "papers", "shortcut")):
     from crosstopic.models.granite import weight_bits
 
     print(f"{platform.machine()}, {os.cpu_count()} cores, {weight_bits()}-bit weights\n")

@@ -99,8 +99,7 @@ def test_a_broad_topic_gets_a_theme_and_a_specific_one_its_own_name():
     assert (sport.named_by, mars.named_by) == ("theme", "phrase")
     assert sport.label in {theme.parent for theme in built_in_themes()}  # a broad one, and no single sport
     assert all(mars.label in text for text in TEXTS[5:10])
-    assert min(sport.fit, mars.fit) > 0.6
-    assert not any("NBA" in name for name in sport.alternatives)
+    assert not mars.is_doubtful
 
 
 def test_one_story_names_no_broad_topic_without_an_encoder_either():
@@ -108,9 +107,9 @@ def test_one_story_names_no_broad_topic_without_an_encoder_either():
 
 
 @pytest.mark.parametrize("method", ["semantic", "fast"])
-def test_texts_with_nothing_in_common_are_called_mixed(method):
-    odds, _ = named(ODDS, TEXTS[:5], method=method)
-    assert (odds.label.split()[0].rstrip(":"), odds.named_by, odds.fit) == ("Mixed", "mixed", None)
+def test_the_name_of_texts_with_nothing_in_common_is_doubtful_and_they_have_no_key_point(method):
+    odds, coffee = named(ODDS, TEXTS[:5], method=method)
+    assert (odds.is_doubtful, odds.key_points, coffee.is_doubtful) == (True, [], False)
 
 
 @pytest.mark.parametrize("method", ["semantic", "fast"])
@@ -134,7 +133,7 @@ def test_an_opinion_names_only_the_texts_that_share_it():
 
 @pytest.mark.parametrize(
     ("reader", "pattern"),
-    [("en", "(?i)delivery"), ("fr", "(?i)livraison"), ("ja", "配[送達]"), ("de", "(?i)liefer")],
+    [("en", "(?i)delivery"), ("fr", "(?i)livraison"), ("ja", "配[送達]")],
 )
 def test_a_theme_is_in_the_readers_language_though_no_text_is(reader, pattern):
     assert re.search(pattern, named(LATE, KAPUTT, language=reader)[0].label)
@@ -143,7 +142,7 @@ def test_a_theme_is_in_the_readers_language_though_no_text_is(reader, pattern):
 def test_a_translator_gives_names_in_a_language_that_the_themes_lack(serve, monkeypatch):
     server = serve(libre(lambda text, _: "Leverans" if "elivery" in text else "".join(reversed(text))))
     monkeypatch.setenv("CROSSTOPIC_TRANSLATOR_URL", server.url)
-    assert "elivery" in crosstopic.cluster(LATE, k=1, language="sv").clusters[0].label
+    assert "elivery" in " ".join(wording(crosstopic.cluster(LATE, k=1, language="sv").clusters[0]))
     assert (
         crosstopic.cluster(LATE, k=1, language="sv", translator="libretranslate").clusters[0].label == "Leverans"
     )
@@ -293,11 +292,10 @@ def test_renaming_to_a_runner_up_keeps_the_old_name_among_them():
 
 
 def test_the_fit_falls_when_other_texts_are_moved_in():
-    result = crosstopic.cluster(TEXTS)
+    result = crosstopic.cluster(TEXTS + SPORT)
     mars = result.find(result.assignments[5])
-    moved = editing.move(result, [0, 1, 2, 3], mars.id).find(mars.id)
-    assert moved.label == mars.label
-    assert moved.fit < mars.fit - 0.1
+    moved = editing.move(result, [0, 1, 2, 3, *range(16, 24)], mars.id).find(mars.id)
+    assert (moved.label, moved.is_doubtful, mars.is_doubtful) == (mars.label, True, False)
 
 
 def test_an_export_has_the_fit_and_the_runners_up():

@@ -1,101 +1,111 @@
 """Choosing each topic's name among its candidates, so that no two topics share one."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from itertools import chain, count
 
-from crosstopic.naming.candidates import Candidate
-from crosstopic.naming.mixtures import mixed_labels
-from crosstopic.naming.theme_index import ThemeIndex
+from crosstopic.data.clusters import MIN_TRUSTED_FIT
+from crosstopic.naming.assessing import Assessment
+from crosstopic.naming.candidates import Candidate, as_heading
+from crosstopic.naming.key_points import MIN_MATCH
+from crosstopic.naming.topic_texts import TopicTexts
 from crosstopic.settings.labels import OTHER_LABEL
 
+MAX_OPPOSED = 0.4  # no name is shown if a larger share of the texts say the opposite
+MIN_FIT = 0.25  # a name with a lower fit misleads more often than it is accepted
+_MIN_SUBTOPIC_CONTRAST = 0.2  # a name with less is as true of the rest of the parent topic
+_MIN_OWN_THEME_COSINE = 0.7  # with the texts, as a share of the best name's
+_LOW_COSINE = 0.35  # if the best name has less, no name is near the texts
+_MIN_COVERAGE = 0.3  # of the rows in a phrase's language, that must have each of its words
+_BONUS = 0.5  # for a name that says more than a subject does
 _MAX_ALTERNATIVES = 4
-_MIN_SUBTHEME_MERIT = 0.5  # for a specific praise or complaint to replace the general one
+_MAX_LISTED = 3  # keywords in a "Mixed" label
+_MAX_QUERY_WORDS = 2  # a longer query has one meaning, which no name needs to repeat
+_MIXED = "en:Mixed de:Gemischt es:Varios fr:Divers it:Vari pt:Diversos nl:Gemengd ru:Разное tr:Karışık ar:متنوع"
+_MIXED += " hi:मिश्रित ja:混在 ko:혼합 zh:混合"
 
-# The labels in lower case, and the stems of the phrases, that are already in use.
-Taken = set[object]
+Preferences = dict[Candidate, float]  # the best first; 0 for a name that may only be offered as an alternative
 
 
-@dataclass(frozen=True)
-class Name:
-    label: str
-    source: str  # as in Cluster.named_by
-    fit: float | None
+def preferences(assessment: Assessment, query: str, above: Collection[str]) -> Preferences:
+    """Return the topic's names as they would be shown, each with its fit times its `worth`.
+
+    The user's own themes come first wherever they are true. `above` are the labels of the parent topics, if any.
+    """
+    topic, evidence, found = assessment.topic, assessment.evidence, dict[Candidate, float]()
+    for number, name in enumerate(assessment.names):
+        is_parents = any(label.endswith(f"({name.label})") for label in above)
+        is_general = bool(above and topic.meaning) and evidence["contrast"][number] < _MIN_SUBTOPIC_CONTRAST
+        if is_parents or is_general or not (value := worth(assessment, number)):
+            continue
+        if not topic.meaning or name.theme not in topic.meaning.index.own:
+            fit, least = name.fit or 0, MIN_TRUSTED_FIT if above and name.kind == "theme" else MIN_FIT
+            found[name if above else _as_meaning(name, query, topic)] = fit * value * (fit >= least)
+        elif evidence["cosine"][number] >= _MIN_OWN_THEME_COSINE * evidence["cosine"].max(initial=_LOW_COSINE):
+            found[replace(name, fit=None)] = 2 + evidence["cosine"][number]
+    return dict(sorted(found.items(), key=lambda item: (-item[1], -(item[0].fit or 0))))
+
+
+def worth(assessment: Assessment, number: int) -> float:
+    """Return what a name is worth to the reader if it fits, or 0 if it must not be shown.
+
+    The point that most rows make says more than a subject, and so does a proper name with the query in it.
+    """
+    topic, name, evidence = assessment.topic, assessment.names[number], assessment.evidence
+    if evidence["opposed"][number] > MAX_OPPOSED:
+        return 0
+    bonus = 0
+    if name.kind == "key point":  # it must speak for more than its own row
+        agree = (assessment.matches[number] >= MIN_MATCH) | (topic.texts == name.source)
+        if agree @ topic.copies < min(2, len(topic.members)):
+            return 0
+        bonus = evidence["share spoken for"][number] * (name.readability == 1)
+    elif name.kind == "phrase":
+        if evidence["root of share with rarest word"][number] ** 2 < _MIN_COVERAGE:
+            return 0
+        bonus = evidence["has the subject"][number] * (evidence["capitals"][number] == 1)
+    return name.readability * (1 + _BONUS * bonus)
+
+
+def _as_meaning(name: Candidate, query: str, topic: TopicTexts) -> Candidate:
+    """Return "Query (Name)" for a theme or a phrase, if it lacks the query and most of the texts have it."""
+    words, numbers = query.casefold().split(), topic.stems.numbers
+    mentions = max((topic.rows[numbers[stem]] for stem in topic.stems.subject & numbers.keys()), default=0)
+    is_bare = name.kind != "key point" and not any(word in name.label.casefold() for word in words)
+    if is_bare and 0 < len(words) <= _MAX_QUERY_WORDS and 2 * mentions > len(topic.members):
+        return replace(name, label=f"{as_heading(query, topic.features.corpus.reader)} ({name.label})")
+    return name
 
 
 def choose_names(
-    candidates: Mapping[int, list[Candidate]], index: ThemeIndex | None, reader: str, taken: Iterable[str]
-) -> dict[int, Name]:
-    """Return each topic's name. A name that several want goes to the topic that would lose most without it."""
-    used: Taken = {label.casefold() for label in (OTHER_LABEL, *taken)}
-    choices = {topic: list(_choices(some, index)) for topic, some in candidates.items()}
-    names = {}
-    for topic in sorted(choices, key=lambda topic: -_lead(choices[topic])):
-        free = (c for c in choices[topic] if c.label.casefold() not in used and c.stems not in used)
-        if chosen := next(free, None):
-            names[topic] = Name(chosen.label, chosen.source, chosen.fit)
-            used |= {chosen.stems} if chosen.stems else set()
-        elif choices[topic]:
-            names[topic] = _disambiguated_name(candidates[topic], used)
-        else:
-            label = _first_free(mixed_labels(candidates[topic], index, reader), used)
-            names[topic] = Name(label, "mixed", None)
-        used.add(names[topic].label.casefold())
-    return names
+    wanted: Mapping[int, Preferences], keywords: list[list[str]], mixed: str, taken: Iterable[str]
+) -> dict[int, Candidate]:
+    """Return each topic's name. One that several want goes to the topic that it fits best.
 
-
-def runners_up(candidates: list[Candidate], taken: Iterable[str], name: str) -> list[str]:
-    """Return the alternatives to a name: others that pass the check, or else the closest.
-
-    A proper name that is part of a better name is left out.
+    A topic with no name left is called `mixed`, with some of its keywords.
     """
-    used, found = {label.casefold() for label in (OTHER_LABEL, *taken)}, [name]
-    for candidate in [c for c in candidates if c.is_true] or [c for c in candidates if c.fit > 0]:
-        label = candidate.label.casefold()
-        is_piece = candidate.is_proper_name and any(label in better.casefold() for better in found)
-        if label not in used and not is_piece:
-            used.add(label)
-            found.append(candidate.label)
-    return found[1 : _MAX_ALTERNATIVES + 1]
+    used, chosen = {label.casefold() for label in (OTHER_LABEL, *taken)}, dict[int, Candidate]()
+    wishes = [(-value, topic, name) for topic, some in wanted.items() for name, value in some.items() if value]
+    for _, topic, name in sorted(wishes, key=lambda wish: wish[0]):
+        if topic not in chosen and name.label.casefold() not in used:
+            chosen[topic] = name
+            used.add(name.label.casefold())
+    for topic in sorted(wanted.keys() - chosen.keys()):
+        label = ": ".join(filter(None, [mixed, ", ".join(keywords[topic][:_MAX_LISTED])])) or mixed_in("en")
+        numbered = (f"{label} ({number})" for number in count(2))
+        chosen[topic] = Candidate(
+            next(new for new in chain([label], numbered) if new.casefold() not in used), "mixed"
+        )
+        used.add(chosen[topic].label.casefold())
+    return chosen
 
 
-def _choices(candidates: list[Candidate], index: ThemeIndex | None) -> Iterator[Candidate]:
-    """Yield the best true name, and then those that could replace it if another topic has taken it."""
-    if not (true := [candidate for candidate in candidates if candidate.is_true]):
-        return
-    yield (best := true[0])
-    yield from (other for other in true[1:] if _may_replace(other, best, index))
+def mixed_in(language: str) -> str:
+    return dict(pair.split(":") for pair in _MIXED.split()).get(language, "Mixed")
 
 
-def _may_replace(other: Candidate, best: Candidate, index: ThemeIndex | None) -> bool:
-    """Return whether `other` tells the topics apart. A broader theme or a synonym of praise does not."""
-    if other.is_readable < best.is_readable or other.restates_opinion:
-        return False
-    if not index or other.theme is None or best.theme is None:
-        return True
-    if best.is_own:  # a built-in theme would only say the same in other words
-        return other.is_own
-    if index.themes[best.theme].stance:
-        return other.theme in index.families[best.theme] and other.merit >= _MIN_SUBTHEME_MERIT
-    return other.theme not in index.ancestors[best.theme]
-
-
-def _lead(choices: list[Candidate]) -> float:
-    """Return how much the first choice is preferred to the second."""
-    first, second, *_ = [*(choice.preference for choice in choices), 0, 0]
-    return first - second
-
-
-def _disambiguated_name(candidates: list[Candidate], used: Taken) -> Name:
-    """Return the best name, which another topic has too, made unique by an example phrase or a number."""
-    best, *others = candidates
-    examples = [
-        c.label for c in others if c.source == "phrase" and c.label.casefold() not in best.label.casefold()
-    ]
-    label = _first_free([*(f"{best.label}: {example}" for example in examples), best.label], used)
-    return Name(label, best.source, best.fit)
-
-
-def _first_free(labels: list[str], used: Taken) -> str:
-    numbered = (f"{labels[-1]} ({number})" for number in count(2))
-    return next(label for label in chain(labels, numbered) if label.casefold() not in used)
+def runners_up(names: Preferences, taken: Iterable[str]) -> list[str]:
+    """Return the best labels that no topic has: those that could be shown, or else the closest."""
+    used = {label.casefold() for label in (OTHER_LABEL, *taken)}
+    free = {name.label.casefold(): name for name in names if name.label.casefold() not in used}.values()
+    return [name.label for name in list(filter(names.get, free)) or free][:_MAX_ALTERNATIVES]

@@ -6,17 +6,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crosstopic.corpus.corpus import Corpus
-from crosstopic.data.arrays import Floats, Ints
+from crosstopic.data.arrays import Ints
 from crosstopic.data.clusters import Cluster, Weighted
 from crosstopic.features.features import Features
+from crosstopic.naming.assessing import assess_topics
 from crosstopic.naming.candidates import Candidate
-from crosstopic.naming.checking import Check, make_check
-from crosstopic.naming.choosing import Name, choose_names, runners_up
+from crosstopic.naming.choosing import MIN_FIT, choose_names, mixed_in, preferences, runners_up
 from crosstopic.naming.exclusion import exclusion_of
 from crosstopic.naming.key_points import key_points
-from crosstopic.naming.proposing import propose
-from crosstopic.naming.senses import as_senses
-from crosstopic.naming.topic_phrases import topic_phrases
+from crosstopic.naming.ranking import OUTSIDE, keywords_of
 from crosstopic.progress import Progress, silent
 from crosstopic.settings.clustering import Settings
 from crosstopic.threads import one_blas_thread
@@ -32,6 +30,7 @@ class Surroundings:
     taken: Collection[str] = ()  # labels in use anywhere
     above: Collection[str] = ()  # those of the topics that these are sub-topics of
     kept: Mapping[int, Cluster] = field(default_factory=dict)  # by number: the cluster whose label stays
+    parents: Ints | None = None  # by text: its topic, if the sub-topics of several are named together
 
 
 def largest_first(assignments: Ints, corpus: Corpus) -> Ints:
@@ -58,63 +57,43 @@ def describe_clusters(
     """Return a cluster for each number in `assignments`, with its rows, its keywords and a unique name."""
     if assignments.max() < 0:
         return []
-    corpus, around = features.corpus, around or Surroundings()
-    members = _members(assignments, _typicality(assignments, features), corpus)
-    exclusion = exclusion_of(settings, features.vocabulary)
-    phrases = topic_phrases(assignments, features.vocabulary, exclusion)
-    progress("Checking the names", 0, 1)
-    check = make_check(features, assignments, settings.themes, progress)
-    candidates = propose(phrases, check, exclusion, corpus.reader, around.above)
-    if check and not around.above and exclusion.allows(settings.query):
-        candidates = [as_senses(some, settings.query, corpus.reader) for some in candidates]
+    around = around or Surroundings()
+    # A kept name's fit is worked out again if its rows have changed.
+    of_rows = features.corpus.by_row(assignments, -1)
+    stale = {
+        number: old.label
+        for number, old in around.kept.items()
+        if old.fit is not None and np.flatnonzero(of_rows == number).tolist() != sorted(old.members)
+    }
+    parents = around.parents if around.parents is not None or not around.above else assignments == OUTSIDE
+    assessments = assess_topics(assignments, features, settings, progress, stale, parents)
     progress("Choosing the names", 0, 1)
-    nameless = {number: found for number, found in enumerate(candidates) if number not in around.kept}
-    names = choose_names(nameless, check.index if check else None, corpus.reader, around.taken)
-    names |= {n: _kept(old, n, members[n], candidates[n], check) for n, old in around.kept.items()}
+    query = settings.query if exclusion_of(settings, features.vocabulary).allows(settings.query) else ""
+    wanted = [preferences(assessment, query, around.above) for assessment in assessments]
+    keywords = [keywords_of(found.topic.phrases, features.vocabulary.phrases) for found in assessments]
+    shown = list(map(_shown, keywords))
+    nameless = {number: some for number, some in enumerate(wanted) if number not in around.kept}
+    names = choose_names(nameless, shown, "" if around.above else mixed_in(features.corpus.reader), around.taken)
+    for number, old in around.kept.items():
+        same = (name.fit for name in wanted[number] if name.label == old.label and name.fit is not None)
+        fit = max(same, default=min(MIN_FIT, old.fit or 0)) if number in stale else old.fit
+        names[number] = Candidate(old.label, old.named_by, fit=fit)
     in_use = [*around.taken, *(name.label for name in names.values())]
-    clusters, points = [], key_points(assignments, features, exclusion)
-    for number, rows in enumerate(members):
-        name, keywords = names[number], phrases.keywords(number)
-        clusters.append(
-            Cluster(
-                number,
-                name.label,
-                _shown(keywords),
-                rows,
-                keywords,
-                named_by=name.source,
-                summary=around.kept[number].summary if number in around.kept else "",
-                fit=None if name.fit is None else round(name.fit, 2),
-                alternatives=runners_up(candidates[number], in_use, name.label),
-                key_points=points[number],
-            )
+    return [
+        Cluster(
+            number,
+            name.label,
+            shown[number],
+            found.topic.members.tolist(),
+            keywords[number],
+            named_by=name.kind,
+            summary=around.kept[number].summary if number in around.kept else "",
+            fit=None if name.fit is None else round(name.fit, 2),
+            alternatives=runners_up(wanted[number], in_use),
+            key_points=key_points(found.topic, found.names[: len(found.matches)], found.matches, name.label),
         )
-    return clusters
-
-
-def _kept(old: Cluster, number: int, rows: list[int], candidates: list[Candidate], check: Check | None) -> Name:
-    """Return the cluster's old name. Its fit is worked out again if its rows have changed."""
-    fit = old.fit
-    if fit is not None and set(rows) != set(old.members):
-        fits = [found.fit for found in candidates if found.label == old.label]
-        fit = max(fits) if fits else check.of_any_name(number, old.label) if check else None
-    return Name(old.label, old.named_by, fit)
-
-
-def _typicality(assignments: Ints, features: Features) -> Floats:
-    """Return each text's similarity to the centre of its cluster's rows, copies included."""
-    copies = features.corpus.copies
-    if copies.max() == 1:
-        return features.space.typicality(assignments.clip(-1))
-    of_rows = np.repeat(np.arange(len(copies)), copies)
-    return features.space.take(of_rows).typicality(assignments.clip(-1)[of_rows])[np.cumsum(copies) - 1]
-
-
-def _members(assignments: Ints, typicality: Floats, corpus: Corpus) -> list[list[int]]:
-    rows = np.flatnonzero(np.append(assignments, -1)[corpus.position] >= 0)
-    texts = corpus.position[rows]
-    rows = rows[np.lexsort((texts, -typicality[texts], assignments[texts]))]
-    return [part.tolist() for part in np.split(rows, np.cumsum(np.bincount(assignments[texts]))[:-1])]
+        for (number, name), found in zip(sorted(names.items()), assessments, strict=True)
+    ]
 
 
 def _shown(keywords: Mapping[str, Weighted]) -> list[str]:

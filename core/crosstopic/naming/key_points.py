@@ -1,48 +1,69 @@
 """A topic's key points: short clauses of its texts that speak for many of them (Bar-Haim et al. 2020)."""
 
-import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from crosstopic.data.arrays import Ints
+from crosstopic.data.arrays import Floats
 from crosstopic.data.clusters import KeyPoint
-from crosstopic.features.features import Features
 from crosstopic.features.space import unit
-from crosstopic.models.encoding import embed
-from crosstopic.naming.exclusion import Exclusion
-from crosstopic.text.points import point_spans
+from crosstopic.naming.candidates import Candidate
+from crosstopic.naming.scoring import Evidence
+from crosstopic.naming.topic_texts import TopicTexts
 
+MIN_MATCH = 0.6  # the probability from which a clause is said to speak for a text
 _MAX_KEY_POINTS = 3
-_MAX_CLAUSES = 6
-_MAX_CHARACTERS = 90
-_MIN_COSINE = 0.5
-_PERSONAL = re.compile(r"@|://|\d{5}")
+_MAX_REPETITION = 0.3  # a key point's mean match with the texts of another, above which they say the same
 
 
-def key_points(assignments: Ints, features: Features, exclusion: Exclusion) -> list[list[KeyPoint]]:
-    """Return each topic's key points, the one with the most rows first."""
-    corpus, meaning = features.corpus, features.meaning
-    found: list[list[KeyPoint]] = [[] for _ in range(assignments.max() + 1)]
-    if not meaning or not meaning.encoder or meaning.background is None:
-        return found
-    centre, typicality = meaning.background.mean(axis=0), features.space.typicality(assignments.clip(-1))
-    for topic, points in enumerate(found):
-        texts = np.flatnonzero(assignments == topic)
-        clauses = [
-            (clause, text)
-            for text in texts[np.argsort(-typicality[texts], kind="stable")][:_MAX_CLAUSES].tolist()
-            for whole in [corpus.documents[text].text]
-            for clause in (whole[start:end] for start, end in point_spans(whole, corpus.languages[text]))
-            if len(clause) <= _MAX_CHARACTERS and not _PERSONAL.search(clause) and exclusion.allows(clause)
-        ][:_MAX_CLAUSES]
-        if not clauses:
-            continue
-        vectors = unit(embed([clause for clause, _ in clauses], meaning.encoder).astype(np.float32) - centre)
-        matches = vectors @ unit(meaning.vectors[texts].astype(np.float32) - centre).T >= _MIN_COSINE
-        while len(points) < _MAX_KEY_POINTS and (counts := matches @ corpus.copies[texts]).max() > 1:
-            clause, text = clauses[best := counts.argmax()]
-            members = np.flatnonzero(np.isin(corpus.position, texts[matches[best]])).tolist()
-            size = len({corpus.sources[row] for row in members}) if corpus.sources else len(members)
-            points.append(KeyPoint(clause, size, members, corpus.languages[text]))
-            matches &= ~matches[best]
-    return found
+def match_evidence(topic: TopicTexts, clauses: Sequence[Candidate], encoded: Floats) -> Evidence:
+    """Return (clauses, texts) matrices of the evidence that a text says what a clause says."""
+    corpus, meaning = topic.features.corpus, topic.features.meaning
+    overlap, negated = topic.overlap([clause.stems for clause in clauses])
+    length = np.log1p(np.bincount(topic.text, minlength=len(topic.texts)))
+    evidence: Evidence = {
+        "overlap": overlap,
+        "negation differs": overlap * ([[clause.wording.is_negated] for clause in clauses] != (negated > 0)),
+        "same language": np.array([[c.language] for c in clauses]) == [corpus.languages[n] for n in topic.texts],
+        "log text length": length,
+        "is search": bool(corpus.queries),
+    }
+    if not meaning or not topic.meaning or meaning.background is None:
+        return evidence
+    texts, background = meaning.vectors[topic.texts].astype(np.float32), meaning.background.mean(axis=0)
+    cosines = unit(encoded - background) @ unit(texts - background).T
+    stance = topic.meaning.index.stance
+    stances = stance([corpus.documents[n].text for n in topic.texts], texts)
+    return evidence | {
+        "cosine": cosines,
+        "cosine by length": cosines * length,  # a long text says more than the clause, and so is further from it
+        "cohesion": topic.meaning.cohesion,
+        "stance agrees": np.outer(stance([clause.label for clause in clauses], encoded), stances),
+    }
+
+
+def key_points(topic: TopicTexts, clauses: Sequence[Candidate], chances: Floats, label: str) -> list[KeyPoint]:
+    """Return clauses that each speak for the most rows that are left. One that is the topic's `label` comes first.
+
+    `chances` has for each clause and text the probability that the text says what the clause says.
+    """
+    corpus, points = topic.features.corpus, list[KeyPoint]()
+    is_source = np.equal.outer([clause.source for clause in clauses], topic.texts)
+    matches = np.where(is_source, 1, chances * (chances >= MIN_MATCH))
+    worth = np.array([len(topic.members) if c.label == label else c.readability for c in clauses], float)
+    while clauses and len(points) < _MAX_KEY_POINTS:
+        rows = matches @ topic.copies
+        best = int((worth * rows * (rows > 1)).argmax())
+        found = np.flatnonzero(matches[best])
+        of_rows = np.repeat(matches[best], topic.copies)
+        members = topic.members[np.argsort(-of_rows, kind="stable")[: np.count_nonzero(of_rows)]].tolist()
+        size = len({corpus.sources[row] for row in members}) if corpus.sources else len(members)
+        if size < 2 or not worth[best]:
+            break
+        clause = clauses[best]
+        is_translated = clause.language != corpus.languages[clause.source]
+        points.append(KeyPoint(clause.label, size, members, clause.language, is_translated))
+        is_new = chances[:, found].mean(axis=1) <= _MAX_REPETITION
+        worth *= is_new & ~is_source[:, found].any(axis=1)
+        matches[:, found] = 0
+    return points

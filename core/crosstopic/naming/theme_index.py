@@ -1,12 +1,12 @@
 """The embeddings and the hierarchy of the general themes, which can name a topic in the reader's language."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
 
-from crosstopic.data.arrays import Floats, Ints
+from crosstopic.data.arrays import Floats
 from crosstopic.features.space import unit
 from crosstopic.models.encoding import Encoder, load_encoder
 from crosstopic.naming.stance import StanceReader, learn_stances, stance_examples
@@ -15,7 +15,6 @@ from crosstopic.progress import Progress
 from crosstopic.settings.themes import Theme, parse_themes
 
 _STAGE = "Reading the themes"
-_EXAMPLE_FACTOR = 0.6  # scales the cosine with an example to the range that cosines with a theme's cue have
 _EVERY_NTH_NAME = 12  # gives some dozens of names, enough for a steady mean
 
 
@@ -25,49 +24,10 @@ class ThemeIndex:
 
     themes: list[Theme]
     own: set[int]  # the numbers of the user's themes
-    ancestors: list[list[int]]  # the parent first
+    families: Floats  # (themes, themes): 1 where the second is the first, or below it
     vectors: Floats  # (themes, width), centred, of unit length
-    examples: Floats  # the same for the examples, which few themes have
-    owners: list[int]  # by example: its theme
     usual_name: Floats  # the mean embedding of short names, which is subtracted to centre a name
     stance: StanceReader
-
-    def cosines(self, vectors: Floats) -> Floats:
-        """Return cosines of shape (themes, vectors). A close match with one of a theme's examples counts too."""
-        found = self.vectors @ vectors.T
-        np.maximum.at(found, self.owners, _EXAMPLE_FACTOR * (self.examples @ vectors.T))
-        return found
-
-    @cached_property
-    def families(self) -> list[list[int]]:
-        """For each theme: itself and all its descendants."""
-        families = [[theme] for theme in range(len(self.themes))]
-        for theme, line in enumerate(self.ancestors):
-            for ancestor in line:
-                families[ancestor].append(theme)
-        return families
-
-    def with_those_below(self, by_theme: Floats) -> Floats:
-        """Return, for each theme, the sum of its own value and those of its descendants."""
-        return np.add.reduceat(by_theme[self._members], self._starts)
-
-    @cached_property
-    def _members(self) -> Ints:
-        return np.concatenate(self.families)
-
-    @cached_property
-    def _starts(self) -> Ints:
-        return np.cumsum([0, *map(len, self.families[:-1])])
-
-    def siblings(self, theme: int) -> list[int]:
-        """Return the themes with the same parent, this one included."""
-        if not (line := self.ancestors[theme]):
-            return [theme]
-        return [other for other in self.families[line[0]] if self.ancestors[other] == line]
-
-    def relatives(self, theme: int) -> list[int]:
-        """Return the theme with its ancestors and descendants."""
-        return [*self.ancestors[theme], *self.families[theme]]
 
 
 @cache
@@ -108,45 +68,28 @@ def _index(encoder: Encoder, own: tuple[Theme, ...], progress: Progress) -> Them
     def centred(text: str) -> Floats:
         return encoded[text] - (usual_list if "," in text else usual_name)
 
-    vectors, ancestors = unit(np.array([sum(map(centred, t.descriptions)) for t in themes])), _ancestors(themes)
+    vectors, families = unit(np.array([sum(map(centred, t.descriptions)) for t in themes])), _families(themes)
+    # With the mean of those below it, a parent is nearest where a topic is spread over several of its children.
+    below = (families @ vectors - vectors) / (families.sum(axis=1, keepdims=True) - 1).clip(1)
     given = set(own)
     return ThemeIndex(
         themes,
         own={number for number, theme in enumerate(themes) if theme in given},
-        ancestors=ancestors,
-        vectors=_with_descendants(vectors, ancestors),
-        examples=unit(
-            np.array([centred(text) for theme in themes for text in theme.descriptions[1:]]).reshape(
-                -1, len(usual_name)
-            )
-        ),
-        owners=[number for number, theme in enumerate(themes) for _ in theme.descriptions[1:]],
+        families=families,
+        vectors=unit(vectors + below),
         usual_name=usual_name,
         stance=learn_stances(stances, encoded),
     )
 
 
-def _ancestors(themes: list[Theme]) -> list[list[int]]:
+def _families(themes: list[Theme]) -> Floats:
     number = {theme.name.casefold(): n for n, theme in enumerate(themes)}
-    found = []
-    for n in range(len(themes)):
-        line = [n]
-        while (parent := number.get(themes[line[-1]].parent.casefold())) is not None and parent not in line:
-            line.append(parent)
-        found.append(line[1:])
-    return found
-
-
-def _with_descendants(vectors: Floats, ancestors: list[list[int]]) -> Floats:
-    """Return each theme's vector averaged with the mean of its descendants' vectors.
-
-    A parent then wins where a topic's texts are spread over several of its children.
-    """
-    below, counts = np.zeros_like(vectors), np.zeros(len(vectors), np.float32)
-    for theme, line in enumerate(ancestors):
-        below[line] += vectors[theme]
-        counts[line] += 1
-    return unit(vectors + below / counts.clip(1)[:, None])
+    families = np.zeros((len(themes), len(themes)), np.float32)
+    for theme in range(len(themes)):
+        above: int | None = theme
+        while above is not None and not families[above, theme]:
+            families[above, theme], above = 1, number.get(themes[above].parent.casefold())
+    return families
 
 
 if __name__ == "__main__":

@@ -34,8 +34,9 @@ def name_topics(
         largest_first(np.where(numbers >= 0, aspects, OTHER), features.corpus),
         [c.label for c in clusters],
     )
+    around = Surroundings([*names, *labels], labels, parents=numbers)
     children: list[list[Cluster]] = [[] for _ in clusters]
-    for child in describe_clusters(aspects, features, settings, Surroundings([*names, *labels], labels), progress):
+    for child in describe_clusters(aspects, features, settings, around, progress):
         parent = numbers[features.corpus.position[child.members[0]]]
         children[parent].append(replace(child, id=len(clusters) + child.id))
     return numbers, [replace(cluster, children=children[cluster.id]) for cluster in clusters]

@@ -1,0 +1,110 @@
+"""Proposing each topic's names, and scoring them by their evidence."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from crosstopic.data.arrays import Floats, Ints
+from crosstopic.features.features import Features
+from crosstopic.models.encoding import embed
+from crosstopic.naming.candidates import Candidate, candidate, phrase_candidates, theme_candidates
+from crosstopic.naming.clauses import clause_candidates
+from crosstopic.naming.evidence import meaning_evidence, word_evidence
+from crosstopic.naming.exclusion import Exclusion, exclusion_of
+from crosstopic.naming.key_points import match_evidence
+from crosstopic.naming.ranking import rank_phrases
+from crosstopic.naming.scoring import Evidence, probability
+from crosstopic.naming.topic_meanings import topic_meanings
+from crosstopic.naming.topic_texts import TopicTexts, topic_texts
+from crosstopic.progress import Progress
+from crosstopic.settings.clustering import Settings
+
+# Each phrase and clause costs an embedding, so a topic of n texts gets about log2(n) of each, within these limits.
+_PHRASES = (3, 5)
+_CLAUSES = (2, 8)
+_MIN_SUBTOPIC_TEXTS = 16  # a sub-topic with fewer gets no clauses
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    topic: TopicTexts
+    names: list[Candidate]  # each with its fit; the clauses come first
+    evidence: Evidence
+    match_evidence: Evidence
+    matches: Floats  # (clauses, texts): the probability that the text says what the clause says
+
+
+def assess_topics(
+    assignments: Ints,
+    features: Features,
+    settings: Settings,
+    progress: Progress,
+    given: Mapping[int, str] | None = None,
+    parents: Ints | None = None,
+) -> list[Assessment]:
+    """Return each topic's candidate names with their evidence. A label that is `given` for it comes last.
+
+    If these are sub-topics, `parents` has each text's topic.
+    """
+
+    def checking(_: str, done: int, total: int) -> None:
+        progress("Checking the names", done, total)
+
+    vocabulary, exclusion = features.vocabulary, exclusion_of(settings, features.vocabulary)
+    subject = vocabulary.query_stems | vocabulary.stems(features.shared_words if assignments.max() else [])
+    above = np.zeros_like(assignments) if parents is None else parents
+    meanings = list(topic_meanings(assignments, above, features, settings.themes, checking))
+    phrases = rank_phrases(assignments, vocabulary, subject, exclusion)
+    topics = list(topic_texts(assignments, features, subject, phrases, meanings))
+    names = [_proposed(topic, exclusion, parents is not None) for topic in topics]
+    for number, label in (given or {}).items():
+        names[number].append(candidate(label, "phrase", features.corpus.reader, topics[number]))
+    vectors: dict[str, Floats] = {}
+    if features.meaning and features.meaning.encoder:
+        labels = list(dict.fromkeys(name.label for some in names for name in some if name.theme is None))
+        vectors.update(
+            zip(labels, embed(labels, features.meaning.encoder, checking).astype(np.float32), strict=True)
+        )
+    centroids = np.array([meaning.centroid for meaning in meanings])
+    return [
+        _assessed(topic, names[number], vectors, centroids[np.arange(len(centroids)) != number])
+        for number, topic in enumerate(topics)
+    ]
+
+
+def _proposed(topic: TopicTexts, exclusion: Exclusion, is_subtopic: bool) -> list[Candidate]:
+    """Return clauses and phrases in the topic's first language and in the reader's, and then themes."""
+
+    def best(names: Iterable[Candidate], count: int | None) -> list[Candidate]:
+        return list(islice((name for name in names if exclusion.allows(name.label)), count))
+
+    first, reader = next(iter(topic.phrases)), topic.features.corpus.reader
+    languages = [language for language in topic.phrases if language in (first, reader)]
+    clauses, phrases = (
+        min(max(len(topic.texts).bit_length() - 1, low), high) for low, high in (_CLAUSES, _PHRASES)
+    )
+    clauses *= not is_subtopic or len(topic.texts) >= _MIN_SUBTOPIC_TEXTS
+    return [
+        *(name for language in languages for name in best(clause_candidates(topic, language), clauses)),
+        *(name for language in languages for name in best(phrase_candidates(topic, language), phrases)),
+        *best(theme_candidates(topic), None),
+    ]
+
+
+def _assessed(topic: TopicTexts, names: list[Candidate], vectors: dict[str, Floats], rivals: Floats) -> Assessment:
+    clauses = [name for name in names if name.kind == "key point"]
+    matches: Floats = np.empty((0, len(topic.texts)))
+    if not names:
+        return Assessment(topic, [], {}, {}, matches)
+    encoded = np.array([vectors.get(n.label, topic.meaning.index.usual_name) for n in names if topic.meaning])
+    if of_matches := match_evidence(topic, clauses, encoded[: len(clauses)]) if clauses else {}:
+        matches = probability("match", of_matches)
+    spoken_for = np.append(matches @ topic.copies / topic.copies.sum(), np.zeros(len(names) - len(clauses)))
+    evidence = word_evidence(topic, names) | {"share spoken for": spoken_for}
+    if topic.meaning:
+        evidence |= meaning_evidence(topic.meaning, names, encoded, rivals)
+    fits = {kind: probability(kind, evidence) for kind in {name.kind for name in names}}
+    scored = [replace(name, fit=fits[name.kind].item(number)) for number, name in enumerate(names)]
+    return Assessment(topic, scored, evidence, of_matches, matches)

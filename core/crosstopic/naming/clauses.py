@@ -1,0 +1,77 @@
+"""The clauses of a topic's texts that may be quoted, as key points or as its name."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from crosstopic.naming.candidates import Candidate, as_heading, candidate
+from crosstopic.naming.topic_texts import TopicTexts
+from crosstopic.text.points import point_spans
+from crosstopic.text.wording import wording_of
+
+_TEXTS_READ = (4, 40)  # the most typical half of a topic, within these limits
+_MAX_CHARACTERS_READ = 400  # of each
+_MAX_WORDS = 14
+_IDEAL_WORDS = 5
+_MAX_CHARACTERS = 90
+_SEPARATOR = re.compile(r"[|｜•]|\s[-–—/>»:]+\s|_(?=[^a-z\d_])")  # as before a site's name
+_PAUSE = re.compile(r"[,:](?:\s|$)|[，：(（)）]")
+_EDGES = re.compile(r"^[\W_]*(?<![.#@$€£])|[\s.,;:!。！，„«»*]+$")
+_UNQUOTABLE = re.compile(
+    r"\.\.|…|#\d|&\w+;|[<>{}\[\]=`\\\"“”]"  # cut off, or code, or half of a quotation
+    r"|@|://|www\.|\d{5}|(?:\d[ ./-]?){7}|\b(?:Mrs?|Ms|Miss|Dr|Herrn?|Frau|Mme|Sra?)\b"  # personal details
+)
+
+
+def clause_candidates(topic: TopicTexts, language: str) -> Iterator[Candidate]:
+    """Yield clauses in the language that are short and rich in the topic's typical words.
+
+    Words that earlier clauses had count half, so that later ones make other points (as in SumBasic, Nenkova and
+    Vanderwende 2005).
+    """
+    found = {clause.stems: clause for clause in reversed(list(_clauses(topic, language)))}
+    weights = {stem: topic.salience.item(stem) ** 0.5 for stems in found for stem in stems}
+    while found:
+        best = max(
+            reversed(found),
+            key=lambda s: sum(map(weights.__getitem__, s)) / (_IDEAL_WORDS + found[s].wording.words),
+        )
+        yield found.pop(best)
+        weights |= {stem: weights[stem] / 2 for stem in best}
+
+
+def _clauses(topic: TopicTexts, language: str) -> Iterator[Candidate]:
+    corpus, stems = topic.features.corpus, topic.stems
+    passages = (
+        (text, document.passage if corpus.languages[text] == language else document.translations[language])
+        for text in topic.texts.tolist()
+        for document in [corpus.documents[text]]
+        if corpus.languages[text] == language or language in document.translations.keys() - document.doubts.keys()
+    )
+    for text, passage in islice(passages, min(max(len(topic.texts) // 2, _TEXTS_READ[0]), _TEXTS_READ[1])):
+        # A name or number that only one text has may identify a person. A web page's title is public.
+        for part, is_public in zip(passage, (bool(corpus.documents[text].link), False), strict=True):
+            for piece in _pieces(part, language):
+                wording = wording_of(piece, language)
+                is_rare = (
+                    stem in stems.numbers and stems.texts[stems.numbers[stem]] == 1 for stem in wording.capitalised
+                )
+                if 1 < wording.words <= _MAX_WORDS and (is_public or not any(is_rare)):
+                    clause = candidate(as_heading(piece, language), "key point", language, topic)
+                    yield from [replace(clause, source=text)] if clause.stems else []
+
+
+def _pieces(text: str, language: str) -> Iterator[str]:
+    """Yield each sentence, and its parts between commas and dashes. No part is taken from its negation."""
+    for start, end in point_spans(text[:_MAX_CHARACTERS_READ], language) if text else ():
+        sentence = " ".join(text[start:end].split())
+        parts = dict.fromkeys(
+            part for whole in _SEPARATOR.split(sentence) for part in (whole, *_PAUSE.split(whole))
+        )
+        for part in parts:
+            if len(part) <= _MAX_CHARACTERS and end < _MAX_CHARACTERS_READ and not _UNQUOTABLE.search(part):
+                piece = _EDGES.sub("", part)
+                is_whole = wording_of(piece, language).is_negated or not wording_of(sentence, language).is_negated
+                if is_whole and piece.count("(") == piece.count(")"):
+                    yield piece
