@@ -43,6 +43,12 @@ def clause_candidates(topic: TopicTexts, language: str) -> Iterator[Candidate]:
 
 def _clauses(topic: TopicTexts, language: str) -> Iterator[Candidate]:
     corpus, stems = topic.features.corpus, topic.stems
+
+    def is_personal(stem: str) -> bool:
+        """Return whether only one text has the name, or one row of the topic the number. Web titles are public."""
+        number = stems.numbers.get(stem)
+        return number is not None and 1 in (stems.texts[number], stem[0].isdigit() and topic.rows[number])
+
     passages = (
         (text, document.passage if corpus.languages[text] == language else document.translations[language])
         for text in topic.texts.tolist()
@@ -50,14 +56,12 @@ def _clauses(topic: TopicTexts, language: str) -> Iterator[Candidate]:
         if corpus.languages[text] == language or language in document.translations.keys() - document.doubts.keys()
     )
     for text, passage in islice(passages, min(max(len(topic.texts) // 2, _TEXTS_READ[0]), _TEXTS_READ[1])):
-        # A name or number that only one text has may identify a person. A web page's title is public.
         for part, is_public in zip(passage, (bool(corpus.documents[text].link), False), strict=True):
             for piece in _pieces(part, language):
                 wording = wording_of(piece, language)
-                is_rare = (
-                    stem in stems.numbers and stems.texts[stems.numbers[stem]] == 1 for stem in wording.capitalised
-                )
-                if 1 < wording.words <= _MAX_WORDS and (is_public or not any(is_rare)):
+                if 1 < wording.words <= _MAX_WORDS and (
+                    is_public or not any(map(is_personal, wording.capitalised))
+                ):
                     clause = candidate(as_heading(piece, language), "key point", language, topic)
                     yield from [replace(clause, source=text)] if clause.stems else []
 
