@@ -63,7 +63,7 @@ def hold(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def service(encoder, hold):
-    limits = "--max-megabytes", 1, "--max-texts", 20, "--max-waiting", 1
+    limits = "--max-megabytes", 1, "--max-texts", 20, "--max-waiting", 1, "--workers", 1
     with running_service(*limits, "--allow-origin", f"{SITE}:443/", before=METHODS, HOLD=str(hold)) as client:
         yield client
 
@@ -183,6 +183,20 @@ def test_work_that_never_reports_leaves_health_answering_and_ends_when_its_calle
         assert service.get("/health").is_success
     assert service.post("/v1/cluster", json=REQUEST).is_success
     assert not worker.is_running()
+
+
+def test_a_small_request_passes_large_ones_that_would_fill_every_worker(encoder, tmp_path):
+    (hold := tmp_path / "hold").touch()
+    large = {"documents": [f"{text} {'and so on ' * 1000}" for text in TEXTS], "method": "held"}
+    with running_service(before=METHODS, HOLD=str(hold)) as service, ThreadPoolExecutor(3) as clients:
+        try:
+            sent = [clients.submit(service.post, "/v1/cluster", json=large) for _ in range(3)]
+            wait_for(Path(f"{hold} begun").exists)
+            assert all(service.post("/v1/cluster", json=REQUEST).json()["clusters"] for _ in range(3))
+            assert not any(request.done() for request in sent)
+        finally:
+            hold.unlink()
+        assert [request.result().status_code for request in sent] == [200] * 3
 
 
 def test_a_worker_that_crashes_costs_one_request(service):

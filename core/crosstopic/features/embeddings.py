@@ -119,10 +119,7 @@ class Meaning:
 
 def embed_corpus(corpus: Corpus, terms: Terms, options: MeaningOptions, progress: Progress) -> Meaning:
     """Return the embeddings of the texts, or the user's own vectors. An embedding does not depend on the query."""
-    texts = [
-        simplified(document.text) if language == "zh" else document.text
-        for document, language in zip(corpus.documents, corpus.languages, strict=True)
-    ]
+    texts = [as_encoded(d.text, language) for d, language in zip(corpus.documents, corpus.languages, strict=True)]
     if options.vectors is not None:
         return Meaning(unit(own_vectors(options.vectors, len(corpus.position))[corpus.rows]))
 
@@ -144,6 +141,11 @@ def embed_corpus(corpus: Corpus, terms: Terms, options: MeaningOptions, progress
         else:
             vectors, estimation = embed_whole(texts, reader, progress), None
     return Meaning(vectors, embed(_BACKGROUND, encoder), encoder, estimation, texts)
+
+
+def as_encoded(text: str, language: str) -> str:
+    """Return the text as the encoder gets it. Chinese is in one script, or the two would form topics."""
+    return simplified(text) if language == "zh" else text
 
 
 def own_vectors(vectors: Any, rows: int) -> Floats:

@@ -1,4 +1,4 @@
-"""The routes. This process only receives and sends, so it answers /health whatever the worker is doing."""
+"""The routes. This process only receives and sends, so it answers /health whatever the workers are doing."""
 
 from time import monotonic
 from typing import Any

@@ -40,7 +40,8 @@ def _own_paths(limits: ServiceSettings) -> Schema:
     documents = _list({"type": ["string", "object"]}, about) | {"minItems": 1, "maxItems": limits.max_texts}
     options = {"description": "The method's own options.", "anyOf": list(map(_options_of, METHODS))}
     settings = _properties(fields.SETTINGS) | {"options": options} | _properties(fields.READING)
-    clustering = _object({"documents": documents} | settings, ["documents"])
+    vectors = _list(_list({"type": "number"}), "Your own embedding of each document. No text is then encoded.")
+    clustering = _object({"documents": documents, "vectors": vectors} | settings, ["documents"])
     alive = _operation("health", "Whether the service is up", _object({"status": {"const": "ok"}}))
     paths = {
         "/v1/cluster": {"post": _operation("cluster", "Find the topics of texts", _ref("Result"), clustering)},

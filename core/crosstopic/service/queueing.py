@@ -1,12 +1,13 @@
-"""One request is worked on at a time, and a limited number wait.
+"""Each worker does one request at a time, and a limited number of requests wait.
 
-The encoder uses every core for one request, so two at once would gain little.
+Large requests never take all the workers, so small ones pass them.
 """
 
 import asyncio
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from queue import LifoQueue
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -17,17 +18,24 @@ from crosstopic.service.answering import Call
 from crosstopic.service.settings import ServiceSettings
 from crosstopic.service.worker import Worker
 
+LARGE_BYTES = 100_000  # about 300 search results, which take seconds to encode
+
 
 class Queue:
-    def __init__(self, worker: Worker[Call, Response], limits: ServiceSettings) -> None:
-        self._worker, self._limits = worker, limits
+    def __init__(self, workers: Sequence[Worker[Call, Response]], limits: ServiceSettings) -> None:
+        self._limits, self._places = limits, len(workers) + limits.max_waiting
         self._taken = 0  # needs no lock: only the event loop's thread changes it
-        self._in_turn = ThreadPoolExecutor(1, "waiting for the worker")
+        # The worker that was used last is the likeliest to remember a request's texts.
+        self._idle = LifoQueue[Worker[Call, Response]]()
+        for worker in workers:
+            self._idle.put(worker)
+        self._small = ThreadPoolExecutor(len(workers), "small requests")
+        self._large = ThreadPoolExecutor(max(len(workers) - 1, 1), "large requests")
 
     @contextmanager
     def place(self) -> Iterator[None]:
         """Hold a place in the queue, or raise 503. Take it before reading the body, to limit memory too."""
-        if self._taken > self._limits.max_waiting:
+        if self._taken >= self._places:
             message = (
                 f"The service is busy, and its queue of {self._limits.max_waiting:,} is full. Try again soon."
             )
@@ -39,9 +47,10 @@ class Queue:
             self._taken -= 1
 
     async def run(self, call: Call, disconnect: Awaitable[object]) -> Response:
-        """Return the worker's reply. If the caller disconnects, a waiting or running call is cancelled."""
+        """Return a worker's reply. If the caller disconnects, a waiting or running call is cancelled."""
         gone = asyncio.ensure_future(disconnect)
-        done = asyncio.wrap_future(self._in_turn.submit(self._worker.run, call, gone.done))
+        lane = self._large if len(call.body) > LARGE_BYTES else self._small
+        done = asyncio.wrap_future(lane.submit(self._on_idle_worker, call, gone.done))
         try:
             await asyncio.wait((done, gone), return_when=asyncio.FIRST_COMPLETED)
             if not done.done():
@@ -53,3 +62,10 @@ class Queue:
         finally:
             gone.cancel()
             done.cancel()
+
+    def _on_idle_worker(self, call: Call, is_cancelled: Callable[[], bool]) -> Response:
+        worker = self._idle.get()
+        try:
+            return worker.run(call, is_cancelled)
+        finally:
+            self._idle.put(worker)

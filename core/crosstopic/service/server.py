@@ -1,4 +1,4 @@
-"""Starts the service: checks the settings, warms up the worker, and then answers requests."""
+"""Starts the service: checks the settings, warms up the workers, and then answers requests."""
 
 import asyncio
 import ipaddress
@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 
 import uvicorn
@@ -18,6 +18,7 @@ from crosstopic.progress import Progress, silent
 from crosstopic.saving import analyses
 from crosstopic.service.answering import warmed_up
 from crosstopic.service.app import make_app
+from crosstopic.service.preloading import preload
 from crosstopic.service.queueing import Queue
 from crosstopic.service.settings import KEY_VARIABLE, ServiceSettings
 from crosstopic.service.worker import Worker
@@ -53,12 +54,14 @@ class _TimedProtocol(H11Protocol):
 def serve(settings: ServiceSettings, ready: Callable[[str], object], progress: Progress = silent) -> None:
     """Run until interrupted. `ready` gets the address once a request would be answered at full speed.
 
-    `progress` is called in the worker process while that warms up, so it must be picklable.
+    `progress` is called in other processes while they preload and warm up, so it must be picklable.
     """
     key = header_value(KEY_VARIABLE)
     offered = {name: analyses.load(name) for name in settings.analysis}
-    worker = Worker(partial(warmed_up, settings, offered), settings.max_seconds)
-    app = make_app(settings, key, Queue(worker, settings))
+    workers = [
+        Worker(partial(warmed_up, settings, offered), settings.max_seconds) for _ in range(settings.workers)
+    ]
+    app = make_app(settings, key, Queue(workers, settings))
     # WebSockets are off, because the guards check only HTTP requests.
     config = uvicorn.Config(
         app,
@@ -70,15 +73,25 @@ def serve(settings: ServiceSettings, ready: Callable[[str], object], progress: P
         server_header=False,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # or the process would end before it ends its worker
-    with _listening_socket(settings, bool(key)) as listener, closing(worker):
-        worker.start(progress)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # or the process would end before it ends its workers
+    with _listening_socket(settings, bool(key)) as listener, ExitStack() as started:
+        for path in settings.preload:  # in a process of its own, since a worker may write no vector to disk
+            with closing(Worker[None, None](partial(_preloaded, path), settings.max_seconds)) as preloader:
+                preloader.start(progress)
+        for worker in workers:  # in turn, since the first may have to download the model
+            started.enter_context(closing(worker)).start(progress)
         config.load()
         host, port = listener.getsockname()[:2]
         host = "127.0.0.1" if host == "0.0.0.0" else "::1" if host == "::" else host
         ready(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+
+
+def _preloaded(path: str, progress: Progress) -> Callable[[None, Progress], None]:
+    """Preload the file, as the preparation of a worker that then has no job."""
+    preload(path, progress)
+    return lambda job, progress: None
 
 
 def _listening_socket(settings: ServiceSettings, has_key: bool) -> socket.socket:

@@ -19,6 +19,18 @@ class ServiceSettings:
     analysis: tuple[str, ...] = option(
         (), "Analyses", metavar="NAME", help="A saved analysis to whose topics callers may assign texts."
     )
+    preload: tuple[str, ...] = option(
+        (),
+        "Documents",
+        metavar="FILE",
+        help="A file of your site's documents, to encode before the first request.",
+    )
+    workers: int = option(
+        2,
+        "Workers",
+        bounds=(1, 64),
+        help="How many requests are worked on at once. Each worker takes about 500 MB.",
+    )
     max_megabytes: int = option(10, "Size", bounds=(1, 500), help="The largest request, in MB.")
     max_texts: int = option(10_000, "Texts", bounds=(1, 2_000_000), help="The most texts in one request.")
     max_waiting: int = option(32, "Queue", bounds=(0, 10_000), help="The most requests that wait for their turn.")

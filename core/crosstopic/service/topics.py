@@ -18,16 +18,21 @@ from crosstopic.service import fields
 from crosstopic.service.bodies import Body
 from crosstopic.settings.clustering import Settings
 
-CLUSTER_KEYS = ("documents", *fields.SETTINGS, "options", *fields.READING)
+CLUSTER_KEYS = ("documents", "vectors", *fields.SETTINGS, "options", *fields.READING)
 ASSIGN_KEYS = ("documents", "analysis", *fields.READING)
 
 
 def clustered(body: Body, progress: Progress) -> dict[str, Any]:
     documents, options = _documents(body.pop("documents")), body.pop("options", {})
+    vectors = body.pop("vectors", None)
     keywords = fields.checked(body, fields.SETTINGS | fields.READING, "key")
     if not isinstance(options, dict):
         raise CrosstopicError("`options` must be an object.")
     options = fields.checked(options, fields.options_of(get_method(body.get("method", Settings.method))), "option")
+    if vectors is not None:
+        if not isinstance(vectors, list):  # a string would be taken for the path of a file
+            raise CrosstopicError("`vectors` must be a list with a list of numbers for each document.")
+        options["vectors"] = vectors
     return answer(cluster(documents, **keywords, options=options, progress=progress))
 
 
