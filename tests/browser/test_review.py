@@ -13,7 +13,7 @@ from crosstopic import review
 from support.dashboard import choose, export, fill, open_page, outcome, press, reload, settle, upload
 from support.data import TEXTS, as_csv, rows_of
 from support.results import MARKUP
-from support.servers import chat_reply
+from support.servers import chat_reply, libre
 
 # The test's own coding of the sample, by words in its five languages.
 WORDS = {
@@ -64,9 +64,12 @@ def test_from_a_file_through_answers_a_check_a_restart_and_the_next_month_to_the
     fill(page, "My own categories", "\n".join(WORDS))
     press(page, "Sort the texts")
     press(page, "Shares are estimates: review")
+    press(page, "Keep only my categories")
+    expect(desk(page).get_by_role("checkbox")).to_have_count(len(WORDS))
     taught = [answer(page, codes) for _ in range(20)]
     expect(tally(page)).to_have_text("20 taught · 0 checked")
     reload(page)
+    stored(page)
     page.keyboard.press("Backspace")
     assert row_in_view(page) == taught[-1]
     expect(tally(page)).to_have_text("19 taught · 0 checked")
@@ -128,6 +131,27 @@ def test_on_a_phone_a_category_is_added_midway_and_text_stays_text(browser, dash
     assert [one.row for one in saved.answers] == [first, second]
     assert "<b>Sport" in crosstopic.answers.source_rows(saved)["labels"][second]
     phone.close()
+
+
+def test_each_text_comes_with_its_translation_once_a_translator_is_chosen(page, serve):
+    translator = serve(libre(lambda text, target: f"{text} [{target}]"))
+    german = [
+        f"Ich finde, {thing} ist {how}."
+        for thing in ("der Kaffee", "die Lieferung")
+        for how in ("zu teuer", "sehr gut", "nicht schlecht")
+    ]
+    upload(page, "german.txt", "\n".join(german))
+    press(page, "Review", "link")
+    page.get_by_text("Show in English").click()
+    page.get_by_text("LibreTranslate server").click()
+    settle(page)
+    fill(page, "Translator's address", translator.url)
+    assert not translator.requests
+    press(page, "Translate")
+    for _ in range(2):
+        expect(desk(page).locator(".ct-translation")).to_have_text(f"{german[row_in_view(page)]} [en]")
+        page.keyboard.press("Enter")
+    expect(tally(page)).to_have_text("2 taught · 0 checked")
 
 
 def test_answers_come_from_a_column_a_corrected_export_and_a_chat_model(page, serve):

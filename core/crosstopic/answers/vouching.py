@@ -88,6 +88,8 @@ def news(before: Analysis, after: Analysis) -> str:
         said = f"Took back {counted(removed, 'answer')}."
     if is_by_model and added[1:] and len({answer.topics for answer in added}) == 1:
         said += " The model gave every text the same answer, so it may be too small for this."
+    if not added and removed <= 0 and (dropped := len(before.clusters) - len(after.clusters)) > 0:
+        said = f"Left out {counted(dropped, 'topic')}. Their texts are in Other, unless they have a category."
     old = set(map(name_of, before.settings.categories))
     names = [f"“{name}”" for name in map(name_of, after.settings.categories) if name not in old]
     return f"{said} New categories: {listed(names, 12)}." if names else said

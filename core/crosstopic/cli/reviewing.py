@@ -106,6 +106,12 @@ def check(name: str, file: Sheet = None, answer: Typed = None) -> None:
 
 
 @app.command()
+def only_categories(name: str) -> None:
+    """Leave out the topics that were found beside your categories. Their texts go to Other."""
+    emit(overview(change(name, crosstopic.review.keep_only_categories)))
+
+
+@app.command()
 def forget(
     name: str,
     rows: Annotated[list[int] | None, Argument(metavar="[ROW]...", show_default=False)] = None,

@@ -7,9 +7,11 @@ import streamlit as st
 from crosstopic import review
 from crosstopic.answers.vouching import news
 from crosstopic.errors import CrosstopicError
+from crosstopic.formatting import counted
 from crosstopic.progress import Progress
-from crosstopic_dashboard.components import jobs, translating
-from crosstopic_dashboard.components.actions import error_kept, mirror
+from crosstopic.result import Result
+from crosstopic_dashboard.components import jobs, text, translating
+from crosstopic_dashboard.components.actions import error_kept, guarded, mirror
 from crosstopic_dashboard.explore import addresses, downloads, saving, translations
 from crosstopic_dashboard.review import desk, elsewhere
 from crosstopic_dashboard.review.sitting import CHECK, TEACH, Sitting, after, sitting_of
@@ -30,6 +32,8 @@ def show() -> None:
         addresses.show()
     with top:
         _bar(sitting, step)
+    with work:
+        _offer_only_categories(sitting, step.result)
     body, below = st.container(), st.container()
     consent = translating.Consent(translations.CONSENT_SLOT, step.input)
     with below if consent.choice else work:  # a question must be in view, but progress must not move the desk
@@ -55,6 +59,15 @@ def _bar(sitting: Sitting, step: Step) -> None:
     elsewhere.panel(sitting, step)
     saving.save_panel(step)
     downloads.menu(step)
+
+
+def _offer_only_categories(sitting: Sitting, result: Result) -> None:
+    topics = review.topics(result)
+    if 0 < (found := sum(not topic.is_category for topic in topics)) < len(topics):
+        with st.container(key="only_categories", horizontal=True, vertical_alignment="center", gap="xsmall"):
+            text.faint(f"The list also has {counted(found, 'topic')} that Crosstopic found.", width="content")
+            request = sitting.requesting(lambda: lambda result, _: [review.keep_only_categories(result)])
+            st.button("Keep only my categories", type="tertiary", size="small", on_click=guarded(request))
 
 
 def _take_actions(state: State, sitting: Sitting) -> None:

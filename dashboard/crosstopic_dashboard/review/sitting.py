@@ -14,6 +14,7 @@ from crosstopic_dashboard.state import Input, State
 TEACH, CHECK = "teach", "check"
 _SLOT = "review"
 _ROWS_AHEAD = 12  # the browser shows these at once, while earlier answers are still being learnt
+_ROWS_KEPT_AHEAD = 3
 
 Action = Mapping[str, Any]  # as desk.js sends it
 # Learns answers from elsewhere. A chat model gives a result after each round, and the others give one.
@@ -27,6 +28,7 @@ class Sitting:
     mode: str
     fingerprint: str  # of the texts. The browser keeps unsent answers under it, so it must outlast a restart.
     shown: int | None = None  # the row in view
+    ahead: tuple[int, ...] = ()  # the rows to teach that the browser was last sent
     skipped: set[int] = field(default_factory=set)
     waiting: tuple[Action, ...] = ()
     done: tuple[str, ...] = ()  # the ids of the last message's actions, which the browser may send again
@@ -55,10 +57,12 @@ class Sitting:
     def next_rows(self, result: Result) -> list[int]:
         if self.mode == CHECK:
             return review.rows_to_check(result, _ROWS_AHEAD)
-        rows = review.rows_to_teach(result, _ROWS_AHEAD, skip=self.skipped)
-        if self.shown is None or own_answer(result, self.shown):
-            return rows
-        return list(dict.fromkeys([self.shown, *rows]))
+        # The nearest rows keep their turn, so that their translations are ready in time.
+        settled = self.skipped | {answer.row for answer in result.answers if not answer.model}
+        kept = [row for row in dict.fromkeys([self.shown, *self.ahead]) if row is not None and row not in settled]
+        fresh = review.rows_to_teach(result, _ROWS_AHEAD, skip=self.skipped)
+        self.ahead = tuple(dict.fromkeys([*kept[:_ROWS_KEPT_AHEAD], *fresh]))
+        return list(self.ahead)
 
 
 def sitting_of(state: State) -> Sitting:
