@@ -148,11 +148,13 @@ def _likeliest(found: Guess, present: Mapping[str, int]) -> str:
 
     A weak guess, or one from a word or two, is weighted by how common each language is (Bayes' rule).
     """
+    if len(present) == 1:
+        return next(iter(present))
     words = sum(bool(LETTER.search(word)) for word in found.probe.split())
     if found.script != EAST_ASIAN and (found.certainty < _MEDIUM_CERTAINTY or words < _WORDS_FOR_FULL_WEIGHT):
         chances = dict(found.chances)
         return _largest({code: (chances.get(code, 0) + _SMOOTHING) * texts for code, texts in present.items()})
-    if found.best in present and (found.certainty >= _HIGH_CERTAINTY or len(present) == 1):
+    if found.best in present and found.certainty >= _HIGH_CERTAINTY:
         return found.best
     weighed = {code: p * math.sqrt(present[code]) for code, p in found.chances if code in present}
     return _largest(weighed or present)

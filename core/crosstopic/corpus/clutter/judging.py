@@ -60,13 +60,19 @@ def find_boilerplate(texts: Sequence[str], split: Sequence[list[Piece]], recurri
             in_place[Place.EVERY_TEXT if is_everywhere else passage.places.most_common(1)[0][0]][keys] = passage
 
     @cache
-    def own_words() -> Counter[str]:
-        rests = (blanked(t, ((run.start, run.end) for run in own)) for t, own in zip(texts, runs, strict=True))
-        return Counter(word for rest in rests for word in _words(rest))
+    def rests() -> list[str]:
+        spans = (((run.start, run.end) for run in own) for own in runs)
+        return [blanked(text, own).casefold() for text, own in zip(texts, spans, strict=True)]
+
+    words_of = cache(_words)
+
+    @cache
+    def texts_with(word: str) -> int:
+        return sum(word in rest and word in words_of(rest) for rest in rests())  # splitting is the slow part
 
     def is_subject(passage: _Passage) -> bool:
         """Return whether the passage's words are also common in the rest of the texts, as a subject's are."""
-        elsewhere = min(map(own_words().__getitem__, _words(passage.spelling)), default=0)
+        elsewhere = min(map(texts_with, _words(passage.spelling)), default=0)
         return OWN_WORD * elsewhere > passage.texts
 
     return {
@@ -98,6 +104,8 @@ def _passages(texts: Sequence[str], split: Sequence[list[Piece]], runs: list[lis
     has_footers = sum(footer is not None for footer in footers) >= _NEARLY_ALL * len(texts)
     passages: dict[Keys, _Passage] = {}
     for text, pieces, own_runs, footer in zip(texts, split, runs, footers, strict=True):
+        if not own_runs:
+            continue
         headings = {run for run in own_runs if _is_heading(text, pieces, run)}
         sizes: Counter[int] = Counter()
         for run in own_runs:

@@ -19,7 +19,7 @@ _END = re.compile(
 )
 _OPENING_BRACKETS = re.compile(r"\s*[(（][^)）]{1,40}[)）]")
 _AROUND = " \t\r\n.,;:!?…*=>()（）[]【】\"'“”，。！？：" + SEPARATORS
-_DIGITS = str.maketrans("", "", "0123456789")
+_DIGITS = re.compile("[0-9]+")
 _WORD = re.compile(r"(?<!\w)[^\W\d_][\w.'’]*")
 _LONGEST_NAME = 8  # words
 _LONGEST_PARTICLE = 3  # letters, as in "Head of Sales" and "de Volkskrant"
@@ -61,7 +61,7 @@ def pieces_of(text: str, affixes: Sequence[str] = ()) -> list[Piece]:
 
 def key_of(text: str) -> str:
     """Return the text in lower case, without digits and outer punctuation, so that its copies compare equal."""
-    return " ".join(text.translate(_DIGITS).strip(_AROUND).casefold().split())
+    return " ".join(_DIGITS.sub("", text).strip(_AROUND).casefold().split())
 
 
 def spelling_of(text: str) -> str:
