@@ -7,9 +7,9 @@ import numpy as np
 from crosstopic.analysis.analysis import Analysis, AnyAnalysis
 from crosstopic.analysis.answering import AnswerTable, answer_table
 from crosstopic.analysis.checking import checked_shares
-from crosstopic.categories.deciding import decide
+from crosstopic.categories.deciding import category_mask, decide
 from crosstopic.categories.guessing import guess_from_partition
-from crosstopic.categories.learning import corrected
+from crosstopic.categories.learning import ANSWER_RIDGE, Lessons, corrected
 from crosstopic.categories.notices import with_empty_categories
 from crosstopic.categories.spaces import learning_space
 from crosstopic.data.arrays import Floats, Ints, Mask
@@ -31,7 +31,7 @@ class Fit:
 
     @property
     def is_category(self) -> Mask:
-        return np.array([topic.is_category for topic in self.classifier.topics], bool)
+        return category_mask(self.classifier.topics)
 
 
 def classifier_of(analysis: Analysis) -> Classifier:
@@ -89,8 +89,13 @@ def _fitted(analysis: Analysis) -> Fit:
     answers = answer_table(analysis, classifier)
     scores = classifier.guess(len(analysis.documents))[analysis.features().corpus.rows]
     if len(lines := answers.lessons):
-        texts, has_topic, was_asked = answers.texts[lines], answers.has_topic[lines], answers.was_asked[lines]
-        scores = corrected(scores, space_of(analysis), texts, has_topic, was_asked)
+        space, texts, ridge = (
+            space_of(analysis),
+            answers.texts[lines],
+            np.full(len(lines), ANSWER_RIDGE, np.float32),
+        )
+        lessons = Lessons(space.take(texts), answers.has_topic[lines], answers.was_asked[lines], ridge)
+        scores = corrected(scores, space, texts, lessons, category_mask(classifier.topics))
     return Fit(classifier, answers, scores)
 
 

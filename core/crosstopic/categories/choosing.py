@@ -11,11 +11,15 @@ _MIN_CANDIDATES = 300  # the most doubtful texts, among which the choice is made
 _MAX_CHOSEN = 300  # beyond so many, doubt alone gives the order
 _MAX_ANSWERED = 500  # the nearest of the answered texts explain nearly as much as all
 _DOUBT_POWER = 3
+_ANSWERS_OF_A_TOPIC = 10
 
 
-def expected_errors(scores: Floats, has_topic: Mask) -> Floats:
-    """Return for each text how many of its decisions, one for each topic, are expected to be wrong."""
-    return np.asarray(np.abs(has_topic - scores.clip(0, 1)).sum(axis=1))
+def expected_errors(scores: Floats, has_topic: Mask, answers: Ints) -> Floats:
+    """Return for each text how many of its decisions, one for each topic, are expected to be wrong.
+
+    `answers` counts the answers that gave each topic. A topic with many counts for less, so rare ones get a turn.
+    """
+    return np.asarray(np.abs(has_topic - scores.clip(0, 1)) @ (1 + answers / _ANSWERS_OF_A_TOPIC) ** -0.5)
 
 
 def most_instructive(space: Space, free: Ints, doubt: Floats, answered: Ints, count: int) -> Ints:

@@ -1,12 +1,19 @@
 """From scores to topics. Each topic is judged by itself, so a text may get several or none."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from crosstopic.data.arrays import Floats, Ints, Mask
+from crosstopic.data.classifier import Topic
 from crosstopic.data.clusters import OTHER
 
 MIN_FIRST_SCORE = 0.3  # for a text's best topic
 MIN_FURTHER_SCORE = 0.45
+
+
+def category_mask(topics: Sequence[Topic]) -> Mask:
+    return np.array([topic.is_category for topic in topics], bool)
 
 
 def decide(scores: Floats, is_category: Mask) -> tuple[Ints, Mask]:

@@ -56,7 +56,7 @@ class Recogniser:
         self._grams = letter_grams().fit(examples.texts.wordings)
         ridge = np.where(examples.is_answer, ANSWER_RIDGE, _EXAMPLE_RIDGE).astype(np.float32)
         lessons = Lessons(self._space(examples.texts), examples.has_topic, examples.was_asked, ridge)
-        self._regression = regression(lessons, np.zeros(examples.has_topic.shape, np.float32))
+        self._regression = regression(lessons, examples.has_topic.astype(np.float32))
         # By topic: the mean score that its own examples get when they are held out.
         totals = (self._regression.held_out * examples.has_topic).sum(axis=0)
         self.typical_scores = (totals / examples.has_topic.sum(axis=0).clip(1)).clip(_MIN_TYPICAL_SCORE)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, softmax
 
-from crosstopic.categories.deciding import MIN_FURTHER_SCORE, with_first_choice
+from crosstopic.categories.deciding import MIN_FIRST_SCORE, MIN_FURTHER_SCORE, with_first_choice
 from crosstopic.categories.own_words import own_words
 from crosstopic.categories.spaces import Graph, graph_of
 from crosstopic.data.arrays import Floats, Ints
@@ -36,6 +36,7 @@ _MIN_BEST_COSINE = 0.4  # lower limit of a category's best cosine, so that a wea
 _MIN_PRESENT_COSINE = 0.3  # the further its best cosine is below this, the likelier a category is absent
 _MAX_UNFIT_CLOSENESS = 0.4
 _OWN_WORDS_SCORE = 0.5  # at least, for a text that says a category's own words
+_HINT_WEIGHT = 0.1
 _DENIED = 20  # how far the contrast of a category falls for a text that says its opposite
 
 
@@ -46,6 +47,7 @@ class Evidence:
     contrast: Floats  # z-scores of the similarity to the name, and to the category's other texts
     cosine: Floats  # with the name, of the text averaged with its neighbours
     own_words: Floats
+    likeness: Floats  # z-scores of the text's own cosine with the name
     topic_cosine: Floats  # by text: the cosine of its found topic with the nearest name
 
     @property
@@ -94,7 +96,10 @@ def guess_from_evidence(evidence: Evidence, forced: bool = False) -> Floats:
     has_any = expit(evidence.for_any(chosen) @ ANY_WEIGHTS)
     scores = np.maximum(which * has_any[:, None], _OWN_WORDS_SCORE * evidence.own_words)
     least = has_any * (1 + which[each, chosen]) / 2
-    return with_first_choice(scores, chosen, least.clip(forced * MIN_FURTHER_SCORE))
+    scores = with_first_choice(scores, chosen, least.clip(forced * MIN_FURTHER_SCORE))
+    # Too little to give a text the category, but it shows where answers might find further texts of it.
+    hints = (_HINT_WEIGHT * (evidence.likeness - 0.5)).clip(0, 0.9 * MIN_FIRST_SCORE)
+    return np.asarray(np.maximum(scores, hints), np.float32)
 
 
 def evidence_of(features: Features, categories: Sequence[str], found: Ints, progress: Progress) -> Evidence:
@@ -105,7 +110,7 @@ def evidence_of(features: Features, categories: Sequence[str], found: Ints, prog
     topic_cosine = np.where(found < 0, cosine.max(axis=1), np.append(of_topics, 0)[found])
     said = own_words(features, categories, names, progress)
     contrast = np.where(said < 0, -_DENIED, _contrast(graph, names))
-    return Evidence(contrast, cosine, said.clip(0), topic_cosine)
+    return Evidence(contrast, cosine, said.clip(0), _z_scores(graph.centred @ broad.T), topic_cosine)
 
 
 def _vectors(categories: Sequence[str], features: Features, progress: Progress) -> tuple[Floats, Floats]:

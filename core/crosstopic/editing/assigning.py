@@ -9,7 +9,7 @@ import numpy as np
 from crosstopic.analysis.classifying import by_document, classified
 from crosstopic.analysis.sampling import texts_of
 from crosstopic.answers.by_period import with_earlier_rows
-from crosstopic.categories.deciding import decide
+from crosstopic.categories.deciding import category_mask, decide
 from crosstopic.categories.from_names import guess_from_names
 from crosstopic.categories.guessing import guess_from_partition
 from crosstopic.categories.novelty import find_novelty
@@ -55,7 +55,7 @@ def assign(
     progress("Comparing with the earlier texts", 0, 1)
     earlier = earlier_period(result, progress)
     topics, guess, scores = _guess(earlier, new, progress)
-    first, _ = decide(guess, np.array([topic.is_category for topic in topics], bool))
+    first, _ = decide(guess, category_mask(topics))
 
     clutter, old = features.corpus.clutter, {cluster.id: cluster for cluster in result.clusters}
     clusters = [
@@ -96,7 +96,7 @@ def _guess(earlier: EarlierPeriod, new: Result, progress: Progress) -> tuple[lis
         novelty = find_novelty(earlier.recogniser, texts.take(unseen), corpus.copies[unseen], strength, progress)
         groups[unseen] = novelty.topics
         # A category has learnt where it ends from the texts outside it. A found topic has had few such texts.
-        guess[unseen[novelty.is_unfamiliar]] *= [topic.is_category for topic in earlier.topics]
+        guess[unseen[novelty.is_unfamiliar]] *= category_mask(earlier.topics)
         guess[groups >= 0] = 0
     first_id = max([earlier.result.next_id, *(topic.id + 1 for topic in earlier.topics)])
     topics = [*earlier.topics, *(Topic(first_id + number, "") for number in range(groups.max() + 1))]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from crosstopic.categories.deciding import decide, with_first_choice
+from crosstopic.categories.deciding import category_mask, decide, with_first_choice
 from crosstopic.categories.examples import Texts
 from crosstopic.corpus.duplicates import find_duplicates
 from crosstopic.corpus.non_answers import find_non_answers
@@ -45,7 +45,7 @@ def predict(result: Result, documents: Any, translator: Any = None, vectors: Any
     texts = texts_alone(result, documents, own, take_translator(translator, {})[0], silent)
     earlier = earlier_period(result, silent)
     guess, _ = guess_from_examples(earlier, texts, earlier.same_documents(documents))
-    columns, _ = decide(guess, np.array([topic.is_category for topic in earlier.topics], bool))
+    columns, _ = decide(guess, category_mask(earlier.topics))
     first[said] = np.array([*(topic.id for topic in earlier.topics), OTHER])[columns]
     probabilities[said] = guess[:, [earlier.columns[id] for id in ids]]
     return first, probabilities

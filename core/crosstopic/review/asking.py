@@ -54,7 +54,10 @@ def rows_to_teach(result: Result, count: int = 10, skip: Iterable[int] = ()) -> 
     count, corpus, fit = _checked_count(count), result.features().corpus, fit_of(result)
     skipped = corpus.position[[checked_row(result, row) for row in skip]]
     texts = np.setdiff1d(np.flatnonzero(fit.answers.of_text < 0), skipped)
-    doubt = expected_errors(fit.scores, decide(fit.scores, fit.is_category)[1]) * corpus.copies**_COPIES_POWER
+    _, has_topic = decide(fit.scores, fit.is_category)
+    doubt = (
+        expected_errors(fit.scores, has_topic, fit.answers.has_topic.sum(axis=0)) * corpus.copies**_COPIES_POWER
+    )
     asked = np.union1d(fit.answers.texts[fit.answers.lessons], skipped[skipped >= 0])
     chosen = most_instructive(space_of(result), texts, doubt, asked, count)
     return [corpus.rows[text] for text in chosen]
