@@ -7,10 +7,9 @@ from crosstopic.categories.learning import ANSWER_RIDGE, similarities
 from crosstopic.data.arrays import Floats, Ints, Mask
 from crosstopic.features.space import Space
 
-_MIN_CANDIDATES = 300  # the most doubtful texts, among which the choice is made
+_CANDIDATES = 600  # the most doubtful texts, among which the choice is made
 _MAX_CHOSEN = 300  # beyond so many, doubt alone gives the order
 _MAX_ANSWERED = 500  # the nearest of the answered texts explain nearly as much as all
-_DOUBT_POWER = 3
 _ANSWERS_OF_A_TOPIC = 10
 
 
@@ -29,7 +28,7 @@ def most_instructive(space: Space, free: Ints, doubt: Floats, answered: Ints, co
     (Cohn 1996). So it is like many doubtful texts, and unlike those that were asked before.
     """
     by_doubt = free[np.argsort(-doubt[free], kind="stable")]
-    candidates = by_doubt[: max(_MIN_CANDIDATES, 2 * min(count, _MAX_CHOSEN))]
+    candidates = by_doubt[:_CANDIDATES]
     pool = space.take(candidates)
     covariance = similarities(pool, pool)
     if len(answered) and len(candidates):
@@ -38,7 +37,7 @@ def most_instructive(space: Space, free: Ints, doubt: Floats, answered: Ints, co
         known = space.take(answered[nearest])
         kernel = similarities(known, known) + ANSWER_RIDGE * np.eye(len(known), dtype=np.float32)
         covariance -= shared[nearest].T @ linalg.solve(kernel, shared[nearest], assume_a="pos")
-    weights = doubt[candidates] ** _DOUBT_POWER
+    weights = doubt[candidates].astype(np.float32) ** 2
     chosen: list[int] = []
     for _ in range(min(count, len(candidates), _MAX_CHOSEN)):
         variance = covariance.diagonal() + ANSWER_RIDGE

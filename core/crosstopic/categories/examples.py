@@ -6,12 +6,13 @@ import numpy as np
 from scipy import sparse
 
 from crosstopic.categories.learning import ANSWER_RIDGE, Lessons, regression
-from crosstopic.categories.spaces import letter_grams, weighted_equally
+from crosstopic.categories.spaces import letter_grams, mixed
 from crosstopic.data.arrays import Floats, Ints, Mask
 from crosstopic.features.neighbours import nearest_neighbours
 from crosstopic.features.space import Space, unit
 
 NEAREST = 3  # a text's closeness to the examples is its mean similarity to this many of them
+_GRAM_SHARE = 1 / 3
 _EXAMPLE_RIDGE = 1.0  # an example that nobody answered is trusted less than an answer
 _OUTLIER_QUANTILE = 0.02  # about this share of the examples would be outliers themselves
 _THRESHOLD_SHRINKAGE = 5  # lowers that threshold if there are few examples, whose quantile is unreliable
@@ -91,5 +92,4 @@ class Recogniser:
         return sparse.csr_array(sparse.diags_array(np.sqrt(known, dtype=np.float32)) @ grams)
 
     def _space(self, texts: Texts) -> Space:
-        centred = unit(texts.vectors - self._mean)
-        return weighted_equally([centred] * (2 if centred.shape[1] else 0), self.grams(texts))
+        return mixed(unit(texts.vectors - self._mean), self.grams(texts), _GRAM_SHARE)

@@ -25,6 +25,7 @@ WHICH_WEIGHTS = (0.45, 5.97, 1.6)
 ANY_WEIGHTS = (0.09, 4.07, -3.83, -7.94, -4.94)
 
 _NAME_TEMPLATES = ("{}", "A text about {}")  # the encoder reads a bare name as a word, and the second as a subject
+_EVERY_NTH_THEME = 12  # a sample of theme names, whose mean embedding is subtracted from each category's name
 _MIN_THEME_COSINE = 0.3  # a built-in theme with a higher cosine to a category's name is added to the name's vector
 _MAX_THEME_WEIGHT = 2  # beside the name's weight of 1
 _THEME_HALF_SATURATION = 0.03  # the sum of squared cosines that gives half of that
@@ -122,17 +123,19 @@ def _vectors(categories: Sequence[str], features: Features, progress: Progress) 
     meaning = features.meaning
     assert meaning
     assert meaning.encoder
+    assert meaning.background is not None
     encoder, themes = meaning.encoder, index_themes(meaning.encoder, (), progress)
 
     def worded(names: list[str]) -> Floats:
         worded = [embed([template.format(name) for name in names], encoder) for template in _NAME_TEMPLATES]
         return np.mean(worded, axis=0, dtype=np.float32)
 
-    any_name = worded([theme.name for theme in themes.themes[::12]]).mean(axis=0)
+    any_name = worded([theme.name for theme in themes.themes[::_EVERY_NTH_THEME]]).mean(axis=0)
+    any_text = meaning.background.mean(axis=0, dtype=np.float32)
     names = unit(worded(list(map(name_of, categories))) - any_name)
     for number, category in enumerate(categories):
         if cues := parts_of(category)[1:]:
-            names[number] += unit(meaning.beyond_background(cues)).sum(axis=0)
+            names[number] += unit(embed(cues, encoder) - any_text).sum(axis=0)
     names = unit(names)
     weights = (names @ themes.vectors.T - _MIN_THEME_COSINE).clip(0) ** 2
     added = weights @ themes.vectors / (weights.sum(axis=1, keepdims=True) + _THEME_HALF_SATURATION)

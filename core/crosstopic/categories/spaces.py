@@ -1,6 +1,5 @@
 """The spaces in which the classifier compares texts."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
 _MAX_CHARACTERS = 1000  # of a text, for its letter n-grams
 # Every run of four characters, or of two in the scripts of East Asia. These match across endings and compounds.
 _LETTER_GRAM = r"(?=([\u2e80-\ud7ff]{2}|.{4}|^.{2,3}$))"
+_GRAM_SHARE = 0.6
 _NEIGHBOURS = 8
 _NEIGHBOUR_WEIGHT = 0.75
 _SMOOTHING_STEPS = 3
@@ -72,19 +72,18 @@ def links_of(space: Space, count: int, progress: Progress) -> sparse.csr_array:
 
 
 def learning_space(features: Features, progress: Progress) -> Space:
-    """Return the space for learning from answers: embeddings, smoothed embeddings and letter n-grams, equally."""
+    """Return the space for learning from answers: of embeddings, smoothed embeddings and letter n-grams."""
     grams = letter_grams().fit_transform(wordings(features, np.arange(len(features.corpus))))
     if not features.meaning:
-        return weighted_equally([], grams)
+        return Space.of_words(sparse.csr_array(grams))
     graph = graph_of(features, progress)
-    return weighted_equally([graph.centred, unit(graph.smoothed(graph.centred))], grams)
+    return mixed(unit(np.hstack([graph.centred, unit(graph.smoothed(graph.centred))])), grams, _GRAM_SHARE)
 
 
-def weighted_equally(vectors: Sequence[Floats], grams: sparse.csr_array) -> Space:
-    """Return the space whose similarity is the mean of the cosines of these matrices."""
-    scale = np.float32((len(vectors) + 1) ** -0.5)
-    dense = np.hstack([np.empty((grams.shape[0], 0)), *vectors], dtype=np.float32)
-    return Space(dense * scale, sparse.csr_array(grams) * scale)
+def mixed(vectors: Floats, grams: sparse.csr_array, gram_share: float) -> Space:
+    """Return the space whose similarity is a weighted mean of the cosines of the vectors and of the n-grams."""
+    share = np.float32(gram_share if vectors.shape[1] else 1)
+    return Space(vectors * (1 - share) ** 0.5, sparse.csr_array(grams) * share**0.5)
 
 
 def letter_grams() -> "TfidfVectorizer":
