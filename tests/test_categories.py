@@ -80,3 +80,21 @@ def test_one_text_and_own_vectors_can_be_sorted():
 def test_categories_that_cannot_serve_are_refused(given, message):
     with pytest.raises(CrosstopicError, match=message):
         crosstopic.cluster(TEXTS, categories=given)
+
+
+def test_a_text_that_says_a_categorys_own_words_is_in_it_beside_its_other_topics():
+    texts = [*TEXTS, "Tickets for the Wimbledon tennis final sell out, so I stay at home with coffee"]
+    labels = crosstopic.answers.source_rows(crosstopic.cluster(texts, categories=["Coffee", "Tennis"]))["labels"]
+    assert sorted(labels.iloc[-1]) == ["Coffee", "Tennis"]
+
+
+def test_opposite_categories_each_get_their_own_texts():
+    endings = ["with the way my complaint was handled", "with how my complaint was dealt with", "with the reply"]
+    texts = [*TEXTS, *(f"{opening} {ending}" for opening in ("Satisfied", "Not satisfied") for ending in endings)]
+    labels = labels_of(crosstopic.cluster(texts, categories=["Satisfied", "Not satisfied"]))
+    assert labels[15:] == ["Satisfied"] * 3 + ["Not satisfied"] * 3
+
+
+def test_a_k_that_the_categories_leave_no_room_for_is_pointed_out():
+    result = crosstopic.cluster(TEXTS, categories=["Coffee", "Tennis", "Mars"], k=5)
+    assert "Your `categories` gave 3 topics, and not the 5 of `k`." in result.notices

@@ -109,3 +109,21 @@ def test_numbers_in_place_of_texts_are_refused_with_the_way_out():
         make_pipeline(TfidfVectorizer(), TopicClusterer()).fit(TEXTS)
     with pytest.raises(CrosstopicError, match="the column that holds them"):
         TopicClusterer().fit(np.array([TEXTS, TEXTS]).T)
+
+
+@pytest.mark.parametrize("method", ["semantic", "fast"])
+def test_a_texts_probabilities_do_not_depend_on_its_batch(method):
+    model = TopicClusterer(method=method).fit(TEXTS)
+    batch = [*NEW, "👍", "n/a", "", "Tax forms are due", *(f"{text}. It is here again" for text in TEXTS[3:7])]
+    together = model.transform(batch)
+    assert together == pytest.approx(np.vstack([model.transform([text]) for text in batch]), abs=0.01)
+    assert together[:2].argmax(axis=1).tolist() == model.labels_[[10, 0]].tolist()
+    assert [model.predict([text])[0] for text in batch[2:6]] == [-1] * 4
+    assert model.get_feature_names_out()[model.labels_[0]] == model.result_.find(model.labels_[0]).label
+
+
+def test_your_own_vectors_are_fitted_and_predicted():
+    sides = np.eye(4)[[n % 2 for n in range(12)]] + np.random.default_rng(0).normal(0, 0.02, (12, 4))
+    model = TopicClusterer(k=2)
+    assert model.fit_transform(TEXTS[:12], vectors=sides).argmax(axis=1).tolist() == model.labels_.tolist()
+    assert model.predict(NEW, vectors=sides[:2]).tolist() == model.labels_[:2].tolist() != [-1, -1]

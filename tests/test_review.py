@@ -75,11 +75,54 @@ def test_found_topics_learn_too_and_keep_their_names():
 def test_a_category_added_midway_keeps_renames_and_is_not_denied_by_earlier_answers():
     result = crosstopic.cluster(TEXTS, categories=["Coffee"])
     result = review.teach(editing.rename(result, result.assignments[0], "Drinks"), {10: [], 1: []})
-    added = review.add_category(result, "Tennis")
-    assert labels_of(added)[10:] == [["Tennis"]] * 5
+    added = review.add_category(result, "Q8 | tennis")
+    assert labels_of(added)[10:] == [["Q8"]] * 5
     assert labels_of(added)[:2] == [["Drinks"], ["Other"]]
     assert added.assignments[0] == result.assignments[0]
     assert labels_of(crosstopic.cluster(TEXTS, categories=added.settings.categories))[0] == ["Drinks"]
+
+
+def test_a_found_topic_becomes_the_category_of_its_name(small):
+    found = small.find(small.assignments[5])
+    added = review.add_category(small, found.label.upper())
+    assert (added.assignments, added.find(found.id).label) == (small.assignments, found.label.upper())
+    assert all(topic.is_category for topic in review.topics(added))
+    with pytest.raises(CrosstopicError, match="called 'Q7' already"):
+        review.add_category(added, "Q7")
+
+
+def test_a_move_teaches_the_categories_but_changes_no_other_row_of_found_topics(small):
+    q7 = next(topic.id for topic in review.topics(small) if topic.label == "Q7")
+    assert labels_of(editing.move(review.teach(small, {5: "Q7"}), [6, 7], q7))[5:10] == [["Q7"]] * 5
+    found = crosstopic.cluster(TEXTS, k=3)
+    moved = editing.move(found, [5, 6, 7], found.assignments[0])
+    assert moved.assignments[8:] == found.assignments[8:]
+
+
+def test_the_next_periods_start_from_what_was_taught_without_preparing_the_old_texts(small):
+    taught = review.teach(small, {5: "Q7", 6: "Q7", 7: "Q7", 0: ["Coffee", "Tennis"]})
+    loaded = reopened(editing.rename(taught, taught.assignments[5], "Probes"))
+    later = crosstopic.assign(loaded, ["The Mars Express lander is found on the planet", TEXTS[0]])
+    assert [sorted(labels) for labels in labels_of(later)] == [["Probes"], ["Coffee", "Tennis"]]
+    assert not loaded.prepared.is_ready
+    assert not any(map(later.is_new, later.clusters))
+    quiet = crosstopic.assign(reopened(later), ["Strong espresso coffee beans"])
+    assert labels_of(crosstopic.assign(reopened(quiet), ["A lander on Mars"])) == [["Probes"]]
+
+
+def test_a_merged_category_does_not_come_back_in_the_next_period(small):
+    merged = editing.merge(small, [small.assignments[0], small.assignments[10]])
+    assert sorted(merged.clusters[0].members) == [*range(5), *range(10, 16)]
+    assert labels_of(crosstopic.assign(merged, ["A long tennis match at Wimbledon"] * 4)) == [["Coffee"]] * 4
+
+
+def test_deleting_an_analysis_removes_its_answered_texts_from_the_next_period(small):
+    taught = review.teach(small, {5: "Q7"})
+    crosstopic.analyses.save(taught, "june")
+    crosstopic.analyses.save(crosstopic.assign(taught, ["Fresh espresso"]), "july")
+    assert [answer.text for answer in crosstopic.analyses.load("july").baseline.answers] == [TEXTS[5]]
+    crosstopic.analyses.delete("june")
+    assert crosstopic.analyses.load("july").baseline.answers == []
 
 
 def test_the_found_topics_can_be_dropped_and_the_answers_stay(small):

@@ -83,9 +83,11 @@ def split(result: Result, id: int, k: int | None = None) -> Result:
         draft.hand_over(id, draft.parents[id])
     else:
         _divide(draft, cluster, k, draft.parents[id])
-    parted = draft.finish()
+    parted = draft.finish(reserved=[cluster.label] if cluster.named_by == "user" else [])
     rows, level = set(cluster.members), len(above) + 1
     parts = [path[-1] for path in parted.walk() if len(path) == level and path[-1].members[0] in rows]
+    if not parts:
+        raise CrosstopicError(f"{cluster.label!r} is no text's first topic, so it cannot be divided.")
     if cluster.named_by == "user" and parts[0].named_by != "user" and all(part.id != id for part in parts):
         named = rename(replace(parted, classifier=None), parts[0].id, cluster.label)
         parted = replace(parted, clusters=named.clusters)

@@ -18,6 +18,7 @@ from crosstopic.errors import CrosstopicError
 from crosstopic.features.embeddings import own_vectors
 from crosstopic.progress import silent
 from crosstopic.reading import as_documents
+from crosstopic.reading.columns import NO_WORDS
 from crosstopic.result import Result
 from crosstopic.settings.reading import Reading
 from crosstopic.threads import one_blas_thread
@@ -32,7 +33,7 @@ def predict(result: Result, documents: Any, translator: Any = None, vectors: Any
 
     No new topics are formed, and a row's topic does not depend on the other rows.
     """
-    rows, ids = rows_like(result, documents, {}), sorted(cluster.id for cluster in result.clusters)
+    rows, ids = _rows_even_without_words(result, documents), sorted(cluster.id for cluster in result.clusters)
     first, probabilities = np.full(len(rows), OTHER), np.zeros((len(rows), len(ids)), np.float32)
     # A further row with words keeps a batch of nothing but "n/a" from being taken for texts.
     set_aside = find_non_answers([*rows, Document(snippet="words")], result.settings)
@@ -80,6 +81,15 @@ def guess_from_examples(earlier: EarlierPeriod, texts: Texts, same: Ints) -> tup
 def rows_like(result: Result, documents: Any, choices: Mapping[str, Any]) -> ResultSet:
     """Return the documents, read by the same columns as the result's own unless the choices say otherwise."""
     return as_documents(documents, Reading.of(choices), like=result.collection.reading)
+
+
+def _rows_even_without_words(result: Result, documents: Any) -> list[Document]:
+    try:
+        return rows_like(result, documents, {})
+    except CrosstopicError as error:
+        if str(error) != NO_WORDS:
+            raise
+        return [Document()] * len(documents)
 
 
 def checked_result(result: Result) -> Result:

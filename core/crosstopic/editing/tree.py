@@ -63,8 +63,7 @@ class Draft:
         alive = {above for leaf in np.unique(self.leaf).tolist() for above in self.ancestry(leaf)}
         taken = [cluster.label for id, cluster in self.names.items() if cluster and id in alive]
         if classifier := self.result.classifier:  # a topic without texts keeps its name too
-            filled = set(self.result.assignments)
-            taken += [topic.label for topic in classifier.topics if topic.id not in filled]
+            taken += [topic.label for topic in classifier.topics if topic.id not in alive]
         clusters = self._level(None, [*taken, *reserved], [])
         if (topics := self.result.topics) and topics.are_clusters:
             same = [(c.id, c.members) for c in clusters] == [(c.id, c.members) for c in self.result.clusters]
