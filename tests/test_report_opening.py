@@ -107,7 +107,7 @@ def test_a_checked_share_takes_the_place_of_the_estimate_and_qualifies_its_findi
     assert "50% estimate Topic 1" in page
     assert "A person checked 30 texts, drawn at random." in page
     assert "1 model-labelled answer" in page
-    assert answers.findings(result)[0].sentence.endswith("75% of this topic's texts belong in it (53% to 89%).")
+    assert answers.findings(result)[0].sentence.endswith("had put in this topic, 75% belonged (53% to 89%).")
     result = replace(result, known_confidence=[1.0] * 80)
     assert b"big.gguf" not in crosstopic.export(result, "html")
     assert list(result.to_frame()["answered_by"][[0, 50, 70]]) == ["person (check)", "", "model: /models/big.gguf"]

@@ -11,7 +11,7 @@ import crosstopic
 import crosstopic_samples
 from crosstopic import review
 from support.dashboard import choose, export, fill, open_page, outcome, press, reload, settle, upload
-from support.data import TEXTS, as_csv, rows_of
+from support.data import TEXTS, as_csv, rows_of, run_cli
 from support.results import MARKUP
 from support.servers import chat_reply, libre
 
@@ -95,7 +95,9 @@ def test_from_a_file_through_answers_a_check_a_restart_and_the_next_month_to_the
     assert given == [(row, codes[row], row in checked) for row in (*taught, *checked)]
 
     report = page.context.new_page()
-    report.set_content(Path(export(page, "Download the report")).read_text("utf-8"))
+    report.set_content(html := Path(export(page, "Download the report")).read_text("utf-8"))
+    assert html == crosstopic.export(saved, "html").decode()
+    assert html == run_cli("analyses", "export", "spring", "--format", "html").stdout
     expect(report.locator(".answer")).to_contain_text("A person checked 40 texts")
     assert report.content().count("checked: ") >= len(WORDS)
 

@@ -53,8 +53,7 @@ def _with_its_check(result: Analysis, finding: Finding) -> Finding:
     """Return the finding with how right its topic's texts are, since it rests on them as they were sorted."""
     if not (found := vouched(result, finding.topic)) or not found.right:
         return finding
-    check = f"Checked: {found.right} of this topic's texts belong in it ({found.right_interval})."
-    return replace(finding, sentence=f"{finding.sentence} {check}")
+    return replace(finding, sentence=f"{finding.sentence} {found.rightness}")
 
 
 def _families(rows: Rows, columns: Columns) -> list[list[Tested]]:

@@ -12,17 +12,19 @@ class Vouched(NamedTuple):
 
     share: str  # "14%"
     interval: str  # "9% to 20%"
-    right: str  # the share of the topic's texts that belong there, or "" if the sample had none of them
+    right: str  # the share of the program's choices that were right, or "" if the sample had none of them
     right_interval: str
     sampled: int  # how many of the topic's texts were checked
 
     @property
     def rightness(self) -> str:
-        """A sentence on how right the topic's texts are."""
+        """A sentence on how right the program was by itself. The texts that a person answered are right anyway."""
         if not self.right:
-            return "The check included none of the texts sorted here."
+            return "The check included no text that the program had put in this topic."
         sampled = counted(self.sampled, "checked text")
-        return f"Of {sampled} sorted here, {self.right} belonged here ({self.right_interval})."
+        return (
+            f"Of {sampled} that the program had put in this topic, {self.right} belonged ({self.right_interval})."
+        )
 
 
 def vouched(result: Analysis, topic: int) -> Vouched | None:

@@ -16,6 +16,7 @@ from crosstopic.result import Result
 _MOST_CHANGES = 2
 _MOST_TOPICS_NAMED = 4
 _NOTABLE_SHARE_OF_OTHER = 0.1
+_LEAST_SHARE_OF_A_POINT = 0.1  # of its topic's texts. A rarer one must not stand for the topic alone.
 
 
 def opening(result: Result, digest: Digest, is_search: bool) -> dict[str, str]:
@@ -32,7 +33,8 @@ def opening(result: Result, digest: Digest, is_search: bool) -> dict[str, str]:
 def main_quotation(result: Result, topic: Topic) -> tuple[str, bool]:
     """Return a key point or a typical text, in the reader's language if possible, and whether it is translated."""
     reader = result.settings.language
-    found = [(point.language, point.text, point.is_translated) for point in topic.further_points]
+    points = [point for point in topic.further_points if point.size >= _LEAST_SHARE_OF_A_POINT * topic.size]
+    found = [(point.language, point.text, point.is_translated) for point in points]
     found += [(quote.language, quote.text, False) for quote in topic.quotes]
     found += [(reader, quote.translation, True) for quote in topic.quotes if quote.translation and not quote.doubt]
     return min(found, key=lambda one: one[0] != reader, default=("", "", False))[1:]
