@@ -24,7 +24,8 @@ def ranked(result: Analysis, findings: list[Finding]) -> list[Finding]:
     After them come one finding for each column that only repeats the topics, as a newspaper's sections do, and
     one for all the topics that are rated well, which are mostly praise.
     """
-    rating, by_kind, by_column, praised = columns_of(result).rating.read, defaultdict(list), defaultdict(list), []
+    rating, by_kind, praised = columns_of(result).rating.read, defaultdict(list), []
+    by_column: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
         by_column[finding.column] += [finding] * (finding.kind == "group")
     repeating = {

@@ -9,7 +9,7 @@ from crosstopic.columns.periods import period_name
 from crosstopic.data.clusters import Cluster
 from crosstopic.display.digest import Digest
 from crosstopic.display.outline import Topic
-from crosstopic.formatting import counted, listed, per_cent
+from crosstopic.formatting import listed, per_cent
 from crosstopic.languages import UNDETERMINED, language_name
 from crosstopic.result import Result
 
@@ -37,6 +37,7 @@ def main_quotation(result: Result, topic: Topic) -> tuple[str, bool]:
     found = [(point.language, point.text, point.is_translated) for point in points]
     found += [(quote.language, quote.text, False) for quote in topic.quotes]
     found += [(reader, quote.translation, True) for quote in topic.quotes if quote.translation and not quote.doubt]
+    found = [one for one in found if one[1].casefold() != topic.cluster.label.casefold()]
     return min(found, key=lambda one: one[0] != reader, default=("", "", False))[1:]
 
 
@@ -104,9 +105,7 @@ def _languages(result: Result, digest: Digest, is_search: bool) -> str:
 def _sureness(result: Result) -> str:
     sentences = [assurance(result)]
     if doubtful := sum(topic.is_doubtful for topic in result.clusters):
-        sentences.append(
-            f"Of {counted(len(result.clusters), 'name')}, {doubtful} may be wrong: go by the quotations."
-        )
+        sentences.append(f"The program doubts {doubtful} of its names, so go by the quotations.")
     if (share := result.size_of(result.other) / result.size) >= _NOTABLE_SHARE_OF_OTHER:
         sentences.append(f"{per_cent(share)} of the texts are in no topic.")
     return " ".join(sentences)
