@@ -13,7 +13,7 @@ from crosstopic.answers.significance import Finding, chance_of_more
 from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.repeats import repeated_rows
 from crosstopic.columns.table import Numbers
-from crosstopic.data.baseline import HAS_GROWN, Baseline
+from crosstopic.data.baseline import EARLIER_RATE, Baseline
 from crosstopic.data.clusters import OTHER
 from crosstopic.errors import CrosstopicError
 from crosstopic.formatting import counted, per_cent
@@ -95,12 +95,13 @@ def change_findings(rows: Rows, groups: Sequence[Groups]) -> list[Tested]:
     if not size or not earlier_size:
         return []
     now, before = (np.array([getattr(c, name) for c in changes], int) for name in ("size", "earlier_size"))
-    # A new topic was selected for being rare before, which biases the test. So it is tested against the largest
-    # earlier count with which it would still be called new.
-    at_most = np.where([c.is_new for c in changes], (HAS_GROWN * now * earlier_size / size).astype(int), before)
+    # A new topic was selected for being rare before, which biases the test. So it is tested against the earlier
+    # count that a new subject may have had. It cannot have fallen, so its test is one-sided.
+    is_new = np.array([change.is_new for change in changes], bool)
+    at_most = np.where(is_new, (EARLIER_RATE * now * earlier_size / size).astype(int), before)
     rise = chance_of_more(now, np.array(size), now + at_most, size + earlier_size)
     fall = chance_of_more(before, np.array(earlier_size), now + before, size + earlier_size)
-    chances, found = np.minimum(rise, fall) * 2 * len(changes), []
+    chances, found = np.where(is_new, rise, 2 * np.minimum(rise, fall)) * len(changes), []
     mixes = [
         one._replace(cells=np.concatenate([np.array(earlier, object), one.cells])[is_counted])
         for one in groups

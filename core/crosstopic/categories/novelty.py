@@ -13,6 +13,7 @@ from scipy.spatial.distance import squareform
 from crosstopic.categories.examples import NEAREST, Recogniser, Texts
 from crosstopic.categories.spaces import Graph, links_of
 from crosstopic.data.arrays import Floats, Ints, Mask
+from crosstopic.data.baseline import EARLIER_RATE
 from crosstopic.data.clusters import OTHER
 from crosstopic.features.neighbours import even_sample, nearest_neighbours
 from crosstopic.features.nuisance import without_languages
@@ -23,7 +24,6 @@ from crosstopic.progress import Progress
 _NEIGHBOURS = 10
 _GRAM_WEIGHT = 0.5  # beside the embeddings
 _MAX_IN_TREE = 4000  # texts; the others follow their nearest
-_EARLIER_RATE = 0.1  # of a new subject, as a fraction of its present rate
 _PENALTY = 1.5  # the log-likelihood that a new topic must gain, beyond the BIC's term
 _MAX_DISTANCE = 0.7  # cosine distance; two groups that are further apart are two topics
 _FEWEST_ROWS = 3
@@ -49,26 +49,34 @@ def find_novelty(
     both, old = recogniser.examples.texts + texts, len(recogniser.examples.texts)
     vectors = without_languages(both.vectors - both.vectors.mean(axis=0), both.languages)
     space = Space(unit(vectors), recogniser.grams(both) * np.float32(_GRAM_WEIGHT**0.5))
-    graph = Graph(space, links_of(space, min(_NEIGHBOURS, round(len(space) ** 0.5 / 2)), progress))
+    graph = Graph(space, links_of(space, min(_NEIGHBOURS, len(space) // 6), progress))
     topics = _new_groups(graph, np.concatenate([np.zeros(old), np.sqrt(copies)]), progress)[old:]
+    distance = _distance_from_old(space, old, progress)[old:]
     for number in range(topics.max() + 1):
         members = topics == number
-        if copies[members].sum() < _FEWEST_ROWS or strength[members].mean(axis=0).max(initial=0) >= 1:
+        is_an_old_topic = strength[members].mean(axis=0).max(initial=0) >= 1
+        if is_an_old_topic or copies[members].sum() < _FEWEST_ROWS:
             topics[members] = OTHER
-    is_unfamiliar = (_novelty(graph, old, progress)[old:] > _MAX_NOVELTY) & (strength.max(axis=1, initial=0) < 1)
-    return Novelty(renumbered(topics), is_unfamiliar)
+    novelty = _excess_of_new(graph, old)[old:] + _DISTANCE_WEIGHT * distance
+    return Novelty(renumbered(topics), (novelty > _MAX_NOVELTY) & (strength.max(axis=1, initial=0) < 1))
 
 
-def _novelty(graph: Graph, old: int, progress: Progress) -> Floats:
-    """Return the excess of new texts among each text's neighbours' neighbours, plus its distance from the old."""
-    if old <= NEAREST:
-        return np.zeros(len(graph.space))
+def _excess_of_new(graph: Graph, old: int) -> Floats:
+    """Return how far the share of new texts among each text's neighbours' neighbours exceeds that among all."""
     is_new = np.arange(len(graph.space)) >= old
     share = is_new.mean()
-    excess = graph.links @ (graph.links @ (is_new - share)) / max(1 - share, (share * (1 - share)) ** 0.5)
-    nearest = nearest_neighbours(graph.space, NEAREST, np.arange(old), progress)
+    return np.asarray(
+        graph.links @ (graph.links @ (is_new - share)) / max(1 - share, (share * (1 - share)) ** 0.5)
+    )
+
+
+def _distance_from_old(space: Space, old: int, progress: Progress) -> Floats:
+    """Return how much closer each text's nearest old texts are to other old texts than the text itself is."""
+    if old <= NEAREST:
+        return np.zeros(len(space))
+    nearest = nearest_neighbours(space, NEAREST, np.arange(old), progress)
     closeness = nearest.similarity.mean(axis=1)
-    return np.asarray(excess + _DISTANCE_WEIGHT * (closeness[nearest.index].mean(axis=1) - closeness))
+    return np.asarray(closeness[nearest.index].mean(axis=1) - closeness)
 
 
 def _new_groups(graph: Graph, weights: Floats, progress: Progress) -> Ints:
@@ -82,7 +90,7 @@ def _new_groups(graph: Graph, weights: Floats, progress: Progress) -> Ints:
     is_new = weights[sample] > 0
     if not 0 < (share := is_new.mean()) < 1:
         return np.full(len(vectors), OTHER)
-    if_new = share / (share + _EARLIER_RATE * (1 - share))  # the share of new texts in a new subject
+    if_new = share / (share + EARLIER_RATE * (1 - share))  # the share of new texts in a new subject
     gains = np.where(is_new, weights[sample] * np.log(if_new / share), np.log((1 - if_new) / (1 - share)))
     distances = squareform((1 - vectors[sample] @ vectors[sample].T).clip(0), checks=False)
     groups = _best_branches(linkage(distances, "average"), gains, _PENALTY + np.log(len(sample)) / 2)

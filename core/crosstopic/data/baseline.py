@@ -7,7 +7,7 @@ from functools import cached_property
 
 from crosstopic.data.clusters import OTHER, Cluster
 
-HAS_GROWN = 0.3  # a group is not new if its earlier share was at least this fraction of its present share
+EARLIER_RATE = 0.1  # a new subject may have had this fraction of its present share before
 
 
 @dataclass(frozen=True)
