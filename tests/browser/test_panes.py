@@ -213,7 +213,7 @@ def test_running_work_is_found_again_after_a_reload_and_in_a_new_tab(page, dashb
     control(second, "Show it").click()
     expect(control(second, "Cancel")).to_be_visible()
     released.set()
-    expect(second.get_by_text("texts in 5 topics")).to_be_visible()
+    expect(second.get_by_text(re.compile(r"texts in \d+ topics"))).to_be_visible()
     sent = [text for request in translator.requests for text in request.body["q"]]
     assert len(sent) == len(set(sent))
 

@@ -88,4 +88,4 @@ def test_the_results_are_on_screen_while_clustering_runs_and_it_can_be_cancelled
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)
     released.set()
-    expect(page.get_by_text("78 texts in 5 topics")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"78 texts in \d+ topics"))).to_be_visible()

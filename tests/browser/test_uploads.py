@@ -5,6 +5,7 @@ from support.dashboard import (
     choose,
     close_panel,
     open_topic,
+    open_topic,
     press,
     settle,
     start_anew,
@@ -27,6 +28,7 @@ def control(page, label):
 
 def test_choices_outlast_a_visit_to_another_page_and_a_second_upload_replaces_the_first(page):
     upload(page, "first.csv", tickets(TEXTS))
+    open_topic(page, 0)
     expect(texts(page).first).to_contain_text("came by phone")
     page.get_by_text(PREVIEW, exact=True).click()
     choose(page, "Text column", "reply")
