@@ -5,7 +5,6 @@ from support.dashboard import (
     choose,
     close_panel,
     open_topic,
-    open_topic,
     press,
     settle,
     start_anew,
