@@ -110,6 +110,14 @@ def test_the_next_periods_start_from_what_was_taught_without_preparing_the_old_t
     assert labels_of(crosstopic.assign(reopened(quiet), ["A lander on Mars"])) == [["Probes"]]
 
 
+def test_a_topic_without_texts_in_this_period_can_be_answered_and_is_passed_on():
+    found = crosstopic.cluster(TEXTS, k=3)
+    quiet = crosstopic.assign(found, ["Strong espresso coffee beans", "Fresh coffee"])
+    assert review.shares(quiet)["size"].tolist() == [2, 0, 0]
+    taught = review.teach(quiet, {0: [found.assignments[0]]})
+    assert crosstopic.assign(taught, ["A Wimbledon tennis final"]).assignments == [found.assignments[10]]
+
+
 def test_a_merged_category_does_not_come_back_in_the_next_period(small):
     merged = editing.merge(small, [small.assignments[0], small.assignments[10]])
     assert sorted(merged.clusters[0].members) == [*range(5), *range(10, 16)]

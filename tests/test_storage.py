@@ -76,6 +76,26 @@ def test_a_store_of_version_4_opens_whole():
     ]
 
 
+def test_categories_that_were_stored_without_a_classifier_can_be_taught_and_assigned_to():
+    shutil.copy(FIRST_RELEASE.with_name("store_version_4_categories.sqlite"), data_folder() / "crosstopic.sqlite")
+    june = analyses.load("june")
+    assert sorted(june.find(june.assignments[0]).members) == [0, 1, 2, 3, 4]
+    taught = crosstopic.review.teach(june, {0: ["Tennis"]})
+    assert taught.assignments[:6] == [june.assignments[10], *june.assignments[1:6]]
+    august = crosstopic.assign(analyses.load("july"), ["A Wimbledon tennis final", "Floods in the valley"])
+    assert [august.find(id).label for id in august.assignments] == ["Tennis", "Floods"]
+
+
+def test_a_reviewed_analysis_opens_whole():
+    shutil.copy(FIRST_RELEASE.with_name("store_version_4_reviewed.sqlite"), data_folder() / "crosstopic.sqlite")
+    june = analyses.load("june")
+    shares = crosstopic.review.shares(june).set_index("label")
+    assert shares.loc[["Coffee", "Tennis", "Floods"], "high"].tolist() == pytest.approx([5 / 15, 6 / 15, 0])
+    assert [answer.model for answer in june.answers[:2]] == ["", "a model"]
+    assert crosstopic.assign(june, ["A Wimbledon tennis final"]).assignments == [june.assignments[10]]
+    assert len(analyses.load("july").baseline.answers) == 15
+
+
 def everything_stored():
     with store() as db:
         rows = db.execute("SELECT content FROM analyses UNION ALL SELECT content FROM drafts").fetchall()

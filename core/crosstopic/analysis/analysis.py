@@ -155,7 +155,8 @@ class Analysis:
     @cached_property
     def membership(self) -> Membership:
         """The table of input rows by topics, from which all counts are taken."""
-        members: dict[int, list[int]] = {id: [] for id in self.classifier.columns} if self.classifier else {}
+        members: dict[int, list[int]] = {topic.id: [] for topic in self.baseline.topics} if self.baseline else {}
+        members |= {id: [] for id in self.classifier.columns} if self.classifier else {}
         members |= {path[-1].id: path[-1].members for path in (*self.walk(), (self.other,))}
         is_multi_label = self.collection.is_split or bool(self.first_topics)
         return Membership(self.collection.source_rows, members, is_multi_label)

@@ -13,6 +13,7 @@ from crosstopic.categories.learning import ANSWER_RIDGE, Lessons, corrected
 from crosstopic.categories.notices import with_empty_categories
 from crosstopic.categories.spaces import learning_space
 from crosstopic.data.arrays import Floats, Ints, Mask
+from crosstopic.data.baseline import EarlierTopic
 from crosstopic.data.classifier import Classifier, Topic
 from crosstopic.data.clusters import OTHER, Cluster
 from crosstopic.features.space import Space
@@ -38,9 +39,11 @@ def classifier_of(analysis: Analysis) -> Classifier:
     """Return the analysis's classifier. If it has none yet, return one that starts from its clusters."""
     if analysis.classifier:
         return analysis.classifier
-    features = analysis.features()
-    guess = guess_from_partition(features.space, analysis.text_assignments())
-    return Classifier.of(topics_of(analysis), by_document(guess, analysis))
+    topics, guess = (
+        topics_of(analysis),
+        guess_from_partition(analysis.features().space, analysis.text_assignments()),
+    )
+    return Classifier.of(topics, by_document(np.pad(guess, [(0, 0), (0, len(topics) - guess.shape[1])]), analysis))
 
 
 def topics_of(analysis: Analysis) -> list[Topic]:
@@ -48,7 +51,11 @@ def topics_of(analysis: Analysis) -> list[Topic]:
     if analysis.classifier:
         return list(analysis.classifier.topics)
     names = set(map(name_of, analysis.settings.categories))
-    return [Topic(c.id, c.label, c.label in names, c.named_by) for c in analysis.clusters]
+    topics: list[Cluster | EarlierTopic] = [*analysis.clusters]
+    if baseline := analysis.baseline:  # and the earlier ones that got no text in this period
+        filled = {*baseline.placed, *analysis.assignments}
+        topics += [topic for topic in baseline.topics if topic.examples and topic.id not in filled]
+    return [Topic(topic.id, topic.label, topic.label in names, topic.named_by) for topic in topics]
 
 
 def with_guess(analysis: AnyAnalysis, guess: Floats) -> AnyAnalysis:

@@ -4,7 +4,7 @@ import numpy as np
 
 from crosstopic.categories.deciding import decide
 from crosstopic.categories.from_names import guess_from_names
-from crosstopic.categories.guessing import guess_from_partition
+from crosstopic.categories.guessing import LEFTOVER_SCORE, guess_from_partition
 from crosstopic.data.arrays import Floats, Ints
 from crosstopic.data.clusters import OTHER
 from crosstopic.features.features import Features
@@ -27,7 +27,7 @@ def with_categories(
     placed, _ = decide(guess, np.ones(count, bool))
     rest = _further_topics(np.where(placed < 0, found, OTHER), placed, features, settings)
     return np.where(rest >= 0, count + rest, placed), np.hstack(
-        [guess, guess_from_partition(features.space, rest)]
+        [guess, guess_from_partition(features.space, rest, LEFTOVER_SCORE)]
     )
 
 

@@ -21,8 +21,8 @@ from crosstopic.naming.theme_index import index_themes
 from crosstopic.progress import Progress
 from crosstopic.settings.categories import name_of, parts_of
 
-WHICH_WEIGHTS = (0.45, 5.97, 1.6)
-ANY_WEIGHTS = (0.09, 4.07, -3.83, -7.94, -4.94)
+WHICH_WEIGHTS = (0.45, 5.92, 1.69)
+ANY_WEIGHTS = (0.12, 3.89, -3.79, -7.28, -4.57)
 
 _NAME_TEMPLATES = ("{}", "A text about {}")  # the encoder reads a bare name as a word, and the second as a subject
 _EVERY_NTH_THEME = 12  # a sample of theme names, whose mean embedding is subtracted from each category's name

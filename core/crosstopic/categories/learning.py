@@ -97,5 +97,5 @@ def _trust(guess: Floats, lessons: Lessons) -> float:
 def _rarity_factors(scores: Floats, has_topic: Mask) -> Floats:
     """Return a factor for each topic's scores. A regression shrinks those of a rare topic too far."""
     sizes, answers = (scores > MIN_FIRST_SCORE).sum(axis=0) + 1.0, has_topic.sum(axis=0)
-    factors = (np.average(sizes, weights=sizes) / sizes) ** _RARITY_POWER
+    factors = (sizes @ sizes / max(sizes.sum(), 1) / sizes) ** _RARITY_POWER
     return np.asarray(1 + (factors.clip(1, _MAX_RARITY_FACTOR) - 1) * answers / (answers + _RARITY_ANSWERS))

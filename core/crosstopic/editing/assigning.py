@@ -11,7 +11,7 @@ from crosstopic.analysis.sampling import texts_of
 from crosstopic.answers.by_period import with_earlier_rows
 from crosstopic.categories.deciding import category_mask, decide
 from crosstopic.categories.from_names import guess_from_names
-from crosstopic.categories.guessing import guess_from_partition
+from crosstopic.categories.guessing import LEFTOVER_SCORE, guess_from_partition
 from crosstopic.categories.novelty import find_novelty
 from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus.notices import clutter_notices
@@ -100,7 +100,7 @@ def _guess(earlier: EarlierPeriod, new: Result, progress: Progress) -> tuple[lis
         guess[groups >= 0] = 0
     first_id = max([earlier.result.next_id, *(topic.id + 1 for topic in earlier.topics)])
     topics = [*earlier.topics, *(Topic(first_id + number, "") for number in range(groups.max() + 1))]
-    guess = np.hstack([guess, guess_from_partition(features.space, groups)])
+    guess = np.hstack([guess, guess_from_partition(features.space, groups, LEFTOVER_SCORE)])
 
     lines = {name_of(line): number for number, line in enumerate(new.settings.categories)}
     examples = earlier.recogniser.examples.has_topic.sum(axis=0)

@@ -1,6 +1,6 @@
 """What one period passes to the next: its topics, a classifier that has learnt them, and their sizes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -92,19 +92,13 @@ def earlier_period(result: Result, progress: Progress) -> EarlierPeriod:
 
 
 def _all_topics(result: Result) -> list[Topic]:
-    """Return the result's topics, those that it remembers from earlier periods, and categories without texts."""
+    """Return the result's topics, also the categories without texts."""
     topics = {topic.id: topic for topic in topics_of(result)}
-    if result.baseline and not result.classifier:
-        placed = set(result.baseline.placed)  # such a topic is missing only because an edit removed it
-        for old in result.baseline.topics:
-            if old.examples and old.id not in placed:
-                topics.setdefault(old.id, Topic(old.id, old.label, named_by=old.named_by))
     if not result.classifier:  # it was stored before categories had ids
         names, labels = list(map(name_of, result.settings.categories)), {t.label for t in topics.values()}
         missing = enumerate(
             (name for name in names if name not in labels), max([result.next_id, *(id + 1 for id in topics)])
         )
-        topics = {id: replace(topic, is_category=topic.label in names) for id, topic in topics.items()}
         topics |= {id: Topic(id, name, is_category=True) for id, name in missing}
     return list(topics.values())
 
