@@ -48,6 +48,19 @@ def texts_of(rows, *more):
     return [{key: row[key] for key in ("title", "snippet", "url", *more) if key in row} for row in rows]
 
 
+def as_file(rows, folder):
+    path = Path(folder, "documents.jsonl")
+    path.write_text("\n".join(map(json.dumps, texts_of(rows))), encoding="utf-8")
+    return str(path)
+
+
+def machine():
+    from crosstopic.threads import cores
+
+    extensions = np.show_config("dicts")["SIMD Extensions"]
+    return f"{cores()} cores with {', '.join([*extensions['baseline'], *extensions.get('found', ())])}"
+
+
 def synthetic(words, rows, seed=0, topics=100):
     """Distinct texts of ten words: five from one topic's own thirty, and five from all by Zipf's law."""
     random = np.random.default_rng(seed)

@@ -1,17 +1,24 @@
 """Time and memory beside BERTopic with its multilingual defaults. The two take turns on the same inputs."""
 
 import sys
+import tempfile
 import time
 from statistics import mean, median
 
-from benchmarks.common import Worker, forget_vectors, groups_of, print_table
+from benchmarks.common import Worker, as_file, forget_vectors, groups_of, machine, print_table
 from benchmarks.quality import ari
+from crosstopic.progress import silent
+from crosstopic.service.preloading import preload
 
 
 def main(arguments):
     if not arguments.peer_python:
         sys.exit("Give --peer-python: the Python of an environment that has bertopic.")
-    print_table("Beside BERTopic", ["Case", "Crosstopic", "BERTopic", "BERTopic ÷ Crosstopic"], rows(arguments))
+    print_table(
+        f"Beside BERTopic, on {machine()}",
+        ["Case", "Crosstopic", "BERTopic", "BERTopic ÷ Crosstopic"],
+        rows(arguments),
+    )
 
 
 def rows(arguments):
@@ -37,6 +44,13 @@ def rows(arguments):
     ours, quick, theirs = (median(turn[side]["seconds"] for turn in turns[1:]) for side in range(3))
     yield row("100 new results, warm", ours, theirs)
     yield row("The same with `fast`", quick, theirs)
+    # Only the documents are known, as after preloading. Their names and key points are not.
+    forget_vectors()
+    with tempfile.TemporaryDirectory() as folder:
+        preload(as_file([result for group in groups for result in group], folder), silent)
+    with Worker("semantic") as semantic:
+        known = [paused(semantic, group)["seconds"] for group in groups]
+    yield row("100 known documents, under a new query", median(known[1:]), theirs)
     yield row("Peak memory", turns[-1][0]["memory"], turns[-1][2]["memory"], "MB")
     pairs = list(zip(groups, turns, strict=True))
     yield "ARI", *(mean(ari(group, turn[side]["assignments"]) for group, turn in pairs) for side in (0, 2)), ""

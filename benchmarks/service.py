@@ -1,9 +1,11 @@
-"""What a request over HTTP costs beyond the library, and what 20 clients at once get."""
+"""The HTTP service on preloaded documents: beside the library, with two clients, and beside a large request."""
 
 import json
+import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -11,61 +13,74 @@ from functools import partial
 from http.client import HTTPConnection
 from statistics import median
 
-import crosstopic
-from benchmarks.common import forget_vectors, groups_of, print_table, texts_of
-from crosstopic.reading.samples import sample
+import numpy as np
+import psutil
 
-CLIENTS = 20
-CARROT2, OWN = "/service/cluster?serviceInfo", "/v1/cluster"
+import crosstopic
+from benchmarks.common import as_file, forget_vectors, groups_of, machine, print_table, seconds, texts_of
+from crosstopic.storage.vectors import count_vectors, keep_vectors
+
+CARROT2, OWN = "/service/cluster", "/v1/cluster"
+LARGE_REQUEST = 5000  # texts
+LARGE_SITE = 100_000  # documents
 
 
 def main(arguments):
-    results, groups = 25 if arguments.quick else 100, groups_of(arguments.data / "suites/search-en.jsonl")
-    searches = [(rows[0]["query"], texts_of(rows[:results])) for rows in groups[:CLIENTS]]
-    crosstopic.cluster(sample("jaguar"))
+    groups = groups_of(arguments.data / "suites/search-en.jsonl")[: 4 if arguments.quick else 10]
+    searches = [(rows[0]["query"], texts_of(rows)) for rows in groups]
+    large = "", texts_of(groups_of(arguments.data / "large.jsonl")[0][:LARGE_REQUEST])
     forget_vectors()
-    with service() as port:
-        # The service writes no vector to disk, so after it the texts are still new to the library.
-        costs = [["Carrot2's", "new", *cost(port, CARROT2, searches)]]
-        expected = [members(library(search)) for search in searches]
-        costs.append(["Carrot2's", "seen", *cost(port, CARROT2, searches * 2)])
-        costs.append(["Our own", "seen", *cost(port, OWN, searches * 2)])
-    header = ["Endpoint", "Texts", "Library, ms", "HTTP, ms", "Median difference, ms", "Outside clustering, ms"]
-    print_table(f"A request of {results} results", header, costs)
+    with tempfile.TemporaryDirectory() as folder:
+        site = as_file([row for rows in groups for row in rows], folder)
+        with service("--preload", site) as (port, process):
+            print_table(f"The service, on {machine()}", ["Case", "Value"], rows(port, process, searches, large))
 
-    forget_vectors()
-    rates = {}
-    for clients in (1, CLIENTS):
-        with service() as port:
-            rates["new", clients] = throughput(port, clients, searches, expected)
-            if clients > 1:  # in turns, so that a busy spell falls on both
-                turns = [[throughput(port, n, searches, expected) for n in (1, CLIENTS)] for _ in range(3)]
-    for clients, trials in zip((1, CLIENTS), zip(*turns, strict=True), strict=True):
-        rates["seen", clients] = median(rate for rate, _ in trials), min(right for _, right in trials)
-    rows = [
-        [texts, clients, f"{rate:.1f}", f"{rate / rates[texts, 1][0]:.2f}", f"{right} of {len(searches)}"]
-        for (texts, clients), (rate, right) in rates.items()
-    ]
-    print_table("Throughput", ["Texts", "Clients", "Requests a second", "Ratio", "Same as the library"], rows)
+
+def rows(port, process, searches, large):
+    def waits(path=OWN):
+        return [1000 * seconds(partial(ask, port, path, search)) for search in searches]
+
+    yield "A known search for the first time, ms", f"{median(waits()):.0f}"
+    expected = list(map(library, searches))
+    found = [[(c["label"], c["members"]) for c in ask(port, OWN, search)["clusters"]] for search in searches]
+    yield "The same clusters as the library's", f"{sum(map(list.__eq__, found, expected))} of {len(searches)}"
+    yield "Again, in the library, ms", f"{median(1000 * seconds(partial(library, s)) for s in searches):.0f}"
+    yield "Again, ms", f"{median(alone := waits()):.0f}"
+    yield "Again, in Carrot2's format, ms", f"{median(waits(CARROT2)):.0f}"
+
+    # The first turn lets both workers meet the names. After it the two take turns, so a busy spell falls on both.
+    turns = [[throughput(port, clients, searches * 2) for clients in (1, 2)] for _ in range(4)][1:]
+    yield "Two clients' throughput ÷ one client's", f"{median(two / one for one, two in turns):.2f}"
+
+    # Only the cache's size can matter, so random vectors stand in for the further documents.
+    keep_vectors({os.urandom(16): os.urandom(768) for _ in range(LARGE_SITE - count_vectors())})
+    yield f"Again, with {LARGE_SITE:,} vectors in the cache, ms", f"{median(waits()):.0f}"
+
+    slowdowns, memory = [], 0
+    with ThreadPoolExecutor(1) as client:
+        running = client.submit(ask, port, OWN, large)
+        time.sleep(1)
+        while not running.done():
+            slowdowns += list(np.divide(waits(), alone))
+            memory = max(memory, sum(one.memory_info().rss for one in [process, *process.children()]))
+        running.result()
+    yield f"Beside {LARGE_REQUEST:,} new texts ÷ alone, 95th percentile", f"{np.percentile(slowdowns, 95):.1f}"
+    yield "The most memory seen in all its processes, MB", f"{memory / 2**20:.0f}"
 
 
 @contextmanager
-def service():
-    command = [sys.executable, "-m", "crosstopic", "api", "--port", "0"]
+def service(*flags):
+    command = [sys.executable, "-m", "crosstopic", "api", "--port", "0", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield int(re.search(r"\d+$", process.stdout.readline())[0])
+            yield int(re.search(r"\d+$", process.stdout.readline())[0]), psutil.Process(process.pid)
         finally:
-            process.kill()
+            process.terminate()
 
 
 def library(search):
     query, documents = search
-    return crosstopic.cluster(documents, query)
-
-
-def members(result):
-    return [([cluster.label], cluster.members) for cluster in result.clusters]
+    return [(cluster.label, cluster.members) for cluster in crosstopic.cluster(documents, query).clusters]
 
 
 def ask(port, path, search):
@@ -80,25 +95,7 @@ def ask(port, path, search):
         return json.loads(response.read())
 
 
-def cost(port, path, searches):
-    """Medians. The last is the round trip less the time that the service says it clustered, so it is steadier."""
-    trials = []
-    for search in searches:
-        start = time.perf_counter()
-        answer = ask(port, path, search)
-        between = time.perf_counter()
-        library(search)
-        ours, theirs = 1000 * (between - start), 1000 * (time.perf_counter() - between)
-        inside = answer.get("serviceInfo", {}).get("clusteringTimeMillis")
-        trials.append([theirs, ours, ours - theirs, None if inside is None else ours - inside])
-    return ["" if None in column else f"{median(column):.1f}" for column in zip(*trials, strict=True)]
-
-
-def throughput(port, clients, searches, expected):
-    """Requests a second, and how many got the library's labels and members."""
-    start = time.perf_counter()
+def throughput(port, clients, searches):
+    """Requests a second."""
     with ThreadPoolExecutor(clients) as pool:
-        answers = list(pool.map(partial(ask, port, CARROT2), searches))
-    rate = len(searches) / (time.perf_counter() - start)
-    found = ([(c["labels"], c["documents"]) for c in answer["clusters"]] for answer in answers)
-    return rate, sum(one == other for one, other in zip(found, expected, strict=True))
+        return len(searches) / seconds(lambda: list(pool.map(partial(ask, port, OWN), searches)))
