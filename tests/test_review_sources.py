@@ -12,6 +12,7 @@ import pytest
 import crosstopic
 from crosstopic import CrosstopicError, ServiceError, editing, review
 from crosstopic.answers.vouching import assurance
+from crosstopic.progress import Cancelled
 from crosstopic.review.chat_teacher import labels_in
 from crosstopic.review.codes import codes_in
 from support.data import THREE_TOPICS, as_csv, run_cli
@@ -209,6 +210,20 @@ def test_a_text_that_the_chat_model_refuses_is_passed_over(result, serve):
         lambda request: (400, {"error": "Too long"}) if refused in str(request.body) else knowing(request)
     )
     assert len(review.teach_with_chat(result, 10, server.url).answers) == 9
+
+
+def test_nothing_more_is_sent_after_cancelling_between_two_rounds(result, serve):
+    server, taught = serve(knowing), []
+
+    def progress(*_):
+        if taught:
+            raise Cancelled
+
+    rounds = review.ChatTeacher(server.url, "oracle").rounds(result, 30, progress)
+    taught.append(next(rounds))
+    with pytest.raises(Cancelled):
+        next(rounds)
+    assert len(server.requests) == 10
 
 
 def test_the_translators_address_is_never_taken_for_the_teachers(result, serve, monkeypatch):

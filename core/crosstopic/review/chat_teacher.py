@@ -70,8 +70,8 @@ class ChatTeacher:
         prepare(result, progress)
         model = self._chat.identity.split(" ", 2)[-1]
         labels, question = [topic.label for topic in topics(result)], _question(result)
-        progress(_STAGE, 0, count)
         while rows := rows_to_teach(result, min(_ROWS_PER_ROUND, count - len(sent)), skip=sent):
+            progress(_STAGE, len(sent), count)  # before anything is sent, since it may cancel
             texts, answers, reply = [result.documents[row].text[: Chat.most_characters] for row in rows], {}, ""
             pool = ThreadPoolExecutor(Chat.workers)
             try:

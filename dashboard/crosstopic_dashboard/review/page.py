@@ -24,6 +24,9 @@ def show() -> None:
     sitting, opened = sitting_of(state), state.step.result
     top = st.container(key="review_bar", horizontal=True, vertical_alignment="center", gap="xsmall")
     work = st.container(key="work", gap="xsmall")
+    if sitting.request:  # the run ends with that work, and the panel that asked for it must close first
+        with top:
+            _bar(sitting, state.step)
     with work:
         jobs.run("prepare review", opened.prepared, lambda progress: review.prepare(opened, progress))
         _take_request(state, sitting)  # first, so that what she answers meanwhile is learnt on top of it
