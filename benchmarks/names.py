@@ -11,6 +11,7 @@ or not.
 import csv
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,7 @@ OWN_WEIGHT_SCALE = 0.8  # a kind's own weights are held nearer to zero than thos
 
 
 def name_hash(label):
-    return hashlib.blake2b(label.casefold().encode(), digest_size=4).hexdigest()
+    return hashlib.blake2b(" ".join(re.findall(r"\w+", label.casefold())).encode(), digest_size=4).hexdigest()
 
 
 def assessed(record, data, method):

@@ -14,17 +14,15 @@ from crosstopic.naming.clauses import clause_candidates
 from crosstopic.naming.evidence import meaning_evidence, word_evidence
 from crosstopic.naming.exclusion import Exclusion, exclusion_of
 from crosstopic.naming.key_points import match_evidence
-from crosstopic.naming.ranking import rank_phrases
+from crosstopic.naming.ranking import OUTSIDE, rank_phrases
 from crosstopic.naming.scoring import Evidence, probability
 from crosstopic.naming.topic_meanings import topic_meanings
 from crosstopic.naming.topic_texts import TopicTexts, topic_texts
 from crosstopic.progress import Progress
 from crosstopic.settings.clustering import Settings
 
-# Each phrase and clause costs an embedding, so a topic of n texts gets about log2(n) of each, within these limits.
-_PHRASES = (3, 5)
-_CLAUSES = (2, 8)
-_MIN_SUBTOPIC_TEXTS = 16  # a sub-topic with fewer gets no clauses
+_MAX_PHRASES = 3  # of a topic in one language; each costs an embedding
+_MAX_CLAUSES = 6  # a topic of n texts gets about log2(n) - 1, up to this many
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +44,8 @@ def assess_topics(
 ) -> list[Assessment]:
     """Return each topic's candidate names with their evidence. A label that is `given` for it comes last.
 
-    If these are sub-topics, `parents` has each text's topic.
+    `parents` has each text's topic, if these are the aspects of several. Those are many, so they get no clauses
+    and their phrases are scored by words alone.
     """
 
     def checking(_: str, done: int, total: int) -> None:
@@ -54,7 +53,7 @@ def assess_topics(
 
     vocabulary, exclusion = features.vocabulary, exclusion_of(settings, features.vocabulary)
     subject = vocabulary.query_stems | vocabulary.stems(features.shared_words if assignments.max() else [])
-    above = np.zeros_like(assignments) if parents is None else parents
+    above = assignments == OUTSIDE if parents is None else parents
     meanings = list(topic_meanings(assignments, above, features, settings.themes, checking))
     phrases = rank_phrases(assignments, vocabulary, subject, exclusion)
     topics = list(topic_texts(assignments, features, subject, phrases, meanings))
@@ -62,11 +61,13 @@ def assess_topics(
     for number, label in (given or {}).items():
         names[number].append(candidate(label, "phrase", features.corpus.reader, topics[number]))
     vectors: dict[str, Floats] = {}
-    if features.meaning and features.meaning.encoder:
-        labels = list(dict.fromkeys(name.label for some in names for name in some if name.theme is None))
-        vectors.update(
-            zip(labels, embed(labels, features.meaning.encoder, checking).astype(np.float32), strict=True)
+    if (meaning := features.meaning) and meaning.encoder and parents is None:
+        texts = {name.label: name.source for some in names for name in some if name.is_whole_text}
+        labels = list(
+            {name.label: None for some in names for name in some if name.theme is None and name.label not in texts}
         )
+        vectors.update(zip(texts, meaning.exact(np.array([*texts.values()], np.int64), checking), strict=True))
+        vectors.update(zip(labels, embed(labels, meaning.encoder, checking).astype(np.float32), strict=True))
     centroids = np.array([meaning.centroid for meaning in meanings])
     return [
         _assessed(topic, names[number], vectors, centroids[np.arange(len(centroids)) != number])
@@ -74,7 +75,7 @@ def assess_topics(
     ]
 
 
-def _proposed(topic: TopicTexts, exclusion: Exclusion, is_subtopic: bool) -> list[Candidate]:
+def _proposed(topic: TopicTexts, exclusion: Exclusion, is_aspect: bool) -> list[Candidate]:
     """Return clauses and phrases in the topic's first language and in the reader's, and then themes."""
 
     def best(names: Iterable[Candidate], count: int | None) -> list[Candidate]:
@@ -82,13 +83,10 @@ def _proposed(topic: TopicTexts, exclusion: Exclusion, is_subtopic: bool) -> lis
 
     first, reader = next(iter(topic.phrases)), topic.features.corpus.reader
     languages = [language for language in topic.phrases if language in (first, reader)]
-    clauses, phrases = (
-        min(max(len(topic.texts).bit_length() - 1, low), high) for low, high in (_CLAUSES, _PHRASES)
-    )
-    clauses *= not is_subtopic or len(topic.texts) >= _MIN_SUBTOPIC_TEXTS
+    clauses = 0 if is_aspect else min(max(len(topic.texts).bit_length() - 2, 1), _MAX_CLAUSES)
     return [
         *(name for language in languages for name in best(clause_candidates(topic, language), clauses)),
-        *(name for language in languages for name in best(phrase_candidates(topic, language), phrases)),
+        *(name for language in languages for name in best(phrase_candidates(topic, language), _MAX_PHRASES)),
         *best(theme_candidates(topic), None),
     ]
 
@@ -103,8 +101,12 @@ def _assessed(topic: TopicTexts, names: list[Candidate], vectors: dict[str, Floa
         matches = probability("match", of_matches)
     spoken_for = np.append(matches @ topic.copies / topic.copies.sum(), np.zeros(len(names) - len(clauses)))
     evidence = word_evidence(topic, names) | {"share spoken for": spoken_for}
+    by_words = dict(evidence)
     if topic.meaning:
         evidence |= meaning_evidence(topic.meaning, names, encoded, rivals)
-    fits = {kind: probability(kind, evidence) for kind in {name.kind for name in names}}
+    fits = {
+        kind: probability(kind, evidence if vectors or kind == "theme" else by_words)
+        for kind in {name.kind for name in names}
+    }
     scored = [replace(name, fit=fits[name.kind].item(number)) for number, name in enumerate(names)]
     return Assessment(topic, scored, evidence, of_matches, matches)

@@ -15,6 +15,7 @@ from crosstopic.text.wording import Wording, wording_of
 
 _MAX_THEMES = 5  # of a topic
 _OPENING_LETTERS = 5  # words that begin with the same so many letters are related, as "Passwort" and "password"
+_MIN_COVERAGE = 0.3  # of the rows in a phrase's language, that must have each of its words
 _MAX_PHRASE_CHARACTERS = 45
 _FOREIGN_LANGUAGE = 0.8  # the readability of a name in another language than the reader's
 _FOREIGN_SCRIPT = 0.25
@@ -31,6 +32,7 @@ class Candidate:
     whole: float = 0  # of a phrase: near 0 if it hardly occurs except inside a longer one
     theme: int | None = None
     source: int = -1  # of a clause: the text that it is quoted from
+    is_whole_text: bool = False  # of a clause: it is nearly all of that text, whose embedding then serves
     fit: float | None = None
 
 
@@ -55,7 +57,8 @@ def phrase_candidates(topic: TopicTexts, language: str) -> Iterator[Candidate]:
         topic.phrases[language], key=lambda p: -(p.score**0.5) * sum(map(topic.salience.item, p.stems))
     )
     for phrase in ranked:
-        if phrase.whole < 0.5 and any(phrase.stems < stems for stems, _ in seen):
+        is_rare = min(map(topic.rows.item, phrase.stems)) < _MIN_COVERAGE * topic.rows_in[language]
+        if is_rare or (phrase.whole < 0.5 and any(phrase.stems < stems for stems, _ in seen)):
             continue
         label = as_heading(spell(phrase, topic.features.vocabulary.phrases), language)
         found = candidate(label, "phrase", language, topic)

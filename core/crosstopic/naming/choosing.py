@@ -13,10 +13,9 @@ from crosstopic.settings.labels import OTHER_LABEL
 
 MAX_OPPOSED = 0.4  # no name is shown if a larger share of the texts say the opposite
 MIN_FIT = 0.25  # a name with a lower fit misleads more often than it is accepted
-_MIN_SUBTOPIC_CONTRAST = 0.2  # a name with less is as true of the rest of the parent topic
+_MIN_SUBTOPIC_CONTRAST = 0.2  # a theme with less is as true of the rest of the parent topic
 _MIN_OWN_THEME_COSINE = 0.7  # with the texts, as a share of the best name's
 _LOW_COSINE = 0.35  # if the best name has less, no name is near the texts
-_MIN_COVERAGE = 0.3  # of the rows in a phrase's language, that must have each of its words
 _BONUS = 0.5  # for a name that says more than a subject does
 _MAX_ALTERNATIVES = 4
 _MAX_LISTED = 3  # keywords in a "Mixed" label
@@ -34,8 +33,8 @@ def preferences(assessment: Assessment, query: str, above: Collection[str]) -> P
     """
     topic, evidence, found = assessment.topic, assessment.evidence, dict[Candidate, float]()
     for number, name in enumerate(assessment.names):
-        is_parents = any(label.endswith(f"({name.label})") for label in above)
-        is_general = bool(above and topic.meaning) and evidence["contrast"][number] < _MIN_SUBTOPIC_CONTRAST
+        is_parents = any(name.label in label for label in above)
+        is_general = bool(above) and name.kind == "theme" and evidence["contrast"][number] < _MIN_SUBTOPIC_CONTRAST
         if is_parents or is_general or not (value := worth(assessment, number)):
             continue
         if not topic.meaning or name.theme not in topic.meaning.index.own:
@@ -61,8 +60,6 @@ def worth(assessment: Assessment, number: int) -> float:
             return 0
         bonus = evidence["share spoken for"][number] * (name.readability == 1)
     elif name.kind == "phrase":
-        if evidence["root of share with rarest word"][number] ** 2 < _MIN_COVERAGE:
-            return 0
         bonus = evidence["has the subject"][number] * (evidence["capitals"][number] == 1)
     return name.readability * (1 + _BONUS * bonus)
 

@@ -14,7 +14,7 @@ from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.choosing import MIN_FIT, choose_names, mixed_in, preferences, runners_up
 from crosstopic.naming.exclusion import exclusion_of
 from crosstopic.naming.key_points import key_points
-from crosstopic.naming.ranking import OUTSIDE, keywords_of
+from crosstopic.naming.ranking import keywords_of
 from crosstopic.progress import Progress, silent
 from crosstopic.settings.clustering import Settings
 from crosstopic.threads import one_blas_thread
@@ -30,7 +30,7 @@ class Surroundings:
     taken: Collection[str] = ()  # labels in use anywhere
     above: Collection[str] = ()  # those of the topics that these are sub-topics of
     kept: Mapping[int, Cluster] = field(default_factory=dict)  # by number: the cluster whose label stays
-    parents: Ints | None = None  # by text: its topic, if the sub-topics of several are named together
+    parents: Ints | None = None  # by text: its topic, if the aspects of several are named together
 
 
 def largest_first(assignments: Ints, corpus: Corpus) -> Ints:
@@ -65,8 +65,7 @@ def describe_clusters(
         for number, old in around.kept.items()
         if old.fit is not None and np.flatnonzero(of_rows == number).tolist() != sorted(old.members)
     }
-    parents = around.parents if around.parents is not None or not around.above else assignments == OUTSIDE
-    assessments = assess_topics(assignments, features, settings, progress, stale, parents)
+    assessments = assess_topics(assignments, features, settings, progress, stale, around.parents)
     progress("Choosing the names", 0, 1)
     query = settings.query if exclusion_of(settings, features.vocabulary).allows(settings.query) else ""
     wanted = [preferences(assessment, query, around.above) for assessment in assessments]

@@ -18,10 +18,6 @@ def word_evidence(topic: TopicTexts, names: Sequence[Candidate]) -> Evidence:
     """Return what the words of the names and of the texts show. It needs no encoder."""
     corpus, shares = topic.features.corpus, topic.copies / topic.copies.sum()
     overlap, negated = topic.overlap([name.stems for name in names])
-    languages = [{corpus.languages[n], *corpus.documents[n].translations} for n in topic.texts.tolist()]
-    sizes = {
-        code: int(topic.copies @ [code in own for own in languages]) for code in {name.language for name in names}
-    }
     rows, with_any, with_all = [], (overlap > 0) @ shares, np.isclose(overlap, 1) @ shares
     for name in names:
         wording, content = name.wording, set(name.wording.stems) - topic.stems.subject
@@ -29,7 +25,7 @@ def word_evidence(topic: TopicTexts, names: Sequence[Candidate]) -> Evidence:
         shows_capitals = name.language != "de" and name.theme is None
         rows.append(
             {
-                "root of share with rarest word": min(rarest / max(sizes[name.language], 1), 1) ** 0.5,
+                "root of share with rarest word": min(rarest / max(topic.rows_in[name.language], 1), 1) ** 0.5,
                 "salience": sum(map(topic.salience.item, name.stems)) ** 0.5,
                 "stands alone": name.whole,
                 "log words": np.log(max(wording.words, 1)),

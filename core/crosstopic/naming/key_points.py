@@ -11,21 +11,21 @@ from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.scoring import Evidence
 from crosstopic.naming.topic_texts import TopicTexts
 
-MIN_MATCH = 0.6  # the probability from which a clause is said to speak for a text
+MIN_MATCH = 0.7  # the probability from which a clause is said to speak for a text
 _MAX_KEY_POINTS = 3
-_MAX_REPETITION = 0.3  # a key point's mean match with the texts of another, above which they say the same
+_MIN_ROWS = (2, 5)  # a tenth of the topic, within these limits; among many texts, a few match by chance
+_MAX_REPETITION = 0.4  # a key point's mean match with the texts of another, above which they say the same
 
 
 def match_evidence(topic: TopicTexts, clauses: Sequence[Candidate], encoded: Floats) -> Evidence:
     """Return (clauses, texts) matrices of the evidence that a text says what a clause says."""
     corpus, meaning = topic.features.corpus, topic.features.meaning
     overlap, negated = topic.overlap([clause.stems for clause in clauses])
-    length = np.log1p(np.bincount(topic.text, minlength=len(topic.texts)))
     evidence: Evidence = {
         "overlap": overlap,
         "negation differs": overlap * ([[clause.wording.is_negated] for clause in clauses] != (negated > 0)),
-        "same language": np.array([[c.language] for c in clauses]) == [corpus.languages[n] for n in topic.texts],
-        "log text length": length,
+        "log text length": np.log1p(np.bincount(topic.text, minlength=len(topic.texts))),
+        "full overlap": np.isclose(overlap, 1),
         "is search": bool(corpus.queries),
     }
     if not meaning or not topic.meaning or meaning.background is None:
@@ -36,7 +36,6 @@ def match_evidence(topic: TopicTexts, clauses: Sequence[Candidate], encoded: Flo
     stances = stance([corpus.documents[n].text for n in topic.texts], texts)
     return evidence | {
         "cosine": cosines,
-        "cosine by length": cosines * length,  # a long text says more than the clause, and so is further from it
         "cohesion": topic.meaning.cohesion,
         "stance agrees": np.outer(stance([clause.label for clause in clauses], encoded), stances),
     }
@@ -58,7 +57,7 @@ def key_points(topic: TopicTexts, clauses: Sequence[Candidate], chances: Floats,
         of_rows = np.repeat(matches[best], topic.copies)
         members = topic.members[np.argsort(-of_rows, kind="stable")[: np.count_nonzero(of_rows)]].tolist()
         size = len({corpus.sources[row] for row in members}) if corpus.sources else len(members)
-        if size < 2 or not worth[best]:
+        if size < np.clip(len(topic.members) / 10, *_MIN_ROWS) or not worth[best]:
             break
         clause = clauses[best]
         is_translated = clause.language != corpus.languages[clause.source]

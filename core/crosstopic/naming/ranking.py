@@ -18,8 +18,8 @@ from crosstopic.text.lexicon import FILLERS, Kind
 OUTSIDE = -2  # the topic number of texts that are ignored completely, even as a contrast
 KEYWORDS = 8
 
-_MAX_PHRASES = 30  # of a topic in one language
-_MAX_SPELLINGS = 9  # occurrences that are read to find a phrase's usual spelling
+_MAX_PHRASES = 24  # of a topic in one language
+_MAX_SPELLINGS = 5  # occurrences that are read to find a phrase's usual spelling
 _MIN_READER_SHARE = 0.1  # the reader's language comes first if it has this share of a topic's rows
 _MANY_ROWS = 30  # a phrase must be in 3 rows from this topic size on, and otherwise in 2 (or in the only one)
 _PART_FACTOR = 0.25  # lowers the score of a lone syllable, and of a phrase that occurs only inside longer ones

@@ -1,5 +1,6 @@
 """What naming knows of a topic's texts: which words they have and, with an encoder, what they mean."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -31,6 +32,7 @@ class TopicTexts:
     copies: Ints  # by text: its number of rows
     members: Ints  # those rows, in the same order
     phrases: dict[str, list[Phrase]]  # by language, in the order of display
+    rows_in: Counter[str]  # by language: the rows that can be had in it
     meaning: TopicMeaning | None
     # The next three have one entry for each stem in each text or its translations.
     text: Ints  # index into `texts`
@@ -73,6 +75,9 @@ def topic_texts(
         corpus.by_row(assignments, -1),
     )
     topic_of_cells, place = assignments[text], np.zeros(len(corpus), np.int64)
+    languages = [
+        {own, *document.translations} for own, document in zip(corpus.languages, corpus.documents, strict=True)
+    ]
     for number, ranked in enumerate(phrases):
         texts, own = by_typicality[assignments[by_typicality] == number], topic_of_cells == number
         place[texts], members = np.arange(len(texts)), np.flatnonzero(topic_of_rows == number)
@@ -84,6 +89,7 @@ def topic_texts(
             copies[texts],
             members[np.argsort(place[corpus.position[members]], kind="stable")],
             ranked,
+            Counter(code for n in corpus.position[members].tolist() for code in languages[n]),
             meanings[number] if meanings else None,
             place[text[own]],
             stem[own],
