@@ -21,7 +21,7 @@ from crosstopic.naming.topic_texts import TopicTexts, topic_texts
 from crosstopic.progress import Progress
 from crosstopic.settings.clustering import Settings
 
-_MAX_PHRASES = 3  # of a topic in one language; each costs an embedding
+_MAX_PHRASES = 3  # of a topic; each costs an embedding
 _MAX_CLAUSES = 6  # a topic of n texts gets about log2(n) - 1, up to this many
 
 
@@ -76,17 +76,15 @@ def assess_topics(
 
 
 def _proposed(topic: TopicTexts, exclusion: Exclusion, is_aspect: bool) -> list[Candidate]:
-    """Return clauses and phrases in the topic's first language and in the reader's, and then themes."""
+    """Return clauses and phrases in the topic's first language, and then themes."""
 
     def best(names: Iterable[Candidate], count: int | None) -> list[Candidate]:
         return list(islice((name for name in names if exclusion.allows(name.label)), count))
 
-    first, reader = next(iter(topic.phrases)), topic.features.corpus.reader
-    languages = [language for language in topic.phrases if language in (first, reader)]
-    clauses = 0 if is_aspect else min(max(len(topic.texts).bit_length() - 2, 1), _MAX_CLAUSES)
+    language, clauses = next(iter(topic.phrases)), min(max(len(topic.texts).bit_length() - 2, 1), _MAX_CLAUSES)
     return [
-        *(name for language in languages for name in best(clause_candidates(topic, language), clauses)),
-        *(name for language in languages for name in best(phrase_candidates(topic, language), _MAX_PHRASES)),
+        *best(clause_candidates(topic, language), 0 if is_aspect else clauses),
+        *best(phrase_candidates(topic, language), _MAX_PHRASES),
         *best(theme_candidates(topic), None),
     ]
 

@@ -11,7 +11,7 @@ from crosstopic.naming.candidates import Candidate
 from crosstopic.naming.scoring import Evidence
 from crosstopic.naming.topic_texts import TopicTexts
 
-MIN_MATCH = 0.7  # the probability from which a clause is said to speak for a text
+MIN_MATCH = 0.62  # the probability from which a clause is said to speak for a text
 _MAX_KEY_POINTS = 3
 _MIN_ROWS = (2, 5)  # a tenth of the topic, within these limits; among many texts, a few match by chance
 _MAX_REPETITION = 0.4  # a key point's mean match with the texts of another, above which they say the same
@@ -25,6 +25,7 @@ def match_evidence(topic: TopicTexts, clauses: Sequence[Candidate], encoded: Flo
         "overlap": overlap,
         "negation differs": overlap * ([[clause.wording.is_negated] for clause in clauses] != (negated > 0)),
         "log text length": np.log1p(np.bincount(topic.text, minlength=len(topic.texts))),
+        "same language": np.equal.outer([c.language for c in clauses], [corpus.languages[n] for n in topic.texts]),
         "full overlap": np.isclose(overlap, 1),
         "is search": bool(corpus.queries),
     }
@@ -57,9 +58,9 @@ def key_points(topic: TopicTexts, clauses: Sequence[Candidate], chances: Floats,
         of_rows = np.repeat(matches[best], topic.copies)
         members = topic.members[np.argsort(-of_rows, kind="stable")[: np.count_nonzero(of_rows)]].tolist()
         size = len({corpus.sources[row] for row in members}) if corpus.sources else len(members)
-        if size < np.clip(len(topic.members) / 10, *_MIN_ROWS) or not worth[best]:
-            break
         clause = clauses[best]
+        if size < np.clip((clause.label != label) * len(topic.members) / 10, *_MIN_ROWS) or not worth[best]:
+            break
         is_translated = clause.language != corpus.languages[clause.source]
         points.append(KeyPoint(clause.label, size, members, clause.language, is_translated))
         is_new = chances[:, found].mean(axis=1) <= _MAX_REPETITION
