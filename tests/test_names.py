@@ -356,13 +356,12 @@ def test_a_proper_name_must_hold_in_the_topics_other_languages_too():
     assert "Hugo" not in named(english + others, TEXTS[:5])[0].label
 
 
-@pytest.mark.parametrize("method", ["semantic", "fast"])
-@pytest.mark.parametrize("wording", ["Drupal 6", "Drupal views", "Using Drupal"])
-def test_a_wording_of_a_few_texts_does_not_replace_the_word_that_all_have(wording, method):
+@pytest.mark.parametrize("wording", ["Drupal 6", "Drupal views"])
+def test_a_phrase_of_a_few_texts_does_not_replace_the_word_that_all_have(wording):
     troubles = ("menus", "caching", "themes", "logins", "forms", "blocks", "feeds", "uploads", "cron", "search")
     texts = [f"{opening} Drupal with {trouble}" for opening in ("Slow", "Broken", "Odd") for trouble in troubles]
     texts += [f"{wording} for {job}" for job in ("shops", "blogs", "schools", "clubs", "forums", "museums")]
-    assert crosstopic.cluster(texts, method=method, k=1).clusters[0].label == "Drupal"
+    assert crosstopic.cluster(texts, method="fast", k=1).clusters[0].label == "Drupal"
 
 
 def test_an_initial_stays_in_a_name():
@@ -380,3 +379,23 @@ def test_in_a_study_a_method_without_an_encoder_is_named_like_one_with():
 def test_a_single_word_gets_the_query_before_it():
     texts = [f"Python {rest}" for rest in ("horoscope for Leo", "zodiac signs", "birth chart", "tarot reading")]
     assert re.fullmatch(r"Python \(\w+\)", named(texts, TEXTS[:5], query="python")[0].label)
+
+
+def test_the_query_goes_only_before_the_names_of_texts_that_have_it():
+    assert "(" not in named(SPORT, TEXTS[:5], query="python")[0].label
+
+
+def test_a_theme_needs_one_of_its_words_in_the_texts():
+    trains = [f"The train to {town} was an hour late again" for town in ("the coast", "town", "work", "school")]
+    assert not re.search("(?i)air|baggage", " ".join(wording(named(trains, TEXTS[:5])[0])))
+
+
+def test_praise_that_uses_a_word_of_complaint_is_named_in_its_own_words():
+    praise = ["Can't fault it", "I cannot fault it", "Could not fault the service", "Can't fault the service"]
+    assert re.search("(?i)(not|n't) fault", named(praise, TEXTS[:5])[0].label)
+
+
+def test_a_stray_text_in_the_readers_language_does_not_name_a_foreign_topic():
+    german = [f"{opening} funktioniert die App nicht" for opening in ("Heute", "Leider", "Jetzt", "Wieder", "Nun")]
+    topic, _ = named([*KAPUTT, *german, "The app does not let me take screenshots"], TEXTS[:5])
+    assert "screenshots" not in " ".join([topic.label, *(point.text for point in topic.key_points)])

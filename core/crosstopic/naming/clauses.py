@@ -66,7 +66,7 @@ def _clauses(topic: TopicTexts, language: str) -> Iterator[Candidate]:
         is_page = bool(corpus.documents[text].link and passage.title)  # only its title is quoted, which is public
         for piece in _pieces(passage.title if is_page else passage.text, language):
             wording = wording_of(piece, language)
-            # Inside a text, capitals alone are a name or a dateline, such as "Athens (Reuters)", and make no point.
+            # Inside a text, capitals alone are a name or a dateline, as "Athens (Reuters)" is.
             is_name = (
                 wording.capitalised == wording.stems
                 and language != "de"
