@@ -1,4 +1,5 @@
 import json
+import random
 import re
 
 import pytest
@@ -125,3 +126,10 @@ def test_the_command_line_goes_from_categories_to_the_next_month():
     second = run_cli("analyses", "assign", "a", "sample:reviews-july", "--save", "b")
     assert (second.stdout.count("(new)"), second.stdout.split()[:4]) == (1, ["id", "size", "share", "earlier"])
     assert crosstopic.analyses.load("b").baseline.size == 201
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_half_of_the_same_texts_brings_no_new_finding(seed):
+    rows = random.Random(seed).sample(list(sample("reviews")), 200)
+    later = assign(crosstopic.cluster(rows[:100]), rows[100:])
+    assert [finding for finding in answers.findings(later) if finding.kind == "new"] == []

@@ -27,8 +27,11 @@ _MAX_IN_TREE = 4000  # texts; the others follow their nearest
 _PENALTY = 1.5  # the log-likelihood that a new topic must gain, beyond the BIC's term
 _MAX_DISTANCE = 0.7  # cosine distance; two groups that are further apart are two topics
 _FEWEST_ROWS = 3
+# A group with this mean strength for an old topic belongs to it. Less will do if the topic is twice as large.
+_MIN_STRENGTH = 0.95
+_MIN_STRENGTH_OF_A_PART = 0.7
 _DISTANCE_WEIGHT = 0.5  # of a text's distance from the examples, beside the excess of new texts around it
-_MAX_NOVELTY = 0.28  # of their sum; about one in thirty texts of an unchanged stream has more
+_MAX_NOVELTY = 0.28  # of their sum; about one in twenty texts of an unchanged stream has more
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +54,17 @@ def find_novelty(
     space = Space(unit(vectors), recogniser.grams(both) * np.float32(_GRAM_WEIGHT**0.5))
     graph = Graph(space, links_of(space, min(_NEIGHBOURS, len(space) // 6), progress))
     topics = _new_groups(graph, np.concatenate([np.zeros(old), np.sqrt(copies)]), progress)[old:]
-    distance = _distance_from_old(space, old, progress)[old:]
+    novelty = _excess_of_new(graph, old) + _DISTANCE_WEIGHT * _distance_from_old(space, old, progress)
+    is_unfamiliar = (novelty[old:] > _MAX_NOVELTY) & (strength.max(axis=1, initial=0) < 1)
+    expected = recogniser.examples.has_topic[:, : strength.shape[1]].mean(axis=0) * len(texts)
     for number in range(topics.max() + 1):
         members = topics == number
-        is_an_old_topic = strength[members].mean(axis=0).max(initial=0) >= 1
-        if is_an_old_topic or copies[members].sum() < _FEWEST_ROWS:
+        least = np.where(2 * members.sum() < expected, _MIN_STRENGTH_OF_A_PART, _MIN_STRENGTH)
+        if (strength[members].mean(axis=0) >= least).any():
+            topics[members], is_unfamiliar[members] = OTHER, False
+        elif copies[members].sum() < _FEWEST_ROWS:
             topics[members] = OTHER
-    novelty = _excess_of_new(graph, old)[old:] + _DISTANCE_WEIGHT * distance
-    return Novelty(renumbered(topics), (novelty > _MAX_NOVELTY) & (strength.max(axis=1, initial=0) < 1))
+    return Novelty(renumbered(topics), is_unfamiliar)
 
 
 def _excess_of_new(graph: Graph, old: int) -> Floats:
