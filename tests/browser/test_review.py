@@ -63,7 +63,7 @@ def test_from_a_file_through_answers_a_check_a_restart_and_the_next_month_to_the
     press(page, "Categories")
     fill(page, "My own categories", "\n".join(WORDS))
     press(page, "Sort the texts")
-    press(page, "Shares are estimates: review")
+    press(page, "Shares are estimates: review", "link")
     press(page, "Keep only my categories")
     expect(desk(page).get_by_role("checkbox")).to_have_count(len(WORDS))
     taught = [answer(page, codes) for _ in range(20)]

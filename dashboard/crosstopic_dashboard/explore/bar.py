@@ -63,8 +63,7 @@ def show(top: Any, status: Any, step: Step | None) -> None:
                 inputs.open_upload(st.container)
         if step and not source.is_search:
             label = "Checked shares: review" if step.result.checked else "Shares are estimates: review"
-            if st.button(label, type="tertiary", size="small"):
-                st.switch_page("app_pages/review.py")
+            st.page_link("app_pages/review.py", label=label)
         if step:
             clutter.panel(step)
         if step and not step.result.collection.is_matrix and not next_period.is_asked(source):
