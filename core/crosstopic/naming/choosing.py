@@ -33,9 +33,7 @@ def preferences(assessment: Assessment, query: str, above: Collection[str]) -> P
     """
     topic, evidence, found = assessment.topic, assessment.evidence, dict[Candidate, float]()
     for number, name in enumerate(assessment.names):
-        is_parents = any(name.label in label for label in above)
-        is_general = bool(above) and name.kind == "theme" and evidence["contrast"][number] < _MIN_SUBTOPIC_CONTRAST
-        if is_parents or is_general or not (value := worth(assessment, number)):
+        if not (value := worth(assessment, number)) or (above and not _sets_apart(assessment, number, above)):
             continue
         if not topic.meaning or name.theme not in topic.meaning.index.own:
             fit, least = name.fit or 0, MIN_TRUSTED_FIT if above and name.kind == "theme" else MIN_FIT
@@ -62,6 +60,14 @@ def worth(assessment: Assessment, number: int) -> float:
     elif name.kind == "phrase":
         bonus = evidence["has the subject"][number] * (evidence["capitals"][number] == 1)
     return name.readability * (1 + _BONUS * bonus)
+
+
+def _sets_apart(assessment: Assessment, number: int, above: Collection[str]) -> bool:
+    """Return whether a sub-topic's name says more than its parent's. A theme's own words must be in the texts."""
+    name, evidence = assessment.names[number], assessment.evidence
+    is_stated = evidence["root of share with rarest word"][number] > 0
+    is_specific = name.kind != "theme" or (is_stated and evidence["contrast"][number] >= _MIN_SUBTOPIC_CONTRAST)
+    return bool(is_specific) and not any(name.label in label for label in above)
 
 
 def _as_meaning(name: Candidate, query: str, topic: TopicTexts) -> Candidate:

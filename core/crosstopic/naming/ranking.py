@@ -22,6 +22,9 @@ _MAX_PHRASES = 24  # of a topic in one language
 _MAX_SPELLINGS = 5  # occurrences that are read to find a phrase's usual spelling
 _MIN_READER_SHARE = 0.1  # the reader's language comes first if it has this share of a topic's rows
 _MANY_ROWS = 30  # a phrase must be in 3 rows from this topic size on, and otherwise in 2 (or in the only one)
+_CHINESE_COUNTS = frozenset(
+    "一两二三四五六七八九十半几每这那某该哪"
+)  # a lone character after one is a measure word
 _PART_FACTOR = 0.25  # lowers the score of a lone syllable, and of a phrase that occurs only inside longer ones
 
 
@@ -151,7 +154,10 @@ def _is_often_negated(phrases: Phrases, entries: _Entries, rows: Floats) -> NDAr
 def _is_fragment(phrases: Phrases, entries: _Entries, is_query: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Return for each entry whether most occurrences begin or end inside a word or inside the query."""
     words, first, length = phrases.words, phrases.first, phrases.length
-    bound = np.append(words.bound | (words.joined & is_query & np.roll(is_query, 1)), False)
+    is_measure_word = words.syllable & np.roll(
+        np.fromiter(map(_CHINESE_COUNTS.__contains__, words.stems), bool)[words.stem], 1
+    )
+    bound = np.append(words.bound | (words.joined & (is_measure_word | (is_query & np.roll(is_query, 1)))), False)
     after_syllable = np.append(words.joined & words.syllable & np.roll(words.syllable, 1), False)
     one_of_several_syllables = (length == 1) & (after_syllable[first] | after_syllable[first + 1])
     cut = bound[first] | bound[first + length] | one_of_several_syllables
