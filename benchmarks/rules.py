@@ -53,7 +53,7 @@ BEFORE_THE_COMMUNITIES = [
     ("features.spaces.without_languages", unchanged, (LANGUAGE,)),
     ("features.nuisance.COMMON_WORD_SHARE", 2, (BRAND,)),
     ("features.nuisance.MOST_COMMON_WORDS", 1000, (GENERAL,)),
-    ("features.nuisance.SAME_SUBJECTS", 0, (OWN, SEARCHES)),
+    ("features.nuisance.SAME_SUBJECTS", 0, (OWN,)),
     ("features.nuisance.OVERLAP_SAMPLE", 100, (LANGUAGE,)),
     ("features.spaces.SHARE_OF_MEAN_KEPT", 0, (UNEVEN, GENERAL)),
     ("features.spaces.FEW_TEXTS", 0, (FEW,)),
