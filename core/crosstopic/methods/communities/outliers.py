@@ -19,7 +19,7 @@ def find_outliers(closeness: Floats, is_deep: bool) -> Mask:
 
     Deep in the tree no margin is left, since a headline that fits a broad section may share its story with none.
     """
-    return closeness < min(OUTLIER_CLOSENESS, np.median(closeness) - (0 if is_deep else OUTLIER_MARGIN))
+    return closeness < min(OUTLIER_CLOSENESS, float(np.median(closeness)) - (0 if is_deep else OUTLIER_MARGIN))
 
 
 def closeness_to_neighbours(meaning: Meaning | None, neighbours: Neighbours, among: Ints) -> Floats:
