@@ -19,7 +19,7 @@ from crosstopic.methods.communities.tree import cut, subtopics
 from crosstopic.methods.contract import Partition, Task
 from crosstopic.methods.reshaping import renumbered
 from crosstopic.methods.sizes import is_often_repeated, usual_least_size, without_small_clusters
-from crosstopic.progress import Progress, silent
+from crosstopic.progress import Progress
 
 _GRANULARITY_FACTORS = (
     1,
@@ -84,13 +84,6 @@ def divide(topic: Space, k: int | None) -> Ints:
     if not k and (parts := subtopics(topic)).max() > 0:
         return parts
     return cut(np.zeros(len(topic), np.int64), k or 2, topic)
-
-
-def natural_parts(space: Space, copies: Ints, seed: int) -> Ints:
-    """Return the communities among some texts, however small. A text that is in none gets -1."""
-    landmarks = choose_landmarks(space, copies, seed, silent)
-    groups = _communities(landmarks.space, [""] * len(landmarks.texts), seed, silent)[0]
-    return landmarks.spread(renumbered(separate_repeated_texts(groups, landmarks.space, landmarks.rows)))
 
 
 def _communities(space: Space, languages: list[str], seed: int, progress: Progress) -> tuple[Ints, Neighbours]:
