@@ -30,7 +30,7 @@ def test_cluster_reads_standard_input_and_prints_no_control_character():
             [{"text": text.replace("Express", "Express\x1b[2J"), "language": "en"} for text in TEXTS]
         ),
     )
-    assert len(table.splitlines()) == 4
+    assert sum(line[0].isdigit() for line in table.splitlines()) == 3
     assert "\x1b" not in table
 
 
@@ -208,7 +208,8 @@ def test_an_analysis_is_saved_though_its_output_fails(ending, errors, tmp_path):
 def test_the_output_is_written_though_the_name_is_taken(jaguar):
     crosstopic.analyses.save(jaguar, "taken")
     done = run_cli("cluster", "-", "--method", "fast", "--save", "taken", input="\n".join(TEXTS))
-    assert (done.returncode, "exists already" in done.stderr, len(done.stdout.splitlines())) == (1, True, 4)
+    topics = sum(line[0].isdigit() for line in done.stdout.splitlines())
+    assert (done.returncode, "exists already" in done.stderr, topics) == (1, True, 3)
 
 
 @posix_only
