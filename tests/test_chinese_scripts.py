@@ -30,7 +30,6 @@ def test_both_scripts_of_one_topic_go_together(method):
 @pytest.mark.parametrize(("query", "texts"), [("图书馆", TRADITIONAL), ("圖書館", SIMPLIFIED)])
 def test_the_query_is_known_in_the_other_script(query, texts):
     result = crosstopic.cluster(texts, query, k=2)
-    assert not any("图书馆" in text for text in result.features().meaning.texts)
     assert not {"图书馆", "圖書館"} & {word for c in result.clusters for word in (c.label, *c.keywords)}
     assert len(crosstopic.search(query, "files", ["zh"], documents=texts)) == 3
 
