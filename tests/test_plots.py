@@ -147,6 +147,8 @@ def test_factors_are_named_after_the_cluster_in_which_they_are_strongest():
         "English": ["early", "late"],
     }
     assert plots.doc_scores(result).data[0].z == ([1, 1, 0, 0], [0, 0, 1, 1])
+    strips = [shape for shape in plots.doc_scores(result).layout.shapes if shape.type == "rect"]
+    assert [(s.x0, s.x1, s.fillcolor) for s in strips] == [(-0.5, 1.5, colour_of(0)), (1.5, 3.5, colour_of(1))]
     layout = plots.word_scores(result).layout
     assert layout.xaxis.visible
     assert layout.xaxis.range == layout.xaxis2.range == (0, 3)
@@ -155,7 +157,8 @@ def test_factors_are_named_after_the_cluster_in_which_they_are_strongest():
 @pytest.mark.parametrize("method", ["cltm", "lda", "nmf"])
 def test_a_topic_model_is_drawn_after_edits_too(method):
     result = crosstopic.editing.merge(crosstopic.cluster(TEXTS, method=method, k=3), [0, 1])
-    assert len(plots.word_scores(result).layout.annotations) == len(plots.doc_scores(result).data[0].z) >= 3
+    headings = [one for one in plots.word_scores(result).layout.annotations if one.name != "note"]
+    assert len(headings) == len(plots.doc_scores(result).data[0].z) >= 3
 
 
 def test_an_experiment_is_drawn_in_per_cent_at_its_own_steps_and_names_what_was_not_run():
@@ -180,10 +183,18 @@ def test_an_experiment_is_drawn_in_per_cent_at_its_own_steps_and_names_what_was_
 def test_ratings_on_one_scale_only_are_drawn_with_a_word_about_the_other():
     rated, unrated = {"mean": 6.0, "low": 5.0, "high": 7.5}, dict.fromkeys(("mean", "low", "high"))
     report = {"methods": {"rb": {"internal_similarity": rated, "external_distinctness": unrated}}}
-    [bar] = plots.rating_bars(report, "internal_similarity").data
+    bar = plots.rating_bars(report, "internal_similarity").data[0]
     assert (bar.x, bar.error_x.arrayminus, bar.error_x.array) == ((6,), (1,), (1.5,))
-    assert note(plots.rating_bars(report, "external_distinctness")) == "Not rated on this scale: rb."
+    assert note(plots.rating_bars(report, "external_distinctness")).endswith("Not rated on this scale: rb.")
     assert "both scales" in note(plots.rating_scatter(report))
+
+
+def test_rating_bars_start_at_the_lowest_score_and_show_the_means_and_the_control():
+    report = {"methods": {"rb": {"internal_similarity": {"mean": 8.25}}}}
+    report["control"] = {"internal_similarity": {"mean": 2}}
+    figure = plots.rating_bars(report, "internal_similarity")
+    assert (figure.layout.xaxis.range[0], figure.layout.yaxis2.ticktext) == (1, ("8.3", "2.0"))
+    assert "shuffled" in note(figure)
 
 
 def test_a_result_without_topics_is_drawn_as_other():

@@ -46,7 +46,7 @@ def test_names_are_not_overprinted_on_a_crowded_map_or_on_equal_ratings(draw):
     named = names.filter(has_text="Cash").count()
     assert named > 15
     assert f"{named} of 70" in names.filter(has_text="t-SNE").text_content()
-    assert names.all_text_contents()[-6:] == list(report["methods"])
+    assert names.all_text_contents()[-7:-1] == list(report["methods"])  # the last is the note
 
 
 def test_markup_in_names_and_values_is_drawn_as_text(draw):

@@ -13,13 +13,18 @@ from crosstopic.plots.text import safe
 
 _MARK_SIZE = 13
 _HEIGHT = 320
+_MEANINGS = {
+    "internal_similarity": "a group's texts belong together",
+    "external_distinctness": "the groups differ from each other",
+}
 
 
 def rating_bars(report: Mapping[str, Any], scale: str | None = None) -> go.Figure:
     """Draw each method's mean and 95% interval on one scale, by default the study's: Ding's figures 3 and 4."""
-    from crosstopic.study.plan import HIGHEST, SCALES
+    from crosstopic.study.explaining import score
+    from crosstopic.study.plan import HIGHEST, LOWEST, SCALES
 
-    methods = _methods(report)
+    methods, colours = _methods(report)
     if (scale := scale or report["scale"]) not in SCALES:
         raise CrosstopicError(f"There is no scale {scale!r}. Choose from: {', '.join(SCALES)}.")
     estimates = [scales[scale] for scales in methods.values()]
@@ -28,18 +33,24 @@ def rating_bars(report: Mapping[str, Any], scale: str | None = None) -> go.Figur
         y=list(range(len(estimates))),
         error_x=_interval(estimates, INK),
         orientation="h",
-        marker_color=list(map(colour_of, range(len(estimates)))),
+        marker_color=[translucent(colours[name], 0.75) for name in methods],
         hovertemplate="%{y}: %{x:.2f}<extra></extra>",
     )
     unrated = [name for name, scales in methods.items() if scales[scale]["mean"] is None]
+    notes = [f"A longer bar means that {_MEANINGS[scale]}.", *_key(report)]
+    if unrated:
+        notes.append(f"Not rated on this scale: {', '.join(unrated)}.")
+    rows, means = row_axis(list(methods)), ["" if of["mean"] is None else score(of["mean"]) for of in estimates]
+    axis = {"range": [LOWEST, HIGHEST + 0.3], "dtick": 1, "showgrid": True}
     return figure(
-        [trace],
+        [trace, go.Scatter(yaxis="y2", hoverinfo="skip")],  # an axis shows only if a trace uses it
         ROW_HEIGHT * len(estimates),
         title=SCALES[scale],
-        note=f"Not rated on this scale: {', '.join(unrated)}." if unrated else "",
+        note=" ".join(notes),
         bargap=0.3,
-        xaxis={"title": "mean score, 95% interval", "range": [0, HIGHEST + 0.3], "dtick": 2, "showgrid": True},
-        yaxis=row_axis(list(methods)),
+        xaxis=axis | {"title": f"mean score, {LOWEST} to {HIGHEST}"},
+        yaxis=rows,
+        yaxis2=rows | {"overlaying": "y", "side": "right", "ticktext": means},
     )
 
 
@@ -48,11 +59,9 @@ def rating_scatter(report: Mapping[str, Any], *, width: int = USUAL_WIDTH) -> go
 
     Names are spaced for a chart `width` pixels wide.
     """
-    from crosstopic.study.plan import CONTROL, SCALES
+    from crosstopic.study.plan import HIGHEST, LOWEST, SCALES
 
-    methods, (up, across) = dict(_methods(report)), SCALES
-    colours = {name: colour_of(number) for number, name in enumerate(methods)} | {CONTROL: GREY}
-    methods |= {CONTROL: report["control"]} if report.get("control") else {}
+    (methods, colours), (up, across) = _methods(report), SCALES
     everyone = [Named(name, scales[across]["mean"], scales[up]["mean"]) for name, scales in methods.items()]
     if not (points := [point for point in everyone if None not in point]):
         hidden = {"visible": False}
@@ -62,19 +71,21 @@ def rating_scatter(report: Mapping[str, Any], *, width: int = USUAL_WIDTH) -> go
         go.Scatter(
             x=[x],
             y=[y],
-            error_x=_interval([methods[name][across]], translucent(colours[name], 0.55)),
-            error_y=_interval([methods[name][up]], translucent(colours[name], 0.55)),
+            error_x=_interval([methods[name][across]], colours[name]),
+            error_y=_interval([methods[name][up]], colours[name]),
             hovertext=[safe(name)],
             hovertemplate="%{hovertext}: %{x:.2f}, %{y:.2f}<extra></extra>",
             mode="markers",
-            marker={"color": colours[name], "size": _MARK_SIZE},
+            marker={"color": colours[name], "size": _MARK_SIZE, "line": {"color": INK, "width": 1}},
         )
         for name, x, y, _ in points
     ]
     ranges = [_range([methods[name][scale] for name in names]) for scale in (across, up)]
     plane = Plane(ranges[0], ranges[1], width - AXIS_HEIGHT - 2 * EDGE, _HEIGHT)
     placed = place_names(tuple(points), plane, _MARK_SIZE, rings=8)
-    notes = ["Point at a mark that has no name."] if len(placed) < len(points) else []
+    notes = [f"Higher means that {_MEANINGS[up]}, and further right that {_MEANINGS[across]}.", *_key(report)]
+    if len(placed) < len(points):
+        notes.append("Some names have no room.")
     if unrated := [name for name in methods if name not in names]:
         notes.append(f"Not rated on both scales: {', '.join(unrated)}.")
     return figure(
@@ -82,16 +93,25 @@ def rating_scatter(report: Mapping[str, Any], *, width: int = USUAL_WIDTH) -> go
         plane.height,
         note=" ".join(notes),
         annotations=placed,
-        xaxis={"title": SCALES[across], "range": plane.x_range},
-        yaxis={"title": SCALES[up], "range": plane.y_range},
+        xaxis={"title": f"{SCALES[across]} (mean, {LOWEST} to {HIGHEST})", "range": plane.x_range},
+        yaxis={"title": f"{SCALES[up]} (mean, {LOWEST} to {HIGHEST})", "range": plane.y_range},
     )
 
 
-def _methods(report: Mapping[str, Any]) -> Mapping[str, Any]:
+def _methods(report: Mapping[str, Any]) -> tuple[Mapping[str, Any], dict[str, str]]:
+    """Return the ratings of the methods and of the control, and their colours, by name."""
+    from crosstopic.study.plan import CONTROL
+
     require(report, Mapping, "crosstopic.study.analyse_study")
     if not report.get("methods"):
         raise CrosstopicError("There is nothing to draw until an evaluator has given scores.")
-    return report["methods"]
+    colours = {name: colour_of(number) for number, name in enumerate(report["methods"])} | {CONTROL: GREY}
+    return {**report["methods"], **({CONTROL: report["control"]} if report.get("control") else {})}, colours
+
+
+def _key(report: Mapping[str, Any]) -> list[str]:
+    control = ["The control is groups with shuffled texts."] if report.get("control") else []
+    return ["Lines are 95% intervals.", *control]
 
 
 def _interval(estimates: Sequence[Mapping[str, Any]], colour: str) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """Charts of the topic models behind `cltm`, `lda` and `nmf`."""
 
+import itertools
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from plotly import graph_objects as go
@@ -21,6 +22,7 @@ _WORDS_IN_A_CELL = 5
 _LEAST_HEIGHT = 320
 _MANY_ROWS = 20  # with more, the rows are slim
 _SLIM_ROW_HEIGHT = 16
+_STRIP_HEIGHT = 10
 _BORDER = {"color": "white", "width": 1.5}
 
 
@@ -43,7 +45,8 @@ def word_scores(
         for topic in _topics(result, model)
     ]
     title = f"Word scores in {language_name(code)}" if len(model.words) > 1 else "Word scores"
-    return word_panels(panels, "topics", most, title, scale=True, width=width)
+    note = "Each panel is a topic of the model. The longer a word's bar, the more the word stands for that topic."
+    return word_panels(panels, "topics", most, title, scale=True, width=width, note=note)
 
 
 def doc_scores(result: Result) -> go.Figure:
@@ -66,18 +69,24 @@ def doc_scores(result: Result) -> go.Figure:
     # A hover box shows an axis's tick text, so each text is stored once and not once for each topic.
     texts = [safe(result.documents[distinct[text]].text, 70) for text in order]
     columns = {"tickvals": trace.x, "ticktext": texts, "showticklabels": False, "ticks": "", "showgrid": False}
-    ids = np.array([result.assignments[distinct[text]] for text in order])
-    borders = [
-        {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": _BORDER}
-        for x in (np.flatnonzero(np.diff(ids)) + 0.5).tolist()
+    rows["ticktext"] = [
+        f'{name} <span style="color:{topic.colour}">■</span>'
+        for name, topic in zip(rows["ticktext"], topics, strict=True)
     ]
+    note = (
+        "Each column is a text, and each row a topic of the model. The brighter a cell, the more the text is "
+        "about that topic. The strip on top has the colour of the text's cluster."
+    )
+    if len(order) < len(distinct):
+        note += f" {len(order):,} of {len(distinct):,} different texts are drawn."
     return figure(
         [trace],
         max(_LEAST_HEIGHT, len(topics) * (_SLIM_ROW_HEIGHT if is_slim else ROW_HEIGHT)),
         title="Doc scores",
-        note=f"{len(order):,} of {len(distinct):,} different texts are drawn." * (len(order) < len(distinct)),
+        note=note,
+        above=_STRIP_HEIGHT,
         below=28,
-        shapes=borders,
+        shapes=_cluster_marks([result.assignments[distinct[text]] for text in order]),
         xaxis=columns | {"title": "texts, sorted by cluster", "zeroline": False},
         # A saved image does not have the page's font, and a wider fallback font would push the names off the edge.
         yaxis=rows | {"ticks": "", "tickfont": {"family": FONT}},
@@ -91,8 +100,12 @@ def convergence(result: Result) -> go.Figure:
         method = result.settings.method
         raise CrosstopicError(f"This result of {method} has no record of convergence. The method nmf keeps one.")
     trace = go.Scatter(x=list(range(1, len(objective) + 1)), y=objective, name="", line_color=colour_of(0))
-    passes = count_axis("pass", len(objective))
-    return figure([trace], 180, title="Convergence", xaxis=passes, yaxis_title="objective")
+    passes = count_axis("pass of the solver", len(objective))
+    note = (
+        "The objective is the squared error that the solver lowers. "
+        "Where the curve is flat, further passes change little."
+    )
+    return figure([trace], 180, title="Convergence", note=note, xaxis=passes, yaxis_title="objective")
 
 
 def terms_side_by_side(result: Result) -> dict[str, list[str]]:
@@ -105,6 +118,23 @@ def terms_side_by_side(result: Result) -> dict[str, list[str]]:
         ]
         for code, words in model.words.items()
     }
+
+
+def _cluster_marks(ids: list[int]) -> list[dict[str, Any]]:
+    """Return a coloured strip above each run of columns of one cluster, and a line between two runs."""
+    shapes: list[dict[str, Any]] = []
+    on_top = {"yref": "paper", "ysizemode": "pixel", "yanchor": 1, "y0": 2, "y1": _STRIP_HEIGHT}
+    right = -0.5
+    for id, run in itertools.groupby(ids):
+        left, right = right, right + len(list(run))
+        if shapes:
+            shapes.append(
+                {"type": "line", "x0": left, "x1": left, "y0": 0, "y1": 1, "yref": "paper", "line": _BORDER}
+            )
+        shapes.append(
+            {"type": "rect", "x0": left, "x1": right, "fillcolor": colour_of(id), "line_width": 0, **on_top}
+        )
+    return shapes
 
 
 def _model(result: Result, wanted: str) -> TopicModel:

@@ -80,7 +80,13 @@ def keywords(
 
 
 def word_panels(
-    panels: Sequence[Panel], kind: str, most: int, title: str, scale: bool = False, width: int = USUAL_WIDTH
+    panels: Sequence[Panel],
+    kind: str,
+    most: int,
+    title: str,
+    scale: bool = False,
+    width: int = USUAL_WIDTH,
+    note: str = "",
 ) -> go.Figure:
     """Draw the panels in a grid.
 
@@ -120,7 +126,8 @@ def word_panels(
         }
         traces += _bars_and_words(panel, xaxis=f"x{suffix}", yaxis=f"y{suffix}")
         headings.append(_heading(panel.heading, left, top))
-    note = f"Shown: the first {len(shown)} of {len(panels)} {kind}." if len(shown) < len(panels) else ""
+    if len(shown) < len(panels):
+        note = f"{note} Shown: the first {len(shown)} of {len(panels)} {kind}.".strip()
     return figure(traces, height, title=title, note=note, below=below, annotations=headings, **axes)
 
 
