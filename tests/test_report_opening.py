@@ -15,6 +15,7 @@ from crosstopic.data.classifier import Answer, CheckedShare
 from crosstopic.data.clusters import KeyPoint
 from crosstopic.display.digest import digest
 from crosstopic.exports.report_charts import heat_maps
+from crosstopic.insights.heat_maps import heat_map
 from support.results import result_of
 
 
@@ -75,6 +76,12 @@ def test_a_column_with_many_values_gets_a_heat_map_of_each_values_own_texts():
     outlets = ["Post"] * 6 + [f"Blog {letter}" for letter in "ABCDEFGHIJKLMN"] + ["Post"] * 2 + ["Mail"] * 18
     [heat] = heat_maps(result_of([20, 20], outlet=outlets))
     assert (heat.rows, heat.left_out) == ([("Mail", 18, [0, 18]), ("Post", 8, [6, 2])], 14)
+
+
+def test_a_narrowed_heat_map_counts_only_those_texts_and_needs_two_values():
+    result = result_of([20, 20], outlet=["Post", "Mail"] * 20)
+    assert heat_map(result, "outlet", 8, range(14, 25)).rows == [("Post", 6, [3, 3]), ("Mail", 5, [3, 2])]
+    assert heat_map(result, "outlet", 8, range(0, 40, 2)) is None
 
 
 def test_a_search_opens_with_what_only_one_language_says():

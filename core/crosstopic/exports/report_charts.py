@@ -4,26 +4,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.periods import PERIOD_FORMATS
 from crosstopic.data.clusters import Cluster
 from crosstopic.errors import CrosstopicError
-from crosstopic.insights.breakdowns import (
-    THE_REST,
-    breakdown,
-    grouping_columns,
-    over_time,
-    row_periods,
-    rows_by_value,
-)
+from crosstopic.insights.breakdowns import grouping_columns, over_time, row_periods
+from crosstopic.insights.heat_maps import HeatMap, has_many_values, heat_map
 from crosstopic.insights.steps import Step, in_steps
 from crosstopic.result import Result
 
 _TREEMAP_ASPECT_RATIO = 2.2  # as in the style sheet
 _MOST_SHARE_OF_ONE_VALUE = 0.9
-_MOST_ROWS_OF_HEAT_MAP = 15
 _MOST_TOPICS_OF_HEAT_MAP = 8
-_FEWEST_TEXTS_OF_A_VALUE = 5  # shares of fewer say little
 
 
 class Tile(NamedTuple):
@@ -40,13 +31,6 @@ class Breakdown(NamedTuple):
     by: str
     steps: list[Step]
     rows: list[tuple[Cluster, list[int]]]  # with a count for each step
-
-
-class HeatMap(NamedTuple):
-    by: str
-    topics: list[Cluster]
-    rows: list[tuple[str, int, list[int]]]  # a value, its number of texts, and how many of those have each topic
-    left_out: int  # values
 
 
 class Trend(NamedTuple):
@@ -79,24 +63,14 @@ def breakdowns(result: Result) -> Iterator[Breakdown]:
     for by in grouping_columns(result):
         table, steps = in_steps(result, by)
         totals = table.sum()
-        if totals.max() < _MOST_SHARE_OF_ONE_VALUE * totals.sum() and not _has_many_values(result, by):
+        if totals.max() < _MOST_SHARE_OF_ONE_VALUE * totals.sum() and not has_many_values(result, by):
             yield Breakdown(by, steps, _rows(result, table))
 
 
 def heat_maps(result: Result) -> Iterator[HeatMap]:
-    """Yield who says what, for each column with too many values to tell apart by colour, such as the site."""
-    for by in (by for by in grouping_columns(result) if _has_many_values(result, by)):
-        table, sizes = breakdown(result, by, _MOST_ROWS_OF_HEAT_MAP), rows_by_value(result, by)
-        values = [value for value in table.columns if sizes[value] >= _FEWEST_TEXTS_OF_A_VALUE]
-        topics = result.clusters[:_MOST_TOPICS_OF_HEAT_MAP]
-        rows = [(value, sizes[value], table[value].tolist()[: len(topics)]) for value in values]
-        if len(rows) > 1:
-            yield HeatMap(by, topics, sorted(rows, key=lambda row: -row[1]), len(sizes) - len(rows))
-
-
-def _has_many_values(result: Result, by: str) -> bool:
-    """Return whether rare values would be pooled. Those of a long scale, such as ages, are banded instead."""
-    return by != columns_of(result).rating.column and THE_REST in in_steps(result, by)[0].columns
+    """Return who says what, for each column with too many values to tell apart by colour, such as the site."""
+    columns = (by for by in grouping_columns(result) if has_many_values(result, by))
+    return filter(None, (heat_map(result, by, _MOST_TOPICS_OF_HEAT_MAP) for by in columns))
 
 
 def trend(result: Result) -> Trend | None:

@@ -45,10 +45,11 @@ def rows_with(result: Result, by: str, wanted: Collection[str]) -> list[int]:
     return [row for row, (value, pooled) in enumerate(named) if (value or EMPTY) in wanted or pooled in wanted]
 
 
-def rows_by_value(result: Result, by: str) -> Counter[str]:
+def rows_by_value(result: Result, by: str, rows: Rows = None) -> Counter[str]:
     """Return how many input rows have each value of `by`, whatever their topics. Empty cells are left out."""
     values = _values(result, by)
-    return Counter(filter(None, (values[row] for row in result.collection.first_documents)))
+    documents = result.collection.first_documents if rows is None else sorted(rows)
+    return Counter(filter(None, {result.membership.input_rows[one]: values[one] for one in documents}.values()))
 
 
 def grouping_columns(result: Result) -> list[str]:

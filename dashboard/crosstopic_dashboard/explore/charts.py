@@ -15,6 +15,7 @@ from crosstopic.columns.periods import PERIOD_FORMATS
 from crosstopic.formatting import counted
 from crosstopic.insights.breakdowns import row_periods, rows_with
 from crosstopic.insights.geometry import rows_at
+from crosstopic.insights.heat_maps import HeatMap, has_many_values, heat_map
 from crosstopic.plots.topic_models import terms_side_by_side
 from crosstopic.progress import Progress
 from crosstopic.settings.clustering import MOST_CLUSTERS
@@ -29,6 +30,7 @@ from crosstopic_dashboard.state import Step, current
 
 Points = list[dict[str, Any]]  # as Plotly reports them
 _PERIODS = ("day", "week", "month", "year")
+_MOST_TOPICS_OF_HEAT_MAP = 24
 # Heights in pixels.
 _TABS_HEIGHT = 52
 _CONTROLS_HEIGHT = 34
@@ -220,10 +222,17 @@ def _keywords(step: Step) -> None:
 
 def _breakdown(step: Step) -> None:
     result, focus = step.result, current().focus
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        by = st.selectbox("Break down by", step.view.columns.groupings, key=f"by {step.input.key}", width=220)
-        shares = st.toggle("In per cent", key="shares")
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    by = controls.selectbox("Break down by", step.view.columns.groupings, key=f"by {step.input.key}", width=220)
     rows = _rows_for(step, "breakdown")
+
+    def count(_: object) -> HeatMap | None:
+        return heat_map(result, by, _MOST_TOPICS_OF_HEAT_MAP, rows) if has_many_values(result, by) else None
+
+    if heat := jobs.run("heat map", (step.version, by, rows), count):
+        _who_says_what(step, heat)
+        return
+    shares = controls.toggle("In per cent", key="shares")
     figure = jobs.run(
         "breakdown",
         (step.version, by, shares, rows),
@@ -238,6 +247,17 @@ def _breakdown(step: Step) -> None:
         )
 
     _selectable_chart(step, f"topics by {by}", figure, choose)
+
+
+def _who_says_what(step: Step, heat: HeatMap) -> None:
+    focus = current().focus
+
+    def open_cell(cell: list[int]) -> None:
+        name = heat.rows[cell[0]][0]
+        focus.choose(cell[1])
+        focus.narrow(Part(f"{heat.by}: {name}", frozenset(rows_with(step.result, heat.by, {name})), "breakdown"))
+
+    clickable.show("who_says_what", clickable.render("who_says_what.html", heat=heat), {"open": open_cell})
 
 
 def _trends(step: Step) -> None:
@@ -282,10 +302,6 @@ def _topic_model(step: Step) -> None:
             "The terms, as CSV", table, f"{file_stem(name)}-terms.csv", "text/csv", on_click="ignore"
         )
     plot(plots.word_scores(result, most=MOST_CLUSTERS, width=width), f"{name} word scores")
-    text.faint("A word score says how strongly a word stands for one of the model's topics.")
     plot(plots.doc_scores(result), f"{name} doc scores")
-    text.faint(
-        "A doc score says how much of a text is about that topic. Each column is a text; lines part the clusters."
-    )
     if result.topics.objective:
         plot(plots.convergence(result), f"{name} convergence")
