@@ -142,3 +142,12 @@ def test_small_groups_in_a_rare_language_are_not_joined_by_it():
     english = [row["snippet"] for row in rows_of("microblog") if row["language"] == "en"]
     found = groups(crosstopic.cluster([*french, *english], keep_clutter=True))
     assert found >= {frozenset(range(4)), frozenset(range(4, 8))}
+
+
+def test_a_move_between_two_aspects_is_kept_through_fewer():
+    bench = crosstopic.collect(untranslated("apple"))
+    result = crosstopic.cluster(bench)
+    first, second, *_ = result.clusters[0].children
+    edited = editing.move(result, first.members[:1], second.id)
+    kept = editing.keep_edits(edited, crosstopic.cluster(bench, options={"granularity": -1}))
+    assert set(edited.find(second.id).members) in [set(path[-1].members) for path in kept.walk()]

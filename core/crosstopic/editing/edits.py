@@ -118,7 +118,9 @@ def move(result: Result, rows: Iterable[int], to: int) -> Result:
         draft.leaf[texts] = to
     top = () if to == OTHER else (path_to(result, to)[0].id,)
     answers = [Answer(row, top) for row in rows if to == OTHER or top != (result.assignments[row],) or to in top]
-    return followed(result, draft.finish(), moved=answers)
+    # Answers are about the top level, so a move among a topic's sub-topics is kept with the whole topic.
+    shaped = result.shaped.union(top if len(answers) < len(rows) else ())
+    return followed(result, replace(draft.finish(), shaped=shaped), moved=answers)
 
 
 def gather(result: Result, rows: Iterable[int]) -> Result:
