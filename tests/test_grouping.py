@@ -185,3 +185,15 @@ def test_a_word_that_texts_of_every_subject_hold_draws_none_together(word, every
     alike, unrelated = space.meaning @ space.meaning.T, subjects[:, None] != subjects
     among_holders = alike[np.ix_(holders, holders)][unrelated[np.ix_(holders, holders)]]
     assert among_holders.mean() == pytest.approx(alike[unrelated].mean(), abs=0.04)
+
+
+def test_a_lone_text_in_a_third_language_keeps_its_meaning():
+    stray = {
+        "title": "Le jaguar chasse dans la forêt",
+        "snippet": "Ce grand félin nage et grimpe.",
+        "language": "fr",
+    }
+    rows = untranslated("jaguar")
+    ids = crosstopic.cluster([*rows, stray], query="jaguar").assignments
+    animal = Counter(id for id, row in zip(ids, rows, strict=False) if row["topic"] == "jaguar the animal")
+    assert ids[-1] == animal.most_common(1)[0][0]

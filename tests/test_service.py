@@ -141,7 +141,9 @@ def test_filters_keep_labels_and_words_out_and_change_nothing_else(service):
     ]:
         filtered = labels(service, parameters={"dictionaries": {name: [{}, {kind: ["pelican", pattern]}]}})
         assert filtered == plain | {5: filtered[5]}
-        assert filtered[5] != plain[5] if name + kind == "labelFiltersexact" else word not in filtered[5].split()
+        assert filtered[5] != plain[5]
+        if name == "wordFilters" or kind == "glob":  # the others match the label only as a whole, or at its start
+            assert word not in filtered[5].split()
     assert labels(service, parameters={"dictionaries": {"labelFilters": [{"regexp": ["."]}]}}) == {}
 
 
@@ -268,6 +270,7 @@ def test_a_request_cannot_name_a_file_a_model_or_a_server(service, serve, tmp_pa
         {"translator": "libretranslate"},
         {"translator_url": other.url},
         {"documents": str(themes)},
+        {"vectors": str(tmp_path)},
         *({"options": {name: str(tmp_path)}} for name in owners),
     ]
     for request in requests:
@@ -275,7 +278,9 @@ def test_a_request_cannot_name_a_file_a_model_or_a_server(service, serve, tmp_pa
     listed = service.post("/v1/cluster", json={"documents": TEXTS, "themes": [str(tmp_path / "absent.txt")]})
     assert found(listed) == found(carrot2(service, parameters={"encoder": str(tmp_path)})) == TRUE_GROUPS
     assert other.requests == []
-    assert not any(f'"{name}":' in service.get("/openapi.json").text for name in {*owners, "translator"})
+    assert not any(
+        f'"{name}":' in service.get("/openapi.json").text for name in {*owners, "translator"} - {"vectors"}
+    )
 
 
 def test_a_message_names_the_key_that_would_mend_it(service):

@@ -47,12 +47,16 @@ def _are_nuisances(vectors: Floats, traits: Mask) -> Mask:
 def _regressed_out(vectors: Floats, traits: Mask) -> Floats:
     """Return the residuals of a least-squares regression of the centred vectors on the traits, in place."""
     if traits.shape[1]:
-        design = traits - traits.mean(axis=0)
+        # A few texts with no trait would be fitted exactly, and so lose all their meaning.
+        has_trait = traits.any(axis=1)
+        fitted = has_trait | ((~has_trait).sum() >= FEWEST_ON_A_SIDE)
+        shares = traits[fitted].mean(axis=0)
+        design = (traits - shares) * fitted[:, None]
         # The columns of all languages sum to zero, so the pseudo-inverse has to drop one direction.
         effects = np.linalg.pinv(design, rcond=1e-6).astype(np.float32) @ vectors
         for column, effect in zip(traits.T, effects, strict=True):
             np.subtract(vectors, effect, out=vectors, where=column[:, None])
-        vectors += traits.mean(axis=0, dtype=np.float32) @ effects
+        np.add(vectors, shares.astype(np.float32) @ effects, out=vectors, where=fitted[:, None])
     return vectors
 
 
