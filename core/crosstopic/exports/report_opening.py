@@ -11,12 +11,12 @@ from crosstopic.display.digest import Digest
 from crosstopic.display.outline import Topic
 from crosstopic.formatting import listed, per_cent
 from crosstopic.languages import UNDETERMINED, language_name
+from crosstopic.naming.choosing import MIN_SHARE_QUOTED
 from crosstopic.result import Result
 
 _MOST_CHANGES = 2
 _MOST_TOPICS_NAMED = 4
 _NOTABLE_SHARE_OF_OTHER = 0.1
-_LEAST_SHARE_OF_A_POINT = 0.1  # of its topic's texts. A rarer one must not stand for the topic alone.
 
 
 def opening(result: Result, digest: Digest, is_search: bool) -> dict[str, str]:
@@ -33,7 +33,7 @@ def opening(result: Result, digest: Digest, is_search: bool) -> dict[str, str]:
 def main_quotation(result: Result, topic: Topic) -> tuple[str, bool]:
     """Return a key point or a typical text, in the reader's language if possible, and whether it is translated."""
     reader = result.settings.language
-    points = [point for point in topic.further_points if point.size >= _LEAST_SHARE_OF_A_POINT * topic.size]
+    points = [point for point in topic.further_points if point.size >= MIN_SHARE_QUOTED * topic.size]
     found = [(point.language, point.text, point.is_translated) for point in points]
     found += [(quote.language, quote.text, False) for quote in topic.quotes]
     found += [(reader, quote.translation, True) for quote in topic.quotes if quote.translation and not quote.doubt]

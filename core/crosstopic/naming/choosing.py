@@ -13,6 +13,7 @@ from crosstopic.settings.labels import OTHER_LABEL
 
 MAX_OPPOSED = 0.4  # no name is shown if a larger share of the texts say the opposite
 MIN_FIT = 0.25  # a name with a lower fit misleads more often than it is accepted
+MIN_SHARE_QUOTED = 0.1  # of a topic's rows; a key point that speaks for fewer must not stand for the topic
 _MIN_SUBTOPIC_CONTRAST = 0.2  # a theme with less is as true of the rest of the parent topic
 _MIN_OWN_THEME_COSINE = 0.7  # with the texts, as a share of the best name's
 _LOW_COSINE = 0.35  # if the best name has less, no name is near the texts
@@ -52,9 +53,9 @@ def worth(assessment: Assessment, number: int) -> float:
     if evidence["opposed"][number] > MAX_OPPOSED:
         return 0
     bonus = 0
-    if name.kind == "key point":  # it must speak for more than its own row
+    if name.kind == "key point":  # it must speak for more than its own row, and for more than a few of many
         agree = (assessment.matches[number] >= MIN_MATCH) | (topic.texts == name.source)
-        if agree @ topic.copies < min(2, len(topic.members)):
+        if agree @ topic.copies < max(min(2, len(topic.members)), MIN_SHARE_QUOTED * len(topic.members)):
             return 0
         bonus = evidence["share spoken for"][number] * (name.readability == 1)
     elif name.kind == "phrase":
