@@ -81,14 +81,10 @@ def test_any_edits_keep_every_row_in_one_place_and_survive_saving(jaguar, data):
         with contextlib.suppress(CrosstopicError):
             result = edit(result, *arguments)
         clusters = [path[-1] for path in result.walk()]
-        assert sorted(row for cluster in clusters if not cluster.children for row in cluster.members) == list(
-            range(80)
-        )
-        assert all(
-            sorted(c.members) == sorted(r for child in c.children for r in child.members)
-            for c in clusters
-            if c.children
-        )
+        assert sorted(row for cluster in result.groups for row in cluster.members) == list(range(80))
+        for cluster in clusters:  # a search's aspects need not cover their meaning
+            beneath = [row for child in cluster.children for row in child.members]
+            assert len(beneath) == len(set(beneath) & set(cluster.members))
         assert len({c.id for c in clusters}) == len({c.label.casefold() for c in clusters}) == len(clusters)
     crosstopic.analyses.save(result, "edited", replace=True)
     reopened = crosstopic.analyses.load("edited")

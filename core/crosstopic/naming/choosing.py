@@ -50,7 +50,7 @@ def worth(assessment: Assessment, number: int) -> float:
     The point that most rows make says more than a subject, and so does a proper name with the query in it.
     """
     topic, name, evidence = assessment.topic, assessment.names[number], assessment.evidence
-    if evidence["opposed"][number] > MAX_OPPOSED:
+    if max(evidence["opposed"][number], _share_contradicting(name, topic)) > MAX_OPPOSED:
         return 0
     bonus = 0
     if name.kind == "key point":  # it must speak for more than its own row, and for more than a few of many
@@ -61,6 +61,18 @@ def worth(assessment: Assessment, number: int) -> float:
     elif name.kind == "phrase":
         bonus = evidence["has the subject"][number] * (evidence["capitals"][number] == 1)
     return name.readability * (1 + _BONUS * bonus)
+
+
+def _share_contradicting(name: Candidate, topic: TopicTexts) -> float:
+    """Return the share of the rows that negate a word that the name affirms, or affirm one that it negates.
+
+    The sentiment of so short a text as a name is often too faint to show that.
+    """
+    contested = name.stems & topic.negated_stems
+    if not contested:
+        return 0
+    [overlap], [negated] = topic.overlap([contested])
+    return float(((overlap > 0) & ((negated > 0) != name.wording.is_negated)) @ topic.copies / topic.copies.sum())
 
 
 def _sets_apart(assessment: Assessment, number: int, above: Collection[str]) -> bool:

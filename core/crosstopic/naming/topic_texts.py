@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from crosstopic.features.terms import smooth_idf
 from crosstopic.naming.ranking import OUTSIDE, Phrase
 from crosstopic.naming.topic_meanings import TopicMeaning
 from crosstopic.text.lexicon import Kind
+
+_OFTEN_NEGATED = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,12 @@ class TopicTexts:
     is_negated: Ints
     rows: Ints  # by stem: the topic's rows that have it
     salience: Floats  # by stem: the share of the topic's rows that have it, times the topic's share of all that do
+
+    @cached_property
+    def negated_stems(self) -> frozenset[int]:
+        """Return the stems that are negated in a good part of the texts that have them."""
+        shares = np.bincount(self.stem, self.is_negated) / np.bincount(self.stem).clip(1)
+        return frozenset(np.flatnonzero(shares > _OFTEN_NEGATED).tolist())
 
     def overlap(self, stem_sets: Sequence[Collection[int]]) -> tuple[Floats, Floats]:
         """Return two (sets, texts) matrices: the share of each set's idf that a text has, and that it negates."""
