@@ -47,7 +47,7 @@ class Graph:
     @cached_property
     def centred(self) -> Floats:
         """Return the embeddings without what all of them have in common."""
-        return self.space.zoom(np.arange(len(self.space))).meaning
+        return self.space.zoom().meaning
 
 
 def graph_of(features: Features, progress: Progress) -> Graph:

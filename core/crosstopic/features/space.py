@@ -37,11 +37,10 @@ class Space:
         """Return the space of these rows."""
         return Space(self.meaning[rows], self.words[rows])
 
-    def zoom(self, rows: Ints) -> "Space":
-        """Return these texts alone, centred again, so that their differences stand out."""
-        part = self.take(rows)
-        shared = part.meaning.sum(axis=0) / (len(rows) + 2)
-        return Space(unit(part.meaning - shared), part.words)
+    def zoom(self) -> "Space":
+        """Return the space centred again on these texts alone, so that their differences stand out."""
+        shared = self.meaning.sum(axis=0) / (len(self) + 2)
+        return Space(unit(self.meaning - shared), self.words)
 
     def blocks(self, columns: int) -> Iterator[tuple[slice, Floats, sparse.csr_array]]:
         """Yield the texts in blocks that are small enough to compare with `columns` others at once."""

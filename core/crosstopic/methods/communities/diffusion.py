@@ -25,7 +25,7 @@ def find_meanings(space: Space) -> Ints:
 
 def find_aspects(space: Space) -> Ints:
     """Return for each text of one meaning or topic its aspect."""
-    return _diffusion_groups(space.zoom(np.arange(len(space))), ASPECT_PASSES, SAME_ASPECT)
+    return _diffusion_groups(space.zoom(), ASPECT_PASSES, SAME_ASPECT)
 
 
 def _diffusion_groups(space: Space, passes: int, threshold: float) -> Ints:

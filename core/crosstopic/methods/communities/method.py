@@ -21,12 +21,8 @@ from crosstopic.methods.reshaping import renumbered
 from crosstopic.methods.sizes import is_often_repeated, usual_least_size, without_small_clusters
 from crosstopic.progress import Progress
 
-_GRANULARITY_FACTORS = (
-    1,
-    1.5,
-    3,
-    8,
-)  # on the number of topics, by presses of More or Fewer; the last reaches stories
+# On the number of topics, by presses of More or Fewer. The last reaches single stories.
+_GRANULARITY_FACTORS = 1, 1.5, 3, 8
 _SMALLEST_ASPECT = 3  # texts; any topic has pairs
 _FEWEST_WITH_ASPECTS = 12  # texts; a smaller topic is read at a glance
 
@@ -41,7 +37,7 @@ class Precomputed:
 
 
 def precompute(features: Features, seed: int, progress: Progress) -> Precomputed:
-    """Return the groups and the outliers: a subject's meanings, or else the communities of the neighbour graph."""
+    """Return a subject's meanings, or else the communities of the neighbour graph, and what shows outliers."""
     landmarks = choose_landmarks(features.space, features.corpus.writers, seed, progress, features.scheduler)
     progress("Clustering", 0, 1)
     if features.meaning and features.subject:
@@ -52,21 +48,24 @@ def precompute(features: Features, seed: int, progress: Progress) -> Precomputed
         groups, neighbours = _communities(landmarks.space, languages, seed, progress)
     groups = separate_repeated_texts(renumbered(groups, 2), landmarks.space, landmarks.rows)
     progress("Finding texts that fit no topic", 0, 1)
+    if not features.meaning:
+        return Precomputed(landmarks, groups, np.ones(len(features.space)))
     closeness = closeness_to_neighbours(features.meaning, landmarks.neighbours or neighbours, landmarks.texts)
-    return Precomputed(landmarks, groups, closeness if features.meaning else np.ones(len(features.space)))
+    return Precomputed(landmarks, groups, closeness)
 
 
 def communities(features: Features, task: Task, options: CommunityOptions) -> Partition:
     """Return a level of the tree of topics. With k, every text gets a topic; without, outliers go to Other."""
-    least = options.min_size or usual_least_size(features.corpus.writers.sum())
+    writers = features.corpus.writers
+    least = options.min_size or usual_least_size(writers.sum())
     landmarks, groups = task.precomputed.landmarks, task.precomputed.groups
     rows = np.bincount(groups + 1, landmarks.rows)[groups + 1]
     found = landmarks.spread(renumbered(np.where(rows >= least, groups, -1)))
-    is_spared = is_often_repeated(features.corpus.writers) | in_topic_of_a_language(features.corpus, found)
+    is_spared = is_often_repeated(writers) | in_topic_of_a_language(features.corpus, found)
 
     def without_outliers(clusters: Ints, is_deep: bool) -> Ints:
         is_outlier = find_outliers(task.precomputed.closeness, is_deep) & ~is_spared
-        return without_small_clusters(np.where(is_outlier, -1, clusters), features.corpus.writers, least)
+        return without_small_clusters(np.where(is_outlier, -1, clusters), writers, least)
 
     level = topics = without_outliers(found, is_deep=False)
     if task.k:
@@ -108,7 +107,6 @@ def _aspects(level: Ints, topics: Ints, space: Space) -> Ints:
 
 def _count_after_steps(count: int, steps: int, texts: int) -> int:
     """The number of topics. Each step changes it by at least one, down to two or up to topics of two texts."""
-    wanted = (max if steps > 0 else min)(
-        round(count * _GRANULARITY_FACTORS[abs(steps)] ** np.sign(steps, dtype=float)), count + steps
-    )
+    factor = _GRANULARITY_FACTORS[abs(steps)]
+    wanted = max(round(count * factor), count + steps) if steps > 0 else min(round(count / factor), count + steps)
     return int(np.clip(wanted, min(count, 2), max(count, texts // 2)))

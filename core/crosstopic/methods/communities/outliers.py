@@ -22,12 +22,12 @@ def find_outliers(closeness: Floats, is_deep: bool) -> Mask:
     return closeness < min(OUTLIER_CLOSENESS, float(np.median(closeness)) - (0 if is_deep else OUTLIER_MARGIN))
 
 
-def closeness_to_neighbours(meaning: Meaning | None, neighbours: Neighbours, among: Ints) -> Floats:
+def closeness_to_neighbours(meaning: Meaning, neighbours: Neighbours, among: Ints) -> Floats:
     """By text: how close its closest neighbours are, or 1 if that cannot be told. They are indices into `among`.
 
     The embeddings are taken uncentred, because centring removes just what off-topic texts lack.
     """
-    if not meaning or len(neighbours.index) < FEW_TEXTS:
+    if len(neighbours.index) < FEW_TEXTS:
         return np.ones(len(neighbours.index))
     similarities = [
         np.einsum("ij,ij->i", meaning.vectors, meaning.vectors[among[column]], dtype=np.float32)
