@@ -89,6 +89,7 @@ def test_categories_that_were_stored_without_a_classifier_can_be_taught_and_assi
 def test_a_reviewed_analysis_opens_whole():
     shutil.copy(FIRST_RELEASE.with_name("store_version_4_reviewed.sqlite"), data_folder() / "crosstopic.sqlite")
     june = analyses.load("june")
+    assert june.collection.wordings == {}
     shares = crosstopic.review.shares(june).set_index("label")
     assert shares.loc[["Coffee", "Tennis", "Floods"], "high"].tolist() == pytest.approx([5 / 15, 6 / 15, 0])
     assert [answer.model for answer in june.answers[:2]] == ["", "a model"]

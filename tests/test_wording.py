@@ -35,7 +35,7 @@ def test_a_methods_option_is_named_as_the_command_takes_it():
 @pytest.mark.parametrize(
     ("setting", "control"),
     [
-        ("day_first", "Dates such as 01/02"),
+        ("day_first", "Date order"),
         ("url", "Search server's address"),
         ("translator_url", "Translator's address"),
         ("translator_model", "Model"),

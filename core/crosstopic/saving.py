@@ -58,6 +58,7 @@ def result_from_json(content: Mapping[str, Any], name: str = "") -> Result:
         tuple(rows.notices),
         frozenset(content["untranslated"]),
         rows.reading,
+        wordings=rows.wordings,
     )
     stored = {"keep_clutter": True} | content["settings"]  # version 1 compared the texts as given
     stored |= {name: tuple(value) for name, value in stored.items() if isinstance(value, list)}

@@ -65,8 +65,8 @@ class View:
     @cached_property
     def main_language(self) -> str | None:
         """The language of nearly all the texts, if there is one. It is not marked on each text."""
-        code, rows = Counter(self.result.languages).most_common(1)[0]
-        return code if rows > _MAIN_LANGUAGE_SHARE * len(self.result.documents) else None
+        known = Counter(code for code in self.result.languages if code != UNDETERMINED)
+        return next((code for code, rows in known.items() if rows > _MAIN_LANGUAGE_SHARE * known.total()), None)
 
     @cached_property
     def lacks_translations(self) -> bool:

@@ -117,13 +117,13 @@ def test_an_unclear_scale_and_unclear_dates_are_asked_about_and_the_report_follo
     set_k(page, 2)
     asked = page.get_by_role("status").filter(has_text="Ratings were not tested")
     expect(asked).to_contain_text("“Rating scale”")
-    expect(asked).to_contain_text("“Dates such as 01/02”")
+    expect(asked).to_contain_text("“Date order”")
     expect(main_findings(page)).to_have_count(0)
 
     press(page, "Choose columns")
     page.get_by_label("Rating scale").fill("1-6")
     choose(page, "Best rating", "Lowest")
-    choose(page, "Dates such as 01/02", "Day first")
+    choose(page, "Date order", "Day first")
     press(page, "Use these columns")
     expect(main_findings(page)).to_contain_text(
         "(“Note”, 1 to 6, where 1 is best). That makes the overall mean worse"

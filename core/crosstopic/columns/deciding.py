@@ -129,10 +129,10 @@ def _decided(contents: Contents, asked: ColumnSettings) -> Columns:
         if heading not in (NO_COLUMN, *table.headings):
             raise documents.no_column(heading, table.headings)
     ratings = [asked.rating_column] if asked.rating_column else likeliest_rating_columns(table)
-    rating = _role(ratings, "rating", lambda column: rating_in(table, column, asked))
+    rating = _role(table, ratings, "rating", lambda column: rating_in(table, column, asked))
     dated = [heading for heading in contents.dated if heading not in ratings]
     dates = [asked.date_column] if asked.date_column else likeliest_date_columns(table, dated)
-    date = _role(dates, "date", lambda column: dates_in(table, column, asked.day_first, asked.period))
+    date = _role(table, dates, "date", lambda column: dates_in(table, column, asked.day_first, asked.period))
     if not ratings and (named := _named(table, headings.RATING, headings.STARS)):
         rating = Role(None, None, _unused_columns_note("rating", named, "held no scale that could be read"))
     if not dates and dated:
@@ -156,12 +156,13 @@ def _decided(contents: Contents, asked: ColumnSettings) -> Columns:
     )
 
 
-def _role(candidates: Sequence[str], noun: str, read: Callable[[str], Read]) -> Role[Read]:
+def _role(table: Table, candidates: Sequence[str], noun: str, read: Callable[[str], Read]) -> Role[Read]:
     if not candidates or candidates[0] == NO_COLUMN:
         return Role(None, None)
     untested = _UNTESTED[noun]
     if candidates[1:]:
-        said = f"{untested}: the {noun} could be {one_of(_quoted(candidates))}. Say which with `{noun}_column`."
+        rivals = one_of([f"{h} (“{table.wordings[h]}”)" if h in table.wordings else f"“{h}”" for h in candidates])
+        said = f"{untested}: the {noun} could be {rivals}. Say which with `{noun}_column`."
         return Role(None, None, Note(said, tuple(candidates), is_question=True))
     [column] = candidates
     try:

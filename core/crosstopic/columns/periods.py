@@ -34,6 +34,7 @@ _LONGEST_LAG = timedelta(365 * 10)  # a column this much older than another is n
 @dataclass(frozen=True, eq=False)
 class Dates:
     column: str
+    title: str  # what a reader knows the column as
     written: list[Written | None]  # by input row; None where it has no date that counts
     precision: str  # the shortest period that the dates can distinguish
     period: str
@@ -80,10 +81,10 @@ def period_name(start: datetime, period: str) -> str:
 
 
 def dates_in(table: Table, column: str, day_first: bool | None = None, period: str | None = None) -> Dates:
-    cells = table.cells(column)
-    written = _without_outliers(read_dates(cells, column, day_first, table.common_languages))
+    cells, title = table.cells(column), table.titled(column)
+    written = _without_outliers(read_dates(cells, title, day_first, table.common_languages))
     if not (known := list(filter(None, written))):
-        raise CrosstopicError(f"The column “{column}” holds no readable dates. Write them as 2026-03-31.")
+        raise CrosstopicError(f"The column “{title}” holds no readable dates. Write them as 2026-03-31.")
     moments = {one.start for one in known}
     precision = _longest_period(
         PERIODS[median_high(PERIODS.index(one.precision) for one in known)], _implied_precision(moments)
@@ -92,14 +93,14 @@ def dates_in(table: Table, column: str, day_first: bool | None = None, period: s
     period = _longest_period(
         period or next((p for p, most in _MOST_DAYS.items() if days <= most), "year"), precision
     )
-    said = f"Trends go by {period}, from the dates in “{column}”."
+    said = f"Trends go by {period}, from the dates in “{title}”."
     usable = (one and _longest_period(one.precision, period) == period for one in written)
     if left_out := [cell for cell, is_usable in zip(cells, usable, strict=True) if cell and not is_usable]:
         said += (
             f" Left out: {counted(len(left_out), 'row')} whose date is unreadable, too vague or far from all the "
             f"others, such as “{shortened(min(left_out), 30)}”."
         )
-    return Dates(column, written, precision, period, Note(said, (column,)))
+    return Dates(column, title, written, precision, period, Note(said, (column,)))
 
 
 def likeliest_date_columns(table: Table, dated: Sequence[str]) -> list[str]:

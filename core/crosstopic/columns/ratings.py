@@ -33,6 +33,7 @@ _WEAK_Z_SCORE = 1.5
 @dataclass(frozen=True, eq=False)
 class Rating:
     column: str
+    title: str  # what a reader knows the column as
     values: Numbers  # by input row; NaN where it has none
     low: float
     high: float
@@ -52,23 +53,23 @@ def likeliest_rating_columns(table: Table) -> list[str]:
 
 
 def rating_in(table: Table, column: str, asked: ColumnSettings) -> Rating:
-    cells = table.cells(column)
-    marks, out_of = _on_one_scale(read_marks(cells), cells, column, asked.rating_scale)
-    ends = scale_ends(asked.rating_scale) if asked.rating_scale else _declared_ends(column)
+    cells, title = table.cells(column), table.titled(column)
+    marks, out_of = _on_one_scale(read_marks(cells), cells, title, asked.rating_scale)
+    ends = scale_ends(asked.rating_scale) if asked.rating_scale else _declared_ends(title)
     if not ends and marks:
-        ends = _detected_ends(marks.values(), column, out_of)
+        ends = _detected_ends(marks.values(), title, out_of)
     if not ends or not (marks := {cell: mark for cell, mark in marks.items() if ends[0] <= mark.value <= ends[1]}):
         raise CrosstopicError(
-            f"The column “{column}” holds no ratings. Choose numbers or stars with `rating_column`."
+            f"The column “{title}” holds no ratings. Choose numbers or stars with `rating_column`."
         )
     values = np.array([marks[cell].value if cell in marks else np.nan for cell in cells])
     if asked.best_rating:
         lowest_is_best, reason = asked.best_rating == "lowest", "as was set"
     else:
-        lowest_is_best, reason = _direction(table, column, marks, values)
+        lowest_is_best, reason = _direction(table, title, marks, values)
     steps = sorted(marks, key=lambda cell: (marks[cell].value, cell), reverse=lowest_is_best)
     said = (
-        f"The ratings in “{column}” run from {ends[0]:g} to {ends[1]:g}, and the "
+        f"The ratings in “{title}” run from {ends[0]:g} to {ends[1]:g}, and the "
         f"{'lowest' if lowest_is_best else 'highest'} is best, {reason}."
     )
     if len({mark.out_of for mark in marks.values()} - {None}) > 1:
@@ -78,12 +79,12 @@ def rating_in(table: Table, column: str, asked: ColumnSettings) -> Rating:
     if left_out := Counter(sorted(cell for cell in cells if cell and cell not in marks)):
         examples = listed([f"“{shortened(cell, 30)}”" for cell, _ in left_out.most_common()], 3)
         said += f" Left out as no answer: {counted(left_out.total(), 'row')} with {examples}."
-    return Rating(column, values, *ends, lowest_is_best, steps, Note(said, (column,)))
+    return Rating(column, title, values, *ends, lowest_is_best, steps, Note(said, (column,)))
 
 
 def _rank(table: Table, heading: str) -> tuple[bool, ...] | None:
     """Return a sort key that is highest for the overall rating, or None if the column holds no ratings."""
-    words = headings.spaced(heading)
+    words = headings.spaced(table.titled(heading))
     if headings.NOT_AN_OPINION.search(words) and len(words.split()) <= 3:  # a longer heading is a question
         return None
     cells, is_rating = table.sample(heading), bool(headings.RATING.search(words))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -25,6 +25,7 @@ class Table:
     languages: Sequence[str] = ()
     # By row. It is false for a blank row, and for a non-answer such as "n/a".
     has_text: Numbers = field(default_factory=lambda: np.zeros(0, bool))
+    wordings: Mapping[str, str] = field(default_factory=dict)
     _cells: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -38,6 +39,9 @@ class Table:
     def common_languages(self) -> list[str]:
         """The rows' languages, the most frequent first."""
         return [code for code, _ in Counter(sorted(self.languages)).most_common()]
+
+    def titled(self, heading: str) -> str:
+        return self.wordings.get(heading, heading)
 
     def cells(self, heading: str) -> list[str]:
         if heading not in self.headings:
@@ -61,4 +65,5 @@ def table_of(collection: Collection) -> Table:
         [collection.documents[row].whole for row in firsts],
         [collection.languages[row] for row in firsts],
         has_text,
+        collection.wordings,
     )

@@ -47,4 +47,5 @@ def make_collection(rows: ResultSet, progress: Progress = silent, settings: Sett
         reading=rows.reading,
         frame_index=rows.frame_index,
         clutter=clutter,
+        wordings=rows.wordings,
     )

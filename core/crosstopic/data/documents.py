@@ -122,6 +122,7 @@ class ResultSet(list[Document]):
         *,
         reading: Reading | None = None,
         frame_index: Any = None,
+        wordings: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(documents)
         self.name = name
@@ -130,6 +131,7 @@ class ResultSet(list[Document]):
         self.notices = list(notices)
         self.reading = reading or Reading()  # the columns and other choices by which it was read
         self.frame_index = frame_index  # of the pandas frame that it came from
+        self.wordings = dict(wordings or {})  # a survey's questions, by the headings that are only codes
 
 
 class Cut(NamedTuple):
@@ -164,6 +166,7 @@ class Collection:
     frame_index: Any = None
     clutter: Mapping[Passage, list[Cut]] | None = None  # found in the rows before splitting; None after loading
     split_by: tuple[object, ...] | None = None  # the settings it was split with; None if the user gave points
+    wordings: Mapping[str, str] = field(default_factory=dict)  # as in ResultSet
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -191,6 +194,10 @@ class Collection:
             firsts.setdefault(input_row, document)
         return list(firsts.values())
 
+    def titled(self, heading: str) -> str:
+        """Return what to call the column in front of a reader: its question, if its heading is only a code."""
+        return self.wordings.get(heading, heading)
+
     def translation(self, row: int, language: str) -> Passage | None:
         """Return the row's translation into the language, or that of its duplicate. None if there is none."""
         translated = self._translated(row, language)
@@ -215,4 +222,5 @@ class Collection:
             self.notices,
             reading=self.reading,
             frame_index=self.frame_index,
+            wordings=self.wordings,
         )

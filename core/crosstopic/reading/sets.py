@@ -1,5 +1,6 @@
 """Turns tables into result sets, and joins and splits those."""
 
+import re
 from dataclasses import replace
 
 from crosstopic.data.documents import ResultSet
@@ -10,6 +11,8 @@ from crosstopic.reading.columns import Columns, find_columns, to_documents
 from crosstopic.reading.headings import role_of
 from crosstopic.reading.table import Table, cell_text
 from crosstopic.settings.reading import AUTOMATIC, NO_COLUMN, ROLES, Reading
+
+_CODE = re.compile(r"\S*\d\S*")  # a heading such as Q2 or QID7_1
 
 
 def from_table(table: Table, reading: Reading = AUTOMATIC, like: Reading = AUTOMATIC, name: str = "") -> ResultSet:
@@ -28,6 +31,7 @@ def from_table(table: Table, reading: Reading = AUTOMATIC, like: Reading = AUTOM
         table.query or (queries.pop() if len(queries) == 1 else ""),
         notices=[*table.notices, *columns.notices],
         reading=_choices_used(table, columns, reading),
+        wordings={heading: question for heading, question in table.aliases.items() if _CODE.fullmatch(heading)},
     )
     return in_language(documents, reading.input_language)
 
@@ -45,6 +49,7 @@ def in_language(documents: ResultSet, language: str | None) -> ResultSet:
         documents.notices,
         reading=replace(documents.reading, input_language=code),
         frame_index=documents.frame_index,
+        wordings=documents.wordings,
     )
 
 
@@ -62,7 +67,13 @@ def combine(parts: list[ResultSet]) -> ResultSet:
         query=queries.pop() if len(queries) == 1 else "",
         notices=dict.fromkeys(notice for part in parts for notice in part.notices),
         reading=Reading(**dict(shared)),
+        wordings=_shared_wordings(parts),
     )
+
+
+def _shared_wordings(parts: list[ResultSet]) -> dict[str, str]:
+    """Return the questions of the codes that mean the same in all parts."""
+    return {h: q for h, q in parts[0].wordings.items() if all(part.wordings.get(h) == q for part in parts)}
 
 
 def split_by_query(documents: ResultSet) -> list[ResultSet]:
@@ -72,7 +83,9 @@ def split_by_query(documents: ResultSet) -> list[ResultSet]:
         cells = (value for heading, value in document.columns.items() if role_of(heading)[0] == "query")
         query = cell_text(next(cells, ""))
         if query not in sets:
-            sets[query] = ResultSet(name=query or documents.name, query=query, reading=documents.reading)
+            sets[query] = ResultSet(
+                name=query or documents.name, query=query, reading=documents.reading, wordings=documents.wordings
+            )
         sets[query].append(document)
     return list(sets.values()) if len(sets) > 1 else [documents]
 

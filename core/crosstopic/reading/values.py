@@ -41,5 +41,6 @@ def _reread(documents: ResultSet, reading: Reading) -> ResultSet:
         table = table_of([document.own_columns for document in documents], query=documents.query)
         again = from_table(table, reading, documents.reading, documents.name)
         again.query_translations, again.frame_index = documents.query_translations, documents.frame_index
+        again.wordings = documents.wordings
         return again
     return in_language(documents, reading.input_language)

@@ -44,6 +44,7 @@ def set_to_json(documents: Sequence[Document]) -> dict[str, Any]:
         "query_translations": documents.query_translations,
         "notices": documents.notices,
         "reading": vars(documents.reading),
+        "wordings": documents.wordings,
     }
 
 
@@ -60,7 +61,13 @@ def set_from_json(content: Mapping[str, Any], name: str = "") -> ResultSet:
         documents[number] = replace(documents[number], doubts=doubts)
     reading = Reading(**content.get("reading", {}))  # version 1 has none
     return ResultSet(
-        documents, name, content["query"], content["query_translations"], content["notices"], reading=reading
+        documents,
+        name,
+        content["query"],
+        content["query_translations"],
+        content["notices"],
+        reading=reading,
+        wordings=content.get("wordings"),
     )
 
 

@@ -18,7 +18,7 @@ _ARTICLE_OF_SETTING = re.compile(r"\b(?:the|your) (?=`\w+`)")  # a label is a na
 _MORE_SETTINGS = (StudyDesign, ExperimentSettings)
 # Labels of controls that the pages make by hand, and not from a settings class.
 GOLD = "Gold column"
-DATE_ORDER = "Dates such as 01/02"
+DATE_ORDER = "Date order"
 
 
 def in_controls(message: object) -> str:

@@ -62,7 +62,17 @@ class Form:
         likely = next((name for name in names if name.lower() in _GOLD_NAMES), None)
         about = "The column that holds each text's true topic, to measure the clusters against."
         how = self.bound("gold", likely)
-        return st.selectbox(text.GOLD, names, None, placeholder=placeholder, help=about, width=190, **how)
+        questions = self.source.documents.wordings
+        return st.selectbox(
+            text.GOLD,
+            names,
+            None,
+            lambda name: questions.get(name, name),
+            placeholder=placeholder,
+            help=about,
+            width=190,
+            **how,
+        )
 
     def shared(self, without: Collection[str] = ()) -> Request:
         """Draw the settings that all methods share, and return them. They start with the Explore page's values."""

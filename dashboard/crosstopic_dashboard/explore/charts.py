@@ -223,14 +223,15 @@ def _keywords(step: Step) -> None:
 def _breakdown(step: Step) -> None:
     result, focus = step.result, current().focus
     controls = st.container(horizontal=True, vertical_alignment="bottom")
-    by = controls.selectbox("Break down by", step.view.columns.groupings, key=f"by {step.input.key}", width=220)
+    titled = result.collection.titled
+    by = controls.selectbox("Break down by", step.view.columns.groupings, 0, titled, key=f"by {step.input.key}")
     rows = _rows_for(step, "breakdown")
 
     def count(_: object) -> HeatMap | None:
         return heat_map(result, by, _MOST_TOPICS_OF_HEAT_MAP, rows) if has_many_values(result, by) else None
 
     if heat := jobs.run("heat map", (step.version, by, rows), count):
-        _who_says_what(step, heat)
+        _who_says_what(step, by, heat)
         return
     shares = controls.toggle("In per cent", key="shares")
     figure = jobs.run(
@@ -243,19 +244,22 @@ def _breakdown(step: Step) -> None:
         bars = figure.data[points[0]["curve_number"]].meta
         focus.choose(bars["topics"][points[0]["point_index"]])
         focus.narrow(
-            Part(f"{by}: {bars['name']}", frozenset(rows_with(result, by, set(bars["values"]))), "breakdown")
+            Part(
+                f"{titled(by)}: {bars['name']}", frozenset(rows_with(result, by, set(bars["values"]))), "breakdown"
+            )
         )
 
-    _selectable_chart(step, f"topics by {by}", figure, choose)
+    _selectable_chart(step, f"topics by {titled(by)}", figure, choose)
 
 
-def _who_says_what(step: Step, heat: HeatMap) -> None:
+def _who_says_what(step: Step, by: str, heat: HeatMap) -> None:
     focus = current().focus
 
     def open_cell(cell: list[int]) -> None:
         name = heat.rows[cell[0]][0]
         focus.choose(cell[1])
-        focus.narrow(Part(f"{heat.by}: {name}", frozenset(rows_with(step.result, heat.by, {name})), "breakdown"))
+        rows = frozenset(rows_with(step.result, by, {name}))
+        focus.narrow(Part(f"{step.result.collection.titled(by)}: {name}", rows, "breakdown"))
 
     clickable.show("who_says_what", clickable.render("who_says_what.html", heat=heat), {"open": open_cell})
 

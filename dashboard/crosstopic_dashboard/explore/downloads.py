@@ -29,6 +29,7 @@ def menu(step: Step) -> None:
             "Columns to show and chart",
             columns.optional,
             default,
+            step.result.collection.titled,
             key=f"report columns {step.input.key} {default}",
             placeholder="Only the texts",
             disabled=not columns.optional,

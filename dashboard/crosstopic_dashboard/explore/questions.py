@@ -31,6 +31,7 @@ def panel(step: Step, tab: str) -> None:
             ]
         )
     )
+    titled = step.result.collection.titled
     by_heading = {_AUTOMATIC: None, "No column": NO_COLUMN} | {heading: heading for heading in headings}
     lists: Mapping[str, Mapping[str, Any]] = {
         "rating_column": by_heading,
@@ -62,10 +63,10 @@ def panel(step: Step, tab: str) -> None:
 
     def select(name: str, label: str = "") -> None:
         index = list(lists[name].values()).index(shown[name])
-        st.selectbox(label or options[name].label, lists[name], index, key=f"{key} {name}")
+        st.selectbox(label or options[name].label, lists[name], index, titled, key=f"{key} {name}")
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        quoted = [f"“{heading}”" for heading in columns.used]
+        quoted = [f"“{titled(heading)}”" for heading in columns.used]
         text.faint(
             f"By {listed(quoted, _MAX_COLUMNS_NAMED, 'more column')}"
             if quoted
@@ -87,6 +88,11 @@ def panel(step: Step, tab: str) -> None:
                 select("period")
             label = options["group_columns"].label
             st.multiselect(
-                label, headings, shown["group_columns"], key=f"{key} group_columns", placeholder="No column"
+                label,
+                headings,
+                shown["group_columns"],
+                titled,
+                key=f"{key} group_columns",
+                placeholder="No column",
             )
             st.form_submit_button("Use these columns", type="primary", on_click=guarded(choose))

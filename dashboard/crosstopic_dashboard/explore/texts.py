@@ -194,7 +194,7 @@ def _card(step: Step, row: int, copies: int, own: int) -> dict[str, Any]:
         "copies": copies,
         "date": date,
         "rating": rating,
-        "rating_column": columns.rating.column,
+        "rating_column": result.collection.titled(columns.rating.column or ""),
         "stars": stars,
     }
 
