@@ -29,6 +29,7 @@ NAMES = (
     "limits",
     "alternatives",
 )
+UNTIMED = ("quality", "category_weights", "periods", "names", "rules", "papers", "shortcut")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("name", choices=NAMES)
@@ -37,7 +38,7 @@ parser.add_argument("--peer-python", help="The Python of an environment that has
 parser.add_argument("--quick", action="store_true", help="Leave out the largest inputs.")
 arguments = parser.parse_args()
 
-with scratch_folders(keep_vectors=arguments.name in ("quality", "names", "rules", "papers", "shortcut")):
+with scratch_folders(keep_vectors=arguments.name in UNTIMED):
     from crosstopic.models.granite import weight_bits
 
     print(f"{platform.machine()}, {os.cpu_count()} cores, {weight_bits()}-bit weights\n")

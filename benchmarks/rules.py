@@ -55,7 +55,7 @@ BEFORE_THE_COMMUNITIES = [
     ("features.nuisance.MOST_COMMON_WORDS", 1000, (GENERAL,)),
     ("features.nuisance.SAME_SUBJECTS", 0, (OWN,)),
     ("features.nuisance.OVERLAP_SAMPLE", 100, (LANGUAGE,)),
-    ("features.spaces.SHARE_OF_MEAN_KEPT", 0, (UNEVEN, GENERAL)),
+    ("features.spaces.SHARE_OF_MEAN_KEPT", 0, (UNEVEN_K, GENERAL)),
     ("features.spaces.FEW_TEXTS", 0, (FEW,)),
     ("features.spaces.WORD_WEIGHT", 0, BOTH),
     ("features.word_weights.IDF_POWER", 1, (GENERAL, FAST)),

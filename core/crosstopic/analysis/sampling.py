@@ -44,4 +44,4 @@ def texts_of(features: Features, some: Ints, progress: Progress) -> Texts:
     said, languages = wordings(features, some), [features.corpus.languages[text] for text in some]
     if not features.meaning:
         return Texts(said, languages, np.empty((len(some), 0), np.float32))
-    return Texts(said, languages, features.meaning.exact(some, progress), features.meaning.background)
+    return Texts(said, languages, features.meaning.exact(some, progress), features.meaning.background_mean)

@@ -26,7 +26,7 @@ class Texts:
     wordings: list[str]
     languages: list[str]
     vectors: Floats  # embeddings as the encoder gave them; without an encoder there are no columns
-    background: Floats | None = None  # the embeddings of unrelated texts, if the encoder is known
+    background_mean: Floats | None = None  # the part that every embedding has, if the encoder is known
 
     def __len__(self) -> int:
         return len(self.wordings)
@@ -37,7 +37,7 @@ class Texts:
 
     def take(self, some: Ints) -> "Texts":
         wordings, languages = [self.wordings[n] for n in some], [self.languages[n] for n in some]
-        return Texts(wordings, languages, self.vectors[some], self.background)
+        return Texts(wordings, languages, self.vectors[some], self.background_mean)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ class Recogniser:
         if count < 2:
             return np.zeros(len(texts), bool)
         if both.vectors.shape[1]:
-            usual = self._mean if texts.background is None else texts.background.mean(axis=0, dtype=np.float32)
+            usual = self._mean if texts.background_mean is None else texts.background_mean
             space = Space(unit(both.vectors - usual), sparse.csr_array((len(both), 0), dtype=np.float32))
         else:
             space = Space.of_words(self.grams(both))

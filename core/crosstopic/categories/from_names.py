@@ -123,7 +123,6 @@ def _vectors(categories: Sequence[str], features: Features, progress: Progress) 
     meaning = features.meaning
     assert meaning
     assert meaning.encoder
-    assert meaning.background is not None
     encoder, themes = meaning.encoder, index_themes(meaning.encoder, (), progress)
 
     def worded(names: list[str]) -> Floats:
@@ -131,11 +130,10 @@ def _vectors(categories: Sequence[str], features: Features, progress: Progress) 
         return np.mean(worded, axis=0, dtype=np.float32)
 
     any_name = worded([theme.name for theme in themes.themes[::_EVERY_NTH_THEME]]).mean(axis=0)
-    any_text = meaning.background.mean(axis=0, dtype=np.float32)
     names = unit(worded(list(map(name_of, categories))) - any_name)
     for number, category in enumerate(categories):
         if cues := parts_of(category)[1:]:
-            names[number] += unit(embed(cues, encoder) - any_text).sum(axis=0)
+            names[number] += unit(meaning.embed_uncentred(cues)).sum(axis=0)
     names = unit(names)
     weights = (names @ themes.vectors.T - _MIN_THEME_COSINE).clip(0) ** 2
     added = weights @ themes.vectors / (weights.sum(axis=1, keepdims=True) + _THEME_HALF_SATURATION)

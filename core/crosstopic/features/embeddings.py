@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from crosstopic.corpus.corpus import Corpus
 from crosstopic.data.arrays import Floats, Ints
+from crosstopic.data.documents import Passage
 from crosstopic.errors import CrosstopicError
 from crosstopic.features.needs import MeaningOptions
 from crosstopic.features.neighbours import even_sample
@@ -19,6 +21,7 @@ from crosstopic.features.word_weights import WORD_WEIGHT, weighted_words
 from crosstopic.network.workers import workers_of
 from crosstopic.progress import Progress
 from crosstopic.text.chinese import simplified
+from crosstopic.text.condensing import condensed
 
 if TYPE_CHECKING:
     from crosstopic.features.large_inputs import Estimation
@@ -58,6 +61,11 @@ class Meaning:
     encoder: "Encoder | None" = None  # neither this nor the background is known for the user's own vectors
     estimation: "Estimation | None" = None  # if some of the vectors are estimates
     texts: Sequence[str] = ()  # as the encoder gets them
+
+    @cached_property
+    def background_mean(self) -> Floats | None:
+        """Return the part of an embedding that every text has, if that is known."""
+        return None if self.background is None else self.background.mean(axis=0, dtype=np.float32)
 
     @property
     def notices(self) -> list[str]:
@@ -100,14 +108,12 @@ class Meaning:
         from crosstopic.models.encoding import embed
 
         assert self.encoder
-        assert self.background is not None
-        return embed(texts, self.encoder) - self.background.mean(axis=0, dtype=np.float32)
+        assert self.background_mean is not None
+        return embed(texts, self.encoder) - self.background_mean
 
     def uncentred(self, texts: Ints) -> Floats | None:
         """Return these texts' unit embeddings less the part that every text has, if that part is known."""
-        if self.background is None:
-            return None
-        return unit(self.vectors[texts] - self.background.mean(axis=0, dtype=np.float32))
+        return None if self.background_mean is None else unit(self.vectors[texts] - self.background_mean)
 
     @property
     def baseline(self) -> float:
@@ -119,7 +125,6 @@ class Meaning:
 
 def embed_corpus(corpus: Corpus, terms: Terms, options: MeaningOptions, progress: Progress) -> Meaning:
     """Return the embeddings of the texts, or the user's own vectors. An embedding does not depend on the query."""
-    texts = [as_encoded(d.text, language) for d, language in zip(corpus.documents, corpus.languages, strict=True)]
     if options.vectors is not None:
         return Meaning(unit(own_vectors(options.vectors, len(corpus.position))[corpus.rows]))
 
@@ -129,6 +134,7 @@ def embed_corpus(corpus: Corpus, terms: Terms, options: MeaningOptions, progress
     from crosstopic.models.encoding import TokenEncoder, embed, load_encoder
     from crosstopic.models.remote import RemoteEncoder
 
+    texts = list(map(as_encoded, (document.passage for document in corpus.documents), corpus.languages))
     encoder = load_encoder(options.encoder, options.provider, progress)
     with workers_of(options.scheduler, progress) as workers:
         reader = (
@@ -143,8 +149,9 @@ def embed_corpus(corpus: Corpus, terms: Terms, options: MeaningOptions, progress
     return Meaning(vectors, embed(_BACKGROUND, encoder), encoder, estimation, texts)
 
 
-def as_encoded(text: str, language: str) -> str:
+def as_encoded(passage: Passage, language: str) -> str:
     """Return the text as the encoder gets it. Chinese is in one script, or the two would form topics."""
+    text = condensed(passage, language)
     return simplified(text) if language == "zh" else text
 
 

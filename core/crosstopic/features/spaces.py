@@ -51,7 +51,7 @@ def _centred(encoded: Meaning) -> tuple[Floats, Floats]:
     vectors = encoded.vectors.astype(np.float32)
     mean = vectors.mean(axis=0, dtype=np.float64)
     vectors -= mean
-    background = 0 if encoded.background is None else encoded.background.mean(axis=0, dtype=np.float64)
+    background = 0 if encoded.background_mean is None else encoded.background_mean
     return vectors, (mean - background).astype(np.float32)
 
 

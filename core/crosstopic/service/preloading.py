@@ -19,9 +19,9 @@ def preload(path: str, progress: Progress) -> None:
     """
     bench = collect(read(path), progress)
     corpus, collection = bench.corpus(Settings()), bench.collection
-    texts = {as_encoded(d.text, language) for d, language in zip(corpus.documents, corpus.languages, strict=True)}
+    texts = set(map(as_encoded, (document.passage for document in corpus.documents), corpus.languages))
     for row in collection.distinct:
         passage = collection.documents[row].passage
         alone = without_clutter(passage, find_clutter([passage]).get(passage, []))
-        texts.add(as_encoded(alone.text, collection.languages[row]))
+        texts.add(as_encoded(alone, collection.languages[row]))
     embed_whole(sorted(texts), load_encoder(progress=progress), progress)
