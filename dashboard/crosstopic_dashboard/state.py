@@ -28,8 +28,8 @@ T = TypeVar("T")
 _UNDO_STEPS = 50
 _SAMPLE_SETTINGS: dict[str, dict[str, Any]] = {"reviews": {"split": True, "categories": ("Delivery", "Price")}}
 _PANE_SIZES = {
-    False: (468, 636),
-    True: (1232, 636),
+    False: (468, 665),
+    True: (1232, 665),
 }  # the chart pane in a window of 1280 by 800, assumed until it is measured
 
 

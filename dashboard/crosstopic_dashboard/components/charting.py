@@ -14,6 +14,12 @@ def file_stem(name: str) -> str:
     return re.sub(r"\W+", "-", name).strip("-")[:80] or "topics"
 
 
+def preload() -> None:
+    """Draw a hidden chart, so that the browser loads Plotly's 5 MB of script while the user picks an input."""
+    with st.container(key="preload"):
+        st.plotly_chart(Figure({"type": "bar"}))
+
+
 def plot(figure: Figure, name: str, picture: Mapping[str, Any] | None = None, **how: Any) -> None:
     """Draw a figure. `name` describes it to screen readers, and names its downloaded image.
 

@@ -38,13 +38,25 @@ def show(key: str, html: str, actions: Actions, place: object = None) -> None:
 
 
 def measure(key: str, assumed: tuple[int, int], change: Callable[[tuple[int, int]], object]) -> None:
-    """Call `change` with the width and height of the enclosing pane, if they differ much from those assumed."""
+    """Call `change` with the width and height of the enclosing pane, if they differ much from those assumed.
+
+    The report comes from a fragment, which waits for the current run. Any other widget would interrupt that run,
+    and Streamlit would drop the click that started it.
+    """
+    measured = assumed
 
     def report() -> None:
+        nonlocal measured
         if size := _reported(key, "size"):
-            change((int(size[0]), int(size[1])))
+            change(measured := (int(size[0]), int(size[1])))
 
-    _component("measure")(key=key, data=list(assumed), on_size_change=report)
+    @st.fragment
+    def watch() -> None:
+        if measured != assumed:
+            st.rerun()
+        _component("measure")(key=key, data=list(assumed), on_size_change=report)
+
+    watch()
 
 
 def leave_touches_to_the_browser() -> None:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from crosstopic.saving import analyses, drafts
-from crosstopic_dashboard.components import actions, inputs, searching, stored, text
+from crosstopic_dashboard.components import actions, charting, inputs, searching, stored, text
 from crosstopic_dashboard.explore import addresses
 from crosstopic_dashboard.state import current
 from crosstopic_samples import NEXT_PERIOD, NOTE, SAMPLES
@@ -50,6 +50,7 @@ def show() -> None:
         if state.search:
             with st.container(border=True):
                 searching.carry_out()
+    charting.preload()
 
 
 def _input_heading(icon: str, title: str, about: str) -> None:
