@@ -94,6 +94,14 @@ def test_the_bar_does_not_run_backwards_when_the_total_grows():
     assert pace.after("Naming", 0, 1, 3).share == 0
 
 
+def test_only_a_long_stage_with_a_count_fills_the_bar():
+    pace = Pace.at(0).after("Languages", 900, 1000, 0.2)
+    assert pace.bar(0.3) == 0
+    pace = pace.after("Reading", 0, 1000, 0.4).after("Reading", 250, 1000, 5)
+    assert pace.bar(5) == 0.25
+    assert pace.after("Naming", 1, 1, 6).bar(60) == 0
+
+
 def test_a_draft_follows_the_edits_and_ends_with_a_save_or_with_the_last_undo(state):
     assert drafted() == []
     rename(state, "First")

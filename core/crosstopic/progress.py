@@ -19,6 +19,11 @@ def silent(stage: str, done: int, total: int) -> None:
     """Report nothing."""
 
 
+def prefixed(name: str, progress: Progress) -> Progress:
+    """Return a callback that says which part of the work each stage belongs to."""
+    return lambda stage, done, total: progress(f"{name}: {stage}", done, total)
+
+
 def checked_progress(progress: Progress | None) -> Progress:
     """Return the callback, or `silent` for None. Raise an error if it cannot be called."""
     if progress is not None and not callable(progress):

@@ -23,6 +23,7 @@ if page.title != "Studies":  # that page's URL names a study instead
 with st.container(key="floating", gap=None):
     addresses.redraw_after_reconnecting()
     clickable.leave_touches_to_the_browser()
+    clickable.tab_into_panels()
     confirming.show(page.title)
 with text.errors_shown():
     page.run()

@@ -1,9 +1,10 @@
 """The progress line of long work: a count, and the time left at the recent rate."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import ceil
 
 _MIN_SECONDS_FOR_RATE = 1.5  # a stage must run this long before the time left is estimated
+_MIN_SECONDS_FOR_BAR = 1
 _RECENT_SECONDS = 10  # only the recent rate counts, since a stage may start with cached or long texts
 _MAX_TOTAL_AS_COUNT = 1_000_000  # a larger total counts bytes, and is shown in per cent
 
@@ -14,22 +15,28 @@ class Pace:
     total: int
     marks: tuple[tuple[float, int], ...]  # recent pairs of (time, amount done)
     began: float  # the start time of the whole work
+    stage_began: float
     share: float = 0  # of the stage. It never falls, although a total that was an estimate may grow.
 
     @classmethod
     def at(cls, now: float) -> "Pace":
-        return cls("Starting", 1, ((now, 0),), now)
+        return cls("Starting", 1, ((now, 0),), now, now)
 
     def after(self, stage: str, done: int, total: int, now: float) -> "Pace":
         is_same = stage == self.stage and done >= self.done
         share = max(min(done / max(total, 1), 1.0), self.share * is_same)
         recent = [mark for mark in self.marks[:-1] if mark[0] > now - _RECENT_SECONDS]
         marks = (*recent, self.marks[-1]) if is_same else ()
-        return replace(self, stage=stage, total=total, marks=(*marks, (now, done)), share=share)
+        since = self.stage_began if is_same else now
+        return Pace(stage, total, (*marks, (now, done)), self.began, since, share)
 
     @property
     def done(self) -> int:
         return self.marks[-1][1]
+
+    def bar(self, now: float) -> float:
+        """Return how full to draw the bar, or 0 for none. Quick stages get none, or it would jump back and forth."""
+        return self.share if self.total > 1 and now - self.stage_began >= _MIN_SECONDS_FOR_BAR else 0
 
     def worded(self, now: float) -> str:
         """Return the progress line.

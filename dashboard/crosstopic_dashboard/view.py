@@ -70,7 +70,10 @@ class View:
 
     @cached_property
     def lacks_translations(self) -> bool:
-        rows = lacking(self.result.collection, [self.result.settings.language])
+        collection, reader = self.result.collection, self.result.settings.language
+        if collection.is_split:  # clustering translates only the points, and not the texts around them
+            return not set(collection.languages) <= {reader, UNDETERMINED}
+        rows = lacking(collection, [reader])
         return any(self.result.languages[row] != UNDETERMINED for row, _ in rows)
 
     @cached_property

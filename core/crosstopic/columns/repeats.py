@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from crosstopic.formatting import counted
 _LEAST_UNIQUE_SHARE = 0.9  # of a column's values, for the column to identify records
 _FEWEST_RECORDS = 10  # with fewer, any column may be unique by chance
 _LEAST_REPEATED_SHARE = 0.1  # of the distinct rows, to conclude that dated rows without ids came twice
+_COUNTS: WeakKeyDictionary[Collection, int] = WeakKeyDictionary()  # every clustering of a collection asks
 
 
 def repeated_rows(documents: Sequence[Document]) -> Numbers:
@@ -43,7 +45,9 @@ def repeated_rows(documents: Sequence[Document]) -> Numbers:
 
 
 def repeat_notices(collection: Collection) -> list[str]:
-    if not (count := int(repeated_rows(table_of(collection).documents).sum())):
+    if collection not in _COUNTS:
+        _COUNTS[collection] = int(repeated_rows(table_of(collection).documents).sum())
+    if not (count := _COUNTS[collection]):
         return []
     return [
         f"{counted(count, 'row')} {'is' if count == 1 else 'are'} equal to another row in every column, even the "

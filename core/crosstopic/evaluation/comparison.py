@@ -30,7 +30,7 @@ from crosstopic.languages import language_name
 from crosstopic.methods import DING, Method, get_methods
 from crosstopic.methods.running import check_size
 from crosstopic.pipeline import run, set_up, translate_as_needed
-from crosstopic.progress import Progress, checked_progress
+from crosstopic.progress import Progress, checked_progress, prefixed
 from crosstopic.reading.cluto import GOLD_COLUMN
 from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings
@@ -78,7 +78,7 @@ def compare(
     space, description = common_space(list(results.values()))
     runs = [_measured(result, seconds, space, classes) for result, seconds in first]
     for number, seed in enumerate(record.seeds[1:], 2):
-        counting = _prefixed(f"Run {number} of {asked.runs}", progress)
+        counting = prefixed(f"Run {number} of {asked.runs}", progress)
         runs += [
             _measured(*_timed(ready, replace(own, seed=seed), counting), space, classes) for ready, own in plan
         ]
@@ -147,7 +147,7 @@ def _plan(
 
 def _timed(bench: Workbench, settings: Settings, progress: Progress) -> tuple[Result, float]:
     start = time.perf_counter()
-    result = run(bench, settings, None, _prefixed(settings.method, progress))
+    result = run(bench, settings, None, prefixed(settings.method, progress))
     seconds = time.perf_counter() - start
     return replace(result, settings=replace(result.settings, translator=settings.translator)), seconds
 
@@ -185,7 +185,3 @@ def _averaged(runs: list[Run]) -> dict[str, Any]:
         values = [run.measures[name] for run in runs if run.measures[name] is not None]
         row |= {name: median(values)} if name == "seconds" else mean_and_deviation(name, values)
     return row
-
-
-def _prefixed(name: str, progress: Progress) -> Progress:
-    return lambda stage, done, total: progress(f"{name}: {stage}", done, total)

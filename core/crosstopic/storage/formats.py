@@ -71,6 +71,12 @@ def set_from_json(content: Mapping[str, Any], name: str = "") -> ResultSet:
     )
 
 
+def input_rows(content: Mapping[str, Any]) -> int:
+    """Return the number of rows of a set in JSON. The points of one row count once."""
+    points = content.get("points", ())
+    return len(content["documents"]) - len(points) + len({(row, source) for _, row, _, _, source, *_ in points})
+
+
 def _fields(d: Document) -> list[Any]:
     inherited = d.whole.own_columns if _inherits_columns(d) else {}
     columns = {name: value for name, value in d.columns.items() if name not in inherited}

@@ -36,7 +36,7 @@ class Shelf(Generic[T]):
         """Store the value in one transaction, and return the name as it was stored."""
         name, content = checked_name(name), self._to_json(value)
         rows = content.get("set", content)
-        row = name, content.get("settings", rows)["query"], len(rows["documents"]), now(), formats.pack(content)
+        row = name, content.get("settings", rows)["query"], formats.input_rows(rows), now(), formats.pack(content)
         with store() as db:
             on_conflict = "REPLACE" if replace else "IGNORE"
             if not db.execute(f"INSERT OR {on_conflict} INTO {self._table} VALUES (?, ?, ?, ?, ?)", row).rowcount:

@@ -19,7 +19,7 @@ from crosstopic.methods.reshaping import place_everything
 from crosstopic.naming.describing import describe_clusters, largest_first
 from crosstopic.naming.translating import with_translated_themes
 from crosstopic.pipeline import collect
-from crosstopic.progress import Progress, checked_progress
+from crosstopic.progress import Progress, checked_progress, prefixed
 from crosstopic.reading import as_documents, naming_in_errors
 from crosstopic.result import Result
 from crosstopic.settings.clustering import Settings
@@ -84,8 +84,9 @@ def prepare_study(
         title = documents.name or documents.query or f"set {number}"
         if any(query.name == title for query in queries):
             title = f"{title} ({number})"
+        counting = prefixed(f"Set {number} of {len(sets)}", progress) if len(sets) > 1 else progress
         with naming_in_errors(title):
-            queries.append(_prepare_query(title, documents, chosen, settings, service, progress))
+            queries.append(_prepare_query(title, documents, chosen, settings, service, counting))
     record = {
         "keep_clutter": settings.keep_clutter,
         "ignore": list(settings.ignore),

@@ -11,6 +11,10 @@ from crosstopic_dashboard.state import current
 st.html(Path(page.__file__).with_name("style.css"))
 if current().step and not current().wanted:
     page.show()
+elif current().wanted:
+    st.title("Review", anchor=False)
+    text.nothing("The topics are not ready: Explore is still finding them, or has a question for you.")
+    st.page_link("app_pages/explore.py", label="Back to Explore", icon=":material/search:")
 else:
     st.title("Review", anchor=False)
     text.nothing("First find topics, or open a saved analysis. Then teach it your answers, and check its counts.")

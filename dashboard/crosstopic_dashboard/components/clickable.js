@@ -25,6 +25,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   };
 
   root.onkeydown = event => {
+    if (event.target.matches("td button")) return moveInTable(event);
     const entries = [...root.querySelectorAll("nav button")], at = entries.indexOf(event.target);
     const next = entries[{ ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: entries.length - 1 }[event.key]];
     if (at < 0 || !next) return;
@@ -32,6 +33,21 @@ export default function ({ data, parentElement, setTriggerValue }) {
     next.focus();
     next.click();
   };
+}
+
+// A table of buttons is one tab stop, and the arrow keys move within it. They pass over empty cells.
+function moveInTable(event) {
+  const cell = event.target.closest("td"), row = cell.parentElement;
+  const column = [...row.parentElement.rows].map(({ cells }) => cells[cell.cellIndex]);
+  const line = { ArrowRight: row.cells, ArrowLeft: row.cells, ArrowDown: column, ArrowUp: column }[event.key];
+  if (!line) return;
+  event.preventDefault();
+  const buttons = [...line].flatMap(one => [...one.querySelectorAll("button")]);
+  const next = buttons[buttons.indexOf(event.target) + (["ArrowRight", "ArrowDown"].includes(event.key) ? 1 : -1)];
+  if (!next) return;
+  for (const stop of row.parentElement.querySelectorAll('[tabindex="0"]')) stop.tabIndex = -1;
+  next.tabIndex = 0;
+  next.focus();
 }
 
 // Shows a chosen topic before the server answers, from the previews that explore/previews.py has sent.

@@ -64,6 +64,11 @@ def leave_touches_to_the_browser() -> None:
     _component("touch")(key="touch")
 
 
+def tab_into_panels() -> None:
+    """Make the Tab key go from a panel's button into the open panel."""
+    _component("panels")(key="panels")
+
+
 def open_topics_by_their_names() -> None:
     """Make a click on a topic's name in a chart open that topic."""
     _component("names")(key="chart_names")

@@ -53,7 +53,7 @@ def run(slot: str, key: object, work: Callable[[Progress], T], offer_retry: bool
         with place:
             bar = _progress(slot, job)
         while job.is_alive():
-            bar.progress(job.pace.share, _progress_text(job))
+            bar.progress(*_progress_shown(job))
             job.join(0.1)
         place.empty()
     value: T = _outcome(slot, job, offer_retry)
@@ -87,13 +87,14 @@ def _job_for(slot: str, key: object, work: Callable[[Progress], Any]) -> _Job:
 
 def _progress(slot: str, job: _Job) -> Any:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, key=f"progress {slot}"):
-        bar = st.progress(job.pace.share, _progress_text(job))
+        bar = st.progress(*_progress_shown(job))
         st.button("Cancel", key=f"cancel {slot}", on_click=job.cancel)
     return bar
 
 
-def _progress_text(job: _Job) -> str:
-    return text.literal(job.pace.worded(monotonic()))
+def _progress_shown(job: _Job) -> tuple[float, str]:
+    pace, now = job.pace, monotonic()
+    return pace.bar(now), text.literal(pace.worded(now))
 
 
 def _outcome(slot: str, job: _Job, offer_retry: bool) -> Any:

@@ -5,7 +5,20 @@ export default function () {
     const chart = event.target.closest(".js-plotly-plot");
     if (chart && chart.layout.dragmode !== "lasso") event.stopPropagation();
   };
+  document.addEventListener("click", uncover);
   const how = { capture: true, passive: true };
   document.addEventListener("touchstart", hide, how);
-  return () => document.removeEventListener("touchstart", hide, how);
+  return () => {
+    document.removeEventListener("touchstart", hide, how);
+    document.removeEventListener("click", uncover);
+  };
+}
+
+// On a phone, what a tap has asked for would be behind the list of pages, or below a form that fills the screen.
+function uncover({ target }) {
+  if (target.closest('[data-testid="stSidebarNavLink"]')) {
+    document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+  } else if (target.closest('.st-key-asking button[kind="primary"]') && matchMedia("(max-width: 42rem)").matches) {
+    target.scrollIntoView({ block: "center", behavior: "smooth" });
+  }
 }

@@ -95,7 +95,24 @@ def edit() -> None:
                 state.editing = None
                 raise
             state.editing = None  # first, so that an interrupted script cannot apply the edit twice
+            assert state.step
+            followers = _followers(state.step.result, edited)
             state.edit(edited)
+            if followers:
+                state.outcome = Outcome(
+                    f"A move also teaches the topics, so {counted(followers, 'other text')} moved too. "
+                    "Undo takes all of it back."
+                )
+                st.rerun()  # this run has already drawn the place of the message
+
+
+def _followers(before: Result, after: Result) -> int:
+    """Return the number of texts that changed their topic because others were moved."""
+    position = after.collection.position
+    if not (moved := {position[answer.row] for answer in after.answers[len(before.answers) :]}):
+        return 0
+    topics = enumerate(zip(before.assignments, after.assignments, strict=True))
+    return after.count([row for row, (old, new) in topics if old != new and position[row] not in moved])
 
 
 def _what_was_read(source: Input) -> None:

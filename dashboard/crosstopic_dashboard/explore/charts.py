@@ -71,7 +71,9 @@ def show(step: Step) -> None:
     if is_wide := state.is_wide:
         st.html(Path(__file__).with_name("wide.css"))
     clickable.measure("pane_size", _size(), lambda size: state.pane_sizes.update({is_wide: size}))
-    default = state.view or None
+    if key not in st.session_state:  # a new default makes new tabs, which would lose the keyboard's focus
+        st.session_state["first view"] = state.view or None
+    default = st.session_state["first view"]
     for tab, view in zip(
         st.tabs(list(views), key=key, default=default, on_change=change_view), views.values(), strict=True
     ):
@@ -224,7 +226,9 @@ def _breakdown(step: Step) -> None:
     result, focus = step.result, current().focus
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     titled = result.collection.titled
-    by = controls.selectbox("Break down by", step.view.columns.groupings, 0, titled, key=f"by {step.input.key}")
+    by = controls.selectbox(
+        "Break down by", step.view.columns.groupings, 0, titled, key=f"by {step.input.key}", width=300
+    )
     rows = _rows_for(step, "breakdown")
 
     def count(_: object) -> HeatMap | None:

@@ -1,7 +1,7 @@
 """The middle pane's list: an overview of the topics, or texts."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -76,7 +76,11 @@ def _overview(step: Step) -> str:
     """Return the overview's HTML. In the notice that suggests splitting, a button replaces the last sentence."""
     result = step.result
     suggestion = next((notice for notice in result.notices if notice.endswith(HOW_TO_SPLIT)), "")
-    notices = [text.in_controls(notice) for notice in result.notices if notice != suggestion]
+    notices = [
+        text.in_controls(notice.replace("`keep`", "“Left out”, above,"))
+        for notice in result.notices
+        if notice != suggestion
+    ]
     if result.collection.is_split:
         notices.insert(0, "A text can have several topics, so the shares can add up to more than 100%.")
     outline = step.view.outline
@@ -86,7 +90,7 @@ def _overview(step: Step) -> str:
         view=step.view,
         outline=outline,
         doubtful=sum(topic.is_doubtful for topic in result.clusters),
-        translated=_translated(step, quoted),
+        translated=translations.shown(step, quoted),
         notices=notices,
         suggestion=suggestion.removesuffix(HOW_TO_SPLIT),
     )
@@ -118,18 +122,6 @@ def _tick(focus: Focus, boxes: dict[int, bool]) -> None:
     focus.ticked = focus.ticked.difference(boxes) | {row for row, is_ticked in boxes.items() if is_ticked}
 
 
-def _translated(step: Step, rows: Collection[int]) -> dict[int, dict[str, Any]]:
-    readable, reader = translations.readable(step, rows), step.result.settings.language
-    return {
-        row: {
-            "text": " – ".join(filter(None, readable.translation(row, reader) or ())),
-            "doubt": readable.doubt(row, reader),
-            "failed": row in readable.untranslated,
-        }
-        for row in rows
-    }
-
-
 def _texts(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
     result = step.result
     rows = everything = step.view.in_order(path[-1].members if path else range(len(result.documents)))
@@ -149,7 +141,7 @@ def _texts(step: Step, path: tuple[Cluster, ...], focus: Focus) -> str:
         view=step.view,
         focus=focus,
         cards=[_card(step, row, count, behind.get(row, row)) for row, count in shown.items()],
-        translated=_translated(step, shown),
+        translated=translations.shown(step, shown, in_context=True),
         with_topic=not path,
         point=point,
         aspects={row: child for child in path[-1].children for row in child.members} if path else {},
@@ -191,6 +183,7 @@ def _card(step: Step, row: int, copies: int, own: int) -> dict[str, Any]:
     return {
         "row": row,
         "document": document,
+        "around": translations.surroundings(document),
         "copies": copies,
         "date": date,
         "rating": rating,

@@ -1,11 +1,12 @@
 """“Show in English”: translating the texts in view for reading, a few at a time. The topics stay as they are."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import streamlit as st
 
-from crosstopic.data.documents import Collection
+from crosstopic.data.documents import Collection, Document
 from crosstopic.errors import ServiceError
 from crosstopic.formatting import counted
 from crosstopic.languages import language_name
@@ -19,6 +20,38 @@ from crosstopic_dashboard.state import Input, Step, current
 CONSENT_SLOT = "cluster"  # one consent for each input, for both reading and clustering
 _SLOT = "show translations"
 _BATCH_ROWS = 6  # the page is redrawn after each batch
+_SHOWN_AROUND_A_POINT = 300  # characters on each side
+
+
+class Translation(NamedTuple):
+    text: str
+    before: str  # of what surrounds a point
+    after: str
+    doubt: str
+    failed: bool
+
+
+@dataclass(frozen=True)
+class Translations:
+    """The translations so far, by row."""
+
+    known: Collection  # may go on after the result's rows, as `_with_surroundings` makes it
+    size: int
+    reader: str
+
+    def __getitem__(self, row: int) -> Translation:
+        known, parts = self.known, range(row, len(self.known), self.size)
+        own, *around = (known.translation(part, self.reader) or ("", "") for part in parts)
+        before, after = around[0] if around else ("", "")
+        doubt = next(filter(None, (known.doubt(part, self.reader) for part in parts)), "")
+        return Translation(" – ".join(filter(None, own)), before, after, doubt, row in known.untranslated)
+
+
+def surroundings(document: Document) -> tuple[str, str]:
+    """Return what is shown before and after a point. Both are empty for a whole text."""
+    before, _, after = document.point.in_context if document.point else ("", "", "")
+    most = _SHOWN_AROUND_A_POINT
+    return "…" * (len(before) > most) + before[-most:], after[:most] + "…" * (len(after) > most)
 
 
 def switch(step: Step) -> None:
@@ -49,8 +82,36 @@ def offer_retry(step: Step) -> None:
         )
 
 
-def readable(step: Step, in_view: Iterable[int]) -> Collection:
-    """Return the collection with the translations so far, and request the next ones for the rows in view."""
+def shown(step: Step, rows: Iterable[int], in_context: bool = False) -> Translations:
+    """Return the translations so far, and request the next ones for the rows in view.
+
+    With `in_context`, what is shown before and after a point is translated too.
+    """
+    collection, wanted = step.result.collection, []
+    for row in rows:
+        has_context = in_context and any(surroundings(collection.documents[row]))
+        wanted += [row, len(collection) + row] if has_context else [row]
+    return Translations(_readable(step, wanted), len(collection), step.result.settings.language)
+
+
+def _with_surroundings(collection: Collection) -> Collection:
+    """Return the collection with a second half: the surroundings of each point, as a title and a snippet."""
+    if not collection.is_split:
+        return collection
+    size, texts = len(collection), len(collection.distinct)
+    return replace(
+        collection,
+        documents=[
+            *collection.documents,
+            *(Document(*map(str.strip, surroundings(d))) for d in collection.documents),
+        ],
+        languages=collection.languages * 2,
+        distinct=[*collection.distinct, *range(size, 2 * size)],
+        position=[*collection.position, *range(texts, texts + size)],
+    )
+
+
+def _readable(step: Step, in_view: list[int]) -> Collection:
     source, collection, reader = step.input, step.result.collection, step.result.settings.language
     if not (source.shows_translations and step.view.lacks_translations):
         return collection
@@ -63,12 +124,11 @@ def readable(step: Step, in_view: Iterable[int]) -> Collection:
     key = collection, reader, choice
     if not source.translated or source.translated[0] != key:
         # Rows whose translation failed during clustering are tried again.
-        source.translated = key, replace(collection, untranslated=frozenset())
+        source.translated = key, replace(_with_surroundings(collection), untranslated=frozenset())
     with text.errors_shown():
         translator = make_translator(**choice)
-        rows = _translatable(
-            collection, [row for row, _ in lacking(collection, [reader], list(in_view))], reader, translator
-        )
+        known = source.translated[1]
+        rows = _translatable(known, [row for row, _ in lacking(known, [reader], in_view)], reader, translator)
         try:
             while further := _next_batch(source.translated[1], rows, reader, translator):
                 source.translated = key, further

@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 from crosstopic import review
-from crosstopic.data.documents import Collection
 from crosstopic.display.rendering import render
 from crosstopic.result import Result
 from crosstopic.settings.categories import name_of
+from crosstopic_dashboard.explore.translations import Translations, surroundings
 from crosstopic_dashboard.focus import new_key
 from crosstopic_dashboard.review.sitting import CHECK, Sitting, labels_of, own_answer
 
@@ -19,8 +19,8 @@ _KEY = "desk"
 _ANSWERS_TO_UNDO = 20  # sent ahead, so that an undone text shows at once
 
 
-def show(sitting: Sitting, result: Result, rows: list[int], readable: Collection) -> None:
-    """Draw the desk, with these rows to answer. `readable` is the collection with the translations so far."""
+def show(sitting: Sitting, result: Result, rows: list[int], translated: Translations) -> None:
+    """Draw the desk, with these rows to answer."""
 
     def receive() -> None:
         if message := st.session_state.get(_KEY, {}).get("sent"):
@@ -30,7 +30,13 @@ def show(sitting: Sitting, result: Result, rows: list[int], readable: Collection
         return {
             "row": row,
             "ticked": ticked,
-            "html": _html("card.html", result=result, readable=readable, row=row),
+            "html": _html(
+                "card.html",
+                result=result,
+                row=row,
+                around=surroundings(result.documents[row]),
+                translation=translated[row],
+            ),
         }
 
     is_check, topics = sitting.mode == CHECK, review.topics(result)

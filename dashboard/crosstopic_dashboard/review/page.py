@@ -40,9 +40,9 @@ def show() -> None:
     body, below = st.container(), st.container()
     consent = translating.Consent(translations.CONSENT_SLOT, step.input)
     with below if consent.choice else work:  # a question must be in view, but progress must not move the desk
-        readable = translations.readable(step, rows)
+        translated = translations.shown(step, rows, in_context=True)
     with body:
-        desk.show(sitting, step.result, rows, readable)
+        desk.show(sitting, step.result, rows, translated)
     with st.container(key="status", horizontal=True, vertical_alignment="center"):
         translating.reminder(consent)
         saving.status(step, step.work.stored(step.result))
