@@ -99,6 +99,7 @@ def test_only_a_long_stage_with_a_count_fills_the_bar():
     assert pace.bar(0.3) == 0
     pace = pace.after("Reading", 0, 1000, 0.4).after("Reading", 250, 1000, 5)
     assert pace.bar(5) == 0.25
+    assert pace.after("Reading more", 500, 1000, 6).bar(6) == 0.5
     assert pace.after("Naming", 1, 1, 6).bar(60) == 0
 
 

@@ -178,3 +178,10 @@ def test_a_newer_or_damaged_store_is_refused_and_left_alone():
     with pytest.raises(CrosstopicError, match="Cannot use"):
         analyses.entries()
     assert path.read_bytes() == b"not a database" * 100
+
+
+def test_the_list_counts_a_split_text_as_one_row():
+    both = "The parcel came three weeks late. The coffee tastes wonderful."
+    result = crosstopic.cluster([both, both, "The invoice is wrong."], method="fast", split=True)
+    analyses.save(result, "points")
+    assert (len(result.documents), analyses.entry("points").rows) == (5, 3)

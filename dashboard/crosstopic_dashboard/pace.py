@@ -23,7 +23,8 @@ class Pace:
         return cls("Starting", 1, ((now, 0),), now, now)
 
     def after(self, stage: str, done: int, total: int, now: float) -> "Pace":
-        is_same = stage == self.stage and done >= self.done
+        # An experiment keeps one count through stages with different names.
+        is_same = (stage == self.stage or total == self.total > 1) and done >= self.done
         share = max(min(done / max(total, 1), 1.0), self.share * is_same)
         recent = [mark for mark in self.marks[:-1] if mark[0] > now - _RECENT_SECONDS]
         marks = (*recent, self.marks[-1]) if is_same else ()
@@ -35,7 +36,7 @@ class Pace:
         return self.marks[-1][1]
 
     def bar(self, now: float) -> float:
-        """Return how full to draw the bar, or 0 for none. Quick stages get none, or it would jump back and forth."""
+        """Return how full to draw the bar. Quick stages leave it empty, or it would jump back and forth."""
         return self.share if self.total > 1 and now - self.stage_began >= _MIN_SECONDS_FOR_BAR else 0
 
     def worded(self, now: float) -> str:

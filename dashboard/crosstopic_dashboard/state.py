@@ -171,7 +171,7 @@ class State:
             self.outcome = None
 
     def start_anew(self) -> None:
-        self.wants_new = True
+        self.wants_new, self.outcome = True, None
 
     def go_back(self) -> None:
         self.wants_new, self.search = False, None

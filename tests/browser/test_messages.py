@@ -1,16 +1,21 @@
 """An error stays in view until it is dealt with."""
 
+import operator
 import re
 
 from playwright.sync_api import expect
 
+import crosstopic
 from crosstopic import analyses
+from crosstopic.reading.samples import sample
 from support.dashboard import (
+    choose,
     close_panel,
     edit,
     fill,
     open_page,
     open_topic,
+    outcome,
     press,
     set_method,
     settle,
@@ -92,3 +97,17 @@ def test_a_translator_with_no_address_stays_refused_on_explore_and_on_compare(pa
 def test_an_address_that_leads_nowhere_says_so(page, dashboard):
     for address, words in [("?analysis=missing", "missing"), ("compare?input=0", "no longer open")]:
         stays(open_page(page.context, f"{dashboard.url}/{address}"), words, [LOW])
+
+
+def test_a_move_says_how_many_other_texts_followed_it(page, dashboard):
+    reviews = crosstopic.cluster(sample("reviews"), categories=["Delivery", "Price", "Coffee"])
+    analyses.save(reviews, "reviews")
+    page = open_page(page.context, f"{dashboard.url}/?analysis=reviews")
+    open_topic(page, "Coffee")
+    for box in page.locator(".ct-text input").all()[:10]:
+        box.check()
+    choose(page, "Move", "Price")
+    asked = int(re.search(r"Move (\d+) texts", page.locator(".st-key-ticked").inner_text())[1])
+    press(page, "Move")
+    changed = sum(map(operator.ne, reviews.assignments, analyses.load("reviews").assignments))
+    expect(outcome(page)).to_contain_text(f"so {changed - asked} other text")

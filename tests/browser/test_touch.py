@@ -112,3 +112,19 @@ def test_a_swipe_on_a_chart_scrolls_the_page_unless_the_lasso_is_on(phone):
     right, bottom = left + box["width"] - 10, top + box["height"] - 10
     swipe(phone, (left, bottom), (left, top), (right, top), (right, bottom), (left + 5, bottom))
     expect(phone.get_by_text("Move 15 texts to")).to_be_visible()
+
+
+def test_a_text_far_down_the_page_is_moved_without_scrolling_back(phone):
+    phone.get_by_role("searchbox", name="Filter").fill("e")
+    expect(phone.locator(".ct-text")).to_have_count(15)
+    settle(phone)
+    phone.locator(".ct-text input").last.tap()
+    expect(control(phone, "Move")).to_be_in_viewport()
+
+
+def test_the_list_of_pages_closes_once_a_page_is_chosen(phone):
+    expect(control(phone, "Main menu")).to_be_in_viewport(ratio=1)
+    phone.get_by_test_id("stExpandSidebarButton").tap()
+    control(phone, "Saved", "link").tap()
+    expect(phone.get_by_role("heading", name="Saved")).to_be_visible()
+    expect(phone.get_by_test_id("stSidebarNav")).not_to_be_in_viewport()

@@ -5,9 +5,22 @@ import threading
 
 from playwright.sync_api import expect
 
+import crosstopic
+from crosstopic import analyses
 from crosstopic.storage.caches import keep_translations, set_preference
 from crosstopic.translation import make_translator
-from support.dashboard import PATIENCE, control, fill, press, set_method, settle, texts, upload, wait_until
+from support.dashboard import (
+    PATIENCE,
+    control,
+    fill,
+    open_page,
+    press,
+    set_method,
+    settle,
+    texts,
+    upload,
+    wait_until,
+)
 from support.data import TEXTS, as_csv, sample_translator, untranslated
 
 CHINESE = ["我每天早上喝咖啡。", "这些咖啡豆很新鲜。", "她赢了网球比赛。", "探测器在火星上着陆了。"]
@@ -79,3 +92,16 @@ def test_a_doubtful_translation_is_marked_beside_its_original(page):
     expect(page.locator(".ct-translation")).to_have_count(4)
     expect(texts(page).filter(has_text=CHINESE[3])).to_contain_text("doubtful translation: its meaning strays")
     expect(texts(page).filter(has_text=CHINESE[0])).not_to_contain_text("doubtful")
+
+
+def test_what_surrounds_a_point_is_translated_with_it(page, serve):
+    translator = serve(sample_translator())  # it adds "[en]" to a text that it does not know
+    set_preference("translator", {"name": "libretranslate", "url": translator.url})
+    first, second = "Das Paket kam drei Wochen zu spät an.", "Der Kaffee schmeckt aber wirklich wunderbar."
+    analyses.save(crosstopic.cluster([f"{first} {second}", *TEXTS], split=True), "points")
+    page = open_page(page.context, f"{page.url.partition('?')[0]}?analysis=points")
+    fill(page, "Filter", "schmeckt")
+    page.get_by_text("Show in English").click()
+    press(page, re.compile("Translate as last time"))
+    expect(page.locator(".ct-translation")).to_have_text(f"{first} [en] {second} [en]")
+    expect(page.locator(".ct-translation .ct-point")).to_have_text(f"{second} [en]")

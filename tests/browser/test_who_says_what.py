@@ -19,3 +19,9 @@ def test_a_cell_of_who_says_what_opens_its_texts(page, dashboard):
         cell.click()
         settle(page)
         expect(texts(page)).to_have_count(count)
+
+    expect(page.locator('.ct-heat button[tabindex="0"]')).to_have_count(1)
+    cells.first.focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(texts(page)).to_have_count(2)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from crosstopic.answers import choose_columns
-from crosstopic.formatting import listed
+from crosstopic.formatting import listed, shortened
 from crosstopic.settings.columns import PERIODS, ColumnSettings
 from crosstopic.settings.declaration import declared
 from crosstopic.settings.reading import NO_COLUMN
@@ -15,6 +15,7 @@ from crosstopic_dashboard.components.actions import guarded, value
 from crosstopic_dashboard.state import Step, current
 
 _AUTOMATIC = "Find out"
+_MAX_TITLE_LENGTH = 30  # characters
 _MAX_COLUMNS_NAMED = 4
 
 
@@ -66,7 +67,7 @@ def panel(step: Step, tab: str) -> None:
         st.selectbox(label or options[name].label, lists[name], index, titled, key=f"{key} {name}")
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        quoted = [f"“{titled(heading)}”" for heading in columns.used]
+        quoted = [f"“{shortened(titled(heading), _MAX_TITLE_LENGTH)}”" for heading in columns.used]
         text.faint(
             f"By {listed(quoted, _MAX_COLUMNS_NAMED, 'more column')}"
             if quoted

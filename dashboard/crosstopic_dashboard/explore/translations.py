@@ -98,12 +98,14 @@ def _with_surroundings(collection: Collection) -> Collection:
     """Return the collection with a second half: the surroundings of each point, as a title and a snippet."""
     if not collection.is_split:
         return collection
+    pairs = map(surroundings, collection.documents)
+    around = [Document(before.strip(), after.strip()) for before, after in pairs]
     size, texts = len(collection), len(collection.distinct)
     return replace(
         collection,
         documents=[
             *collection.documents,
-            *(Document(*map(str.strip, surroundings(d))) for d in collection.documents),
+            *around,
         ],
         languages=collection.languages * 2,
         distinct=[*collection.distinct, *range(size, 2 * size)],

@@ -50,7 +50,7 @@ def _column(sitting: Sitting, step: Step) -> None:
         return
     text.plain("If some rows already have your codes, the rest can learn from them. New codes become categories.")
     with st.form("codes", border=False):
-        st.selectbox("Column of codes", headings, index=None, key="codes column")
+        st.selectbox("Column of codes", headings, None, step.result.collection.titled, key="codes column")
         _submit("Learn from the column", sitting, request)
 
 
