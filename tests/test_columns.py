@@ -188,19 +188,25 @@ def rising(early, late, **others):
 
 
 @pytest.mark.parametrize(
-    ("early", "late", "start"),
+    ("early", "late", "said"),
     [
-        (["2025-02-01T00:00:00+09:00", "2025-03-01T00:00:00+09:00"], ["2025-04-01T00:00:00+09:00"], "April 2025"),
-        (["2025-01-31T23:30:00-08:00"], ["2025-06-30T23:30:00-07:00"], "June 2025"),
-        ([2021, 2022], [2023.0, "2024.0"], "2023"),
-        (["2024-Q3", "2024-Q4"], ["Q1 2025", "Q2 2025"], "Q1 2025"),
-        (["Jan 2025"], ["Feb 2025", "Mar 2025"], "February 2025"),
+        (
+            ["2025-02-01T00:00:00+09:00", "2025-03-01T00:00:00+09:00"],
+            ["2025-04-01T00:00:00+09:00"],
+            "before April 2025",
+        ),
+        (
+            ["2025-01-31T23:30:00-08:00"],
+            ["2025-06-30T23:30:00-07:00"],
+            "in January 2025, the first month, to 48% in June",
+        ),
+        ([2021, 2022], [2023.0, "2024.0"], "before 2023 to 48%"),
+        (["2024-Q3", "2024-Q4"], ["Q1 2025", "Q2 2025"], "before Q1 2025 to 48%"),
+        (["Jan 2025"], ["Feb 2025", "Mar 2025"], "in January 2025, the first month, to 48% from then on"),
     ],
 )
-def test_dates_count_as_written_and_at_their_own_precision(early, late, start):
-    assert (
-        f"“Topic 0” rose from 8% of the texts before {start} to 48%" in sentences(rising(early, late), "trend")[0]
-    )
+def test_dates_count_as_written_and_at_their_own_precision(early, late, said):
+    assert f"“Topic 0” rose from 8% of 65 texts {said}" in sentences(rising(early, late), "trend")[0]
 
 
 @pytest.mark.parametrize("placeholder", ["1970-01-01 01:00:00", "1899-12-30", "2000-01-01", "2099-12-31", "2025"])
@@ -294,7 +300,7 @@ def test_a_record_that_was_imported_again_counts_once_and_is_still_exported(reco
 
 @pytest.mark.parametrize("columns", [{}, {"shop_id": cycled(range(8), 40)}, {"day": cycled(MONTHS, 40)}])
 def test_equal_answers_without_an_id_of_their_own_are_different_people(columns):
-    assert any("where plan is “A”: 65%" in sentence for sentence in sentences(copies(5, **columns), "group"))
+    assert any("where “plan” is “A”: 65%" in sentence for sentence in sentences(copies(5, **columns), "group"))
 
 
 def waves(late_share_of_students):

@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.stats import fisher_exact
 import crosstopic
 from crosstopic import CrosstopicError, answers
 from crosstopic.answers.significance import chance_of_mean
+from crosstopic.data.classifier import CheckedShare
 from support.results import result_of
 
 SIZES = [200, 500, 300, 250, 200, 150, 100, 80, 60, 40, 30, 20, 10, 5, 3, 2]  # and 50 in Other: 2,000 rows
@@ -63,7 +65,7 @@ def test_a_group_stands_out_by_fishers_test_allowing_for_the_comparisons():
     plans = ["Free"] * 30 + ["Paid"] * 10 + ["Free"] * 20 + ["Paid"] * 60 + [""] * 40
     first, _ = answers.findings(result_of([40, 120], plan=plans))
     assert first.sentence == (
-        "“Topic 0” is more common where plan is “Free”: 60% of those texts, against 14% of the others."
+        "“Topic 0” is more common where “plan” is “Free”: 60% of those 50 texts, against 14% of the others."
     )
     assert first.chance == pytest.approx(4 * fisher_exact([[30, 20], [10, 60]], alternative="greater").pvalue)
 
@@ -84,11 +86,44 @@ def test_a_peak_is_told_from_a_rise_and_a_short_span_goes_by_week():
     weeks = [str(date(2026, 3, 2) + timedelta(weeks=week, days=2)) for week in range(10)]
     result = result_of([40, 400], date=[weeks[4]] * 31 + weeks[:4] + weeks[5:] + weeks * 40)
     assert answers.findings(result)[0].sentence == (
-        "“Topic 0” peaked in the week of 30 March 2026, at 44% of the texts against 2% at other times, "
+        "“Topic 0” peaked in the week of 30 March 2026, at 44% of 71 texts, against 2% before and 2% after, "
         "by the dates in “date”."
     )
     assert answers.trends(result).loc[0, date(2026, 3, 30)] == 31 / 71
     assert answers.trends(result, by="month").attrs["rows"] == [164, 235, 41]
+
+
+def by_week(counts):
+    """Each week has 100 rows, and Topic 0 has these numbers of them."""
+    weeks = [str(date(2026, 3, 2) + timedelta(weeks=week)) for week in range(len(counts))]
+    dates = np.repeat(weeks * 2, [*counts, *(100 - count for count in counts)]).tolist()
+    return result_of([sum(counts), len(dates) - sum(counts)], date=dates)
+
+
+@pytest.mark.parametrize(
+    ("counts", "said"),
+    [
+        ([5, 5, 5, 5, 40, 12, 12], "peaked in the week of 30 March 2026, at 40% of 100 texts, against 5% before"),
+        ([5, 5, 30, 30, 5, 5], "peaked from the week of 16 March 2026 to the week of 23 March 2026, at 30%"),
+        ([5, 5, 5, 5, 40], "to 40% of 100 texts in the week of 30 March 2026, the last week"),
+        ([5, 5, 5, 30, 30, 30], "rose from 5% of 300 texts before the week of 23 March 2026 to 30% from then on"),
+    ],
+)
+def test_only_a_change_that_lasts_is_told_as_one(counts, said):
+    [sentence] = [finding.sentence for finding in answers.findings(by_week(counts)) if finding.topic == 0]
+    assert said in sentence
+
+
+def test_trends_go_by_day_if_one_week_holds_most_of_the_texts():
+    dates = [DAYS[4]] * 30 + DAYS[4:11] * 20 + DAYS[11:51]
+    assert "on 5 January 2026, the first day" in answers.findings(result_of([30, 180], date=dates))[0].sentence
+
+
+def test_the_shares_in_a_finding_agree_with_a_check_of_the_topic():
+    result = result_of([40, 60], plan=["Free"] * 30 + ["Team"] * 50 + ["Free"] * 20)
+    result = replace(result, checked={0: CheckedShare(0.2, 0.15, 0.25, 20, 0.5, 0.3, 0.7)})
+    finding = answers.findings(result)[0]
+    assert (finding.topic, finding.value, finding.against) == (0, pytest.approx(0.3), pytest.approx(0.1))
 
 
 @pytest.mark.parametrize(

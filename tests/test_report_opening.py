@@ -1,5 +1,6 @@
 """The answer with which the report opens, the order of the findings, and checked figures."""
 
+import json
 import re
 from dataclasses import replace
 from html import unescape
@@ -13,6 +14,7 @@ from crosstopic.answers.overall import overall_rating
 from crosstopic.data.baseline import Baseline
 from crosstopic.data.classifier import Answer, CheckedShare
 from crosstopic.data.clusters import KeyPoint
+from crosstopic.data.documents import Passage
 from crosstopic.display.digest import digest
 from crosstopic.exports.report_charts import heat_maps
 from crosstopic.insights.heat_maps import heat_map
@@ -32,10 +34,11 @@ def words(result, part="header", **choices):
 
 def test_the_opening_says_how_the_rating_moved_and_which_topic_harms_it():
     dates = ["2025-01-09", "2025-02-11"] * 20 + ["2025-06-20"] * 40
-    result = result_of([40, 40], stars=[1, 3] * 20 + [4, 5] * 20, date=dates)
+    result = result_of([40, 40], stars=[1, 1, 3, 3] * 10 + [4, 5] * 20, date=dates)
     opening = words(result)
     assert "They date from 9 January 2025 to 20 June 2025." in opening
-    assert "It rose from 2.0 before June 2025 to 4.5 from then on. “Topic 0” harms it most" in opening
+    assert "It rose from 2.0 before June 2025 to 4.5 in June 2025, the last month." in opening
+    assert "25% are 1 and 25% are 5. “Topic 0” harms the mean most" in opening
     assert "“Topic 1” rose from 0%" in opening
     assert "estimates" in opening
     assert not re.search("2025|stars|rose", words(result, columns=[]))
@@ -46,7 +49,7 @@ def test_random_ratings_are_seldom_said_to_move():
     for _ in range(100):
         dates = [f"2025-{month:02}-09" for month in random.integers(1, 13, 120)]
         said = overall_rating(result_of([120], stars=random.choice([1, 4, 5, 5], 120).tolist(), date=dates))
-        moved += "from then on" in said
+        moved += "did not clearly" not in said
     assert moved <= 8
 
 
@@ -58,18 +61,67 @@ def test_the_rating_is_compared_with_the_counted_rows_of_the_earlier_period():
     assert "It rose from 1.5 in the earlier period to 4.5 in this one." in overall_rating(result)
 
 
-def test_findings_that_repeat_a_column_or_rate_praise_highly_are_joined_and_come_last():
+def test_findings_that_repeat_a_column_or_rate_praise_highly_are_only_counted():
     sections = [name for name in "ABCDE" for _ in range(30)]
     result = result_of([30] * 5, section=sections, stars=[1] * 60 + [5] * 90)
-    shown = [finding.sentence for finding in digest(result).findings]
+    shown = digest(result)
     assert len(answers.findings(result)) == 10
-    assert [sentence[:18] for sentence in shown] == [
-        "Texts on “Topic 0”",
-        "Texts on “Topic 1”",
-        "The topics mostly ",
-        "Rated better than ",
+    assert [(finding.kind, finding.topic) for finding in shown.findings] == [("rating", 0), ("rating", 1)]
+    assert re.match("Not listed: 3 findings on topics that are rated well.*; 5 .* “section”", shown.remarks[-1])
+
+
+def test_a_mixed_topic_gets_no_finding_and_a_doubtful_one_comes_later_with_its_keywords():
+    result = result_of([40, 30, 30, 200], stars=[1] * 100 + [5] * 200)
+    result.clusters[0] = replace(result.clusters[0], fit=0.1)
+    result.clusters[2] = replace(result.clusters[2], named_by="mixed")
+    doubtful, sure = sorted(digest(result).findings, key=lambda finding: finding.topic)
+    assert (doubtful.topic, sure.topic) == (0, 1)
+    assert doubtful.sentence.endswith("The name is doubtful; the keywords are “Topic 0” and “word”.")
+    assert digest(result).findings == [sure, doubtful]
+
+
+def test_no_verdict_denies_a_finding_that_is_not_listed():
+    result = result_of([8, 200], plan=["Free"] * 10 + ["Team"] * 198)
+    result.clusters[1] = replace(result.clusters[1], named_by="mixed")
+    assert answers.findings(result)
+    assert (digest(result).findings, digest(result).verdict) == ([], "")
+
+
+def test_a_column_that_repeats_the_language_gives_no_second_finding():
+    codes = ["de"] * 30 + ["en"] * 60 + ["de"] * 10
+    result = result_of([40, 60], site=[f"shop.{code}" for code in codes])
+    result.documents[:] = [replace(one, language=code) for one, code in zip(result.documents, codes, strict=True)]
+    result.languages[:] = codes
+    assert sorted(finding.kind for finding in answers.findings(result)) == ["group"] * 2 + ["language"] * 2
+    assert [finding.kind for finding in digest(result).findings] == ["language"] * 2
+
+
+def test_a_trend_is_joined_with_the_version_of_that_time():
+    days = ["2025-03-03"] * 30 + ["2025-03-04", "2025-03-05"] * 35 + ["2025-03-03"] * 10
+    result = result_of([40, 70], date=days, version=["old" if day.endswith("3") else "new" for day in days])
+    [finding] = [finding for finding in digest(result).findings if finding.topic == 0]
+    assert re.search("fell from 75% .* where “version” is “old”", finding.sentence)
+
+
+def test_the_opening_names_the_topics_that_have_no_tile():
+    assert "Smaller topics “Topic 4” (10%) and “Topic 5” (5%)." in words(result_of([30, 20, 20, 15, 10, 5]))
+
+
+def test_a_translated_point_is_shown_within_the_translation_of_its_text():
+    german = ["Der Kaffee schmeckt wirklich gut.", "Das Paket kam viel zu spät."]
+    english = ["The coffee tastes really good.", "The parcel came much too late."]
+    points = [
+        replace(point, translations={"en": Passage("", text)})
+        for point, text in zip(crosstopic.split([" ".join(german)]), english, strict=True)
     ]
-    assert "“Topic 2” (5.0), “Topic 3” (5.0) and “Topic 4” (5.0)" in shown[-1]
+    result = result_of([1, 1])
+    result = replace(result, collection=replace(result.collection, documents=points, languages=["de"] * 2))
+    result = replace(result, known_confidence=[1.0] * 2)
+    report = crosstopic.export(result, "html").decode()
+    assert f'<i><span class="ct-around">{english[0]} </span>{english[1]}</i>' in report
+    data = json.loads(re.search('(?s)id="data">(.*?)</script>', report)[1])
+    whole, start, end = data["rows"]["1"]["translated_within"]
+    assert (data["shared"][whole], start, end) == (" ".join(english), 31, 61)
 
 
 def test_a_column_with_many_values_gets_a_heat_map_of_each_values_own_texts():

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosstopic.answers.significance import Finding
 from crosstopic.columns.table import Numbers
 
 _LEAST_COMPARABLE_SHARE = 0.5  # of each period's rows must be in groups that occur in both periods
@@ -17,11 +16,6 @@ class Groups(NamedTuple):
     column: str
     cells: Numbers  # by row
     is_chosen: bool  # by the user
-
-
-class Tested(NamedTuple):
-    finding: Finding
-    mix: str = ""  # a group column that explains the change; if set, the finding is not reported
 
 
 def explaining_mix(has_topic: Numbers, is_high: Numbers, columns: Iterable[Groups]) -> str:

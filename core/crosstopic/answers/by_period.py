@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from crosstopic.analysis.analysis import Analysis, AnyAnalysis
-from crosstopic.answers.by_mix import Groups, Tested, explaining_mix
+from crosstopic.answers.by_mix import Groups, explaining_mix
 from crosstopic.answers.rows import Rows
-from crosstopic.answers.significance import Finding, chance_of_more
+from crosstopic.answers.significance import Finding, Tested, chance_of_more
+from crosstopic.answers.vouching import corrected
 from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.repeats import repeated_rows
 from crosstopic.columns.table import Numbers
@@ -80,8 +81,9 @@ def changes_of(result: Analysis) -> list[Change]:
     for id, label, is_new, rows, earlier_rows in _members(result):
         size = int(now[list(rows)].sum())
         earlier = None if earlier_rows is None else int(before[list(earlier_rows)].sum())
-        earlier_share = None if earlier is None else earlier / max(1, int(before.sum()))
-        changes.append(Change(id, label, is_new, size, earlier, size / max(1, int(now.sum())), earlier_share))
+        earlier_share = None if earlier is None else corrected(result, id, earlier / max(1, before.sum()))
+        share = corrected(result, id, size / max(1, now.sum()))
+        changes.append(Change(id, label, is_new, size, earlier, share, earlier_share))
     return [change for change in changes if change.id != OTHER or change.size or change.earlier_size]
 
 
@@ -114,7 +116,7 @@ def change_findings(rows: Rows, groups: Sequence[Groups]) -> list[Tested]:
         has_topic[[*(topic.earlier or ()), *(baseline.size + row for row in topic.now)]] = True
         is_high = is_now if finding.value > finding.against else ~is_now
         found.append(
-            Tested(finding, "" if topic.is_new else explaining_mix(has_topic[is_counted], is_high, mixes))
+            Tested(finding, mix="" if topic.is_new else explaining_mix(has_topic[is_counted], is_high, mixes))
         )
     return sorted(found, key=lambda one: (one.finding.kind != "new", one.finding.against - one.finding.value))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crosstopic.answers.rows import Rows
-from crosstopic.answers.significance import Finding, chance_of_mean
+from crosstopic.answers.significance import Finding, Tested, chance_of_mean
 from crosstopic.columns.ratings import Rating
 from crosstopic.columns.table import Numbers
 
@@ -45,7 +45,7 @@ def ratings_of(rows: Rows, rating: Rating) -> Ratings:
     return Ratings(rating.values[known], rows.mentions @ known.astype(int), sums)
 
 
-def rating_findings(rows: Rows, rating: Rating) -> list[Finding]:
+def rating_findings(rows: Rows, rating: Rating) -> list[Tested]:
     """Return the topics whose mean rating may differ significantly, the most harmful first."""
     ratings, topics = ratings_of(rows, rating), rows.result.clusters
     if not ratings.values.size:
@@ -59,9 +59,10 @@ def rating_findings(rows: Rows, rating: Rating) -> list[Finding]:
         amount = f"{abs(gains[n]):.2f}" if abs(gains[n]) >= 0.005 else "less than 0.01"
         sentence = (
             f"Texts on “{topics[n].label}” are rated {mean:.1f} on average, and the others {rest:.1f} "
-            f"(“{rating.column}”, {rating.scale}). That {helps if gains[n] > 0 else harms} by {amount}."
+            f"(“{rating.title}”, {rating.scale}). That {helps if gains[n] > 0 else harms} by {amount}."
         )
-        found.append(Finding("rating", topics[n].id, sentence, rating.column, mean, rest, float(chances[n])))
+        finding = Finding("rating", topics[n].id, sentence, rating.column, mean, rest, float(chances[n]))
+        found.append(Tested(finding))
     return found
 
 

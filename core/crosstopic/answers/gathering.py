@@ -8,11 +8,11 @@ import numpy as np
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_date import trend_findings
 from crosstopic.answers.by_group import group_findings, has_testable_groups
-from crosstopic.answers.by_mix import Groups, Tested
+from crosstopic.answers.by_mix import Groups
 from crosstopic.answers.by_period import change_findings
 from crosstopic.answers.by_rating import rating_findings
 from crosstopic.answers.rows import Rows, counted_rows
-from crosstopic.answers.significance import RISK, Finding
+from crosstopic.answers.significance import RISK, Finding, Tested
 from crosstopic.answers.vouching import vouched
 from crosstopic.columns.deciding import Columns, columns_of
 from crosstopic.columns.notes import Note
@@ -20,9 +20,13 @@ from crosstopic.formatting import counted, listed
 
 
 class Answers(NamedTuple):
-    findings: list[Finding]
+    tested: list[Tested]  # those that are significant
     notes: list[Note]  # the questions first
     is_tested: bool  # whether anything could be compared at all
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [one.finding for one in self.tested]
 
 
 def answers_of(result: Analysis) -> Answers:
@@ -45,15 +49,16 @@ def answers_of(result: Analysis) -> Answers:
     notes += [_mix_note(result, tested, heading) for heading in dict.fromkeys(t.mix for t in tested if t.mix)]
     if families and (blank := int((~columns.contents.table.has_text).sum())):
         notes.append(Note(f"Findings leave out {counted(blank, 'row')} with no text or no answer."))
-    found = [_with_its_check(result, one.finding) for one in tested if not one.mix]
+    found = [one._replace(finding=_with_its_check(result, one.finding)) for one in tested if not one.mix]
     return Answers(found, sorted(notes, key=lambda note: not note.is_question), bool(families))
 
 
 def _with_its_check(result: Analysis, finding: Finding) -> Finding:
-    """Return the finding with how right its topic's texts are, since it rests on them as they were sorted."""
-    if not (found := vouched(result, finding.topic)) or not found.right:
+    """Return the finding with what a check says of its topic. A mean rating cannot be corrected, as a share is."""
+    if not (found := vouched(result, finding.topic)):
         return finding
-    return replace(finding, sentence=f"{finding.sentence} {found.rightness}")
+    said = found.rightness if finding.kind == "rating" else "These shares are scaled to agree with the check."
+    return replace(finding, sentence=f"{finding.sentence} {said}")
 
 
 def _families(rows: Rows, columns: Columns) -> list[list[Tested]]:
@@ -63,12 +68,12 @@ def _families(rows: Rows, columns: Columns) -> list[list[Tested]]:
     groups = [Groups(heading, np.array(table.cells(heading), object), is_chosen) for heading in columns.groups]
     families = [change_findings(rows, groups)] if rows.result.baseline else []
     if rating := columns.rating.read:
-        families.append(list(map(Tested, rating_findings(rows, rating))))
+        families.append(rating_findings(rows, rating))
     if dates := columns.date.read:
         families.append(trend_findings(rows, dates, groups))
     for heading, cells in [*((heading, table.cells(heading)) for heading in columns.groups), ("", languages)]:
         if has_testable_groups(rows, cells):
-            families.append(list(map(Tested, group_findings(rows, cells, heading))))
+            families.append(group_findings(rows, cells, heading))
     return families
 
 
@@ -78,17 +83,17 @@ def _mix_note(result: Analysis, tested: list[Tested], heading: str) -> Note:
     explained = [one.finding for one in tested if one.mix == heading]
     topics = listed(list(dict.fromkeys(f"“{labels[one.topic]}”" for one in explained)), 4, "more topic")
     return Note(
-        f"No change is stated for {topics}: the mix of “{heading}” changed, and within its groups none is clear. "
-        "To compare all texts together, leave that column out of `group_columns`.",
+        f"No change is stated for {topics}: the mix of “{result.collection.titled(heading)}” changed, and within "
+        "its groups none is clear. To compare all texts together, leave that column out of `group_columns`.",
         (heading, *(finding.column for finding in explained)),
     )
 
 
 def _only(answers: Answers, kept: set[str]) -> Answers:
     """Return the findings and notes that are only about the `kept` columns."""
-    findings = [finding for finding in answers.findings if finding.column in kept]
+    tested = [one for one in answers.tested if one.finding.column in kept]
     notes = [note for note in answers.notes if kept.issuperset(note.columns)]
-    is_whole = len(findings) == len(answers.findings) and all(n in notes for n in answers.notes if n.is_question)
-    if left_out := len(answers.findings) - len(findings):
+    is_whole = len(tested) == len(answers.tested) and all(n in notes for n in answers.notes if n.is_question)
+    if left_out := len(answers.tested) - len(tested):
         notes.append(Note(f"Not shown: {counted(left_out, 'finding')} on columns that were left out."))
-    return Answers(findings, notes, answers.is_tested and is_whole)
+    return Answers(tested, notes, answers.is_tested and is_whole)

@@ -7,13 +7,15 @@ import numpy as np
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_date import periods_of
 from crosstopic.answers.rows import counted_rows
+from crosstopic.answers.shapes import best_shape
 from crosstopic.answers.significance import RISK, chance_of_mean
 from crosstopic.columns.deciding import columns_of
-from crosstopic.columns.periods import Dates, period_name
+from crosstopic.columns.periods import Dates
 from crosstopic.columns.ratings import Rating, rating_in
 from crosstopic.columns.table import Numbers, Table
 from crosstopic.data.documents import Document
 from crosstopic.errors import CrosstopicError
+from crosstopic.formatting import per_cent
 
 
 def overall_rating(result: Analysis) -> str:
@@ -24,11 +26,13 @@ def overall_rating(result: Analysis) -> str:
     values = np.where(columns.contents.is_counted, rating.values, np.nan)
     if np.isnan(values).all():
         return ""
-    sentences = [f"The mean of “{rating.column}” is {np.nanmean(values):.1f} ({rating.scale})."]
-    sentences.append(_against_earlier_period(result, rating, values))
-    if not sentences[-1] and columns.date.read:
-        sentences.append(_over_time(result, columns.date.read, values))
-    return " ".join(filter(None, sentences))
+    moved = _against_earlier_period(result, rating, values)
+    if not moved and columns.date.read:
+        moved = _over_time(result, columns.date.read, values)
+    mean = f"The mean of “{rating.title}” is {np.nanmean(values):.1f} ({rating.scale})."
+    low, high = (per_cent((_rated(values) == end).mean()) for end in (rating.low, rating.high))
+    ends = f"Of all ratings, {low} are {rating.low:g} and {high} are {rating.high:g}."
+    return " ".join(filter(None, [mean, moved, ends]))
 
 
 def _against_earlier_period(result: Analysis, rating: Rating, values: Numbers) -> str:
@@ -47,28 +51,20 @@ def _against_earlier_period(result: Analysis, rating: Rating, values: Numbers) -
         return ""
     if chance_of_mean(np.array([now.sum()]), np.array([now.size]), np.concatenate([before, now]))[0] > RISK:
         return f"In the earlier period it was {before.mean():.1f}: the difference is small, or may be chance."
-    return f"It {_verb(before.mean(), now.mean())} in the earlier period to {now.mean():.1f} in this one."
+    verb = "rose" if now.mean() > before.mean() else "fell"
+    return f"It {verb} from {before.mean():.1f} in the earlier period to {now.mean():.1f} in this one."
 
 
 def _over_time(result: Analysis, dates: Dates, values: Numbers) -> str:
-    """Return a sentence on the boundary between periods at which the mean changed most clearly."""
     periods = periods_of(counted_rows(result), dates)
     is_known = (periods.numbers >= 0) & ~np.isnan(values)
     numbers, values = periods.numbers[is_known], values[is_known]
-    sizes, sums = np.bincount(numbers).cumsum(), np.bincount(numbers, values).cumsum()
-    if not (cuts := np.flatnonzero((sizes > 0) & (sizes < len(values)))).size:
+    if len(np.unique(numbers)) < 2:
         return ""
-    chances = chance_of_mean(sums[cuts], sizes[cuts], values) * len(cuts)  # Bonferroni
-    if chances.min() > RISK:
-        return "It did not clearly rise or fall over these dates."
-    cut = int(cuts[chances.argmin()])
-    before, after = values[numbers <= cut].mean(), values[numbers > cut].mean()
-    when = period_name(periods.starts[cut + 1], periods.unit)
-    return f"It {_verb(before, after)} before {when} to {after:.1f} from then on."
-
-
-def _verb(before: float, after: float) -> str:
-    return f"{'rose' if after > before else 'fell'} from {before:.1f}"
+    shape = best_shape(values, numbers)
+    if shape and chance_of_mean(shape.sums, shape.sizes, values)[1] * shape.comparisons <= RISK:
+        return f"It {shape.in_words([f'{mean:.1f}' for mean in shape.means], periods.starts, periods.unit)}."
+    return "It did not clearly rise or fall over these dates."
 
 
 def _rated(values: Numbers) -> Numbers:

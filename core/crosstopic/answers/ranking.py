@@ -1,48 +1,95 @@
-"""Findings in the order of what they add. Those that a reader would expect are joined, and come last."""
+"""The findings that are worth a reader's time, in the order of what they add."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import count
 
 import numpy as np
 
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.rows import counted_rows
-from crosstopic.answers.significance import Finding
+from crosstopic.answers.significance import Finding, Tested
 from crosstopic.columns.deciding import columns_of
-from crosstopic.columns.ratings import Rating
-from crosstopic.formatting import listed
+from crosstopic.columns.notes import Note
+from crosstopic.formatting import counted, listed
 
+_FEWEST_ROWS = 10  # of a topic, in both periods together
+_LEAST_PULL = 0.01  # of the length of the rating's scale
 _FEWEST_REPEATING_FINDINGS = 4  # fewer on one column are each worth reading
 _LEAST_REPEATING_LAMBDA = 0.5
-_MOST_TOPICS_NAMED = 8
+_LEAST_PHI_OF_SAME_ROWS = 0.5  # Cohen's "large" correlation
+_KEYWORDS = 4
 
 
-def ranked(result: Analysis, findings: list[Finding]) -> list[Finding]:
-    """Return the first finding of each kind, then the second, and so on.
+def ranked(result: Analysis, tested: list[Tested]) -> tuple[list[Finding], list[Note]]:
+    """Return the findings to show, and a note that counts those that add little.
 
-    After them come one finding for each column that only repeats the topics, as a newspaper's sections do, and
-    one for all the topics that are rated well, which are mostly praise.
+    Each kind gets a turn before any gets a second. A doubtful name waits one turn more.
     """
-    rating, by_kind, praised = columns_of(result).rating.read, defaultdict(list), []
-    by_column: dict[str, list[Finding]] = defaultdict(list)
-    for finding in findings:
-        by_column[finding.column] += [finding] * (finding.kind == "group")
-    repeating = {
-        column: found
-        for column, found in by_column.items()
-        if len(found) >= _FEWEST_REPEATING_FINDINGS and _lambda(result, column) >= _LEAST_REPEATING_LAMBDA
+    repeating = _repeating_columns(result, [one.finding for one in tested])
+    reasons = [repeating.get(one.finding.column) or _why_it_adds_little(result, one.finding) for one in tested]
+    found = _joined([one for one, reason in zip(tested, reasons, strict=True) if not reason])
+    doubtful = {topic.id: topic.keywords[:_KEYWORDS] for topic in result.clusters if topic.is_doubtful}
+    counters, places = defaultdict[str, Iterator[int]](count), {}
+    for finding in found:
+        is_doubtful = finding.topic in doubtful
+        places[finding] = next(counters[finding.kind]) + is_doubtful, is_doubtful
+    shown = [_with_keywords(one, doubtful.get(one.topic, [])) for one in sorted(found, key=places.__getitem__)]
+    left_out = [f"{counted(n, 'finding')} on {why}" for why, n in Counter(filter(None, reasons)).items()]
+    return shown, [Note(f"Not listed: {'; '.join(left_out)}.")] * bool(left_out)
+
+
+def _with_keywords(finding: Finding, keywords: list[str]) -> Finding:
+    said = f" The name is doubtful; the keywords are {listed([f'“{word}”' for word in keywords])}."
+    return replace(finding, sentence=finding.sentence + said) if keywords else finding
+
+
+def _why_it_adds_little(result: Analysis, finding: Finding) -> str:
+    """Return words to follow "3 findings on", or "". A topic that the user named is always worth a finding."""
+    topic = next((topic for topic in result.clusters if topic.id == finding.topic), None)
+    if not topic or topic.named_by == "user" or finding.kind == "new":
+        return ""
+    size = result.size_of(topic)
+    if topic.named_by == "mixed" or size + (result.earlier_size(topic) or 0) < _FEWEST_ROWS:
+        return "mixed or very small topics"
+    if finding.kind == "rating" and (rating := columns_of(result).rating.read):
+        harm = (finding.against - finding.value) * size / result.size * (-1 if rating.lowest_is_best else 1)
+        if harm < _LEAST_PULL * (rating.high - rating.low):  # the topics that are rated well are mostly praise
+            return "topics that are rated well, or hardly move the mean"
+    return ""
+
+
+def _joined(tested: list[Tested]) -> list[Finding]:
+    """Return one finding for those in which a topic stands out in much the same rows.
+
+    A trend keeps the sentence of such a group, as an app's version may say what happened at that time.
+    """
+    kept: list[Tested] = []
+    for one in sorted(tested, key=lambda one: one.finding.kind == "group"):
+        same = next((n for n, other in enumerate(kept) if _are_on_same_rows(one, other)), None)
+        if same is None:
+            kept.append(one)
+        elif (trend := kept[same].finding).kind == "trend":
+            kept[same] = kept[same]._replace(
+                finding=replace(trend, sentence=f"{trend.sentence} {one.finding.sentence}")
+            )
+    return [one.finding for one in kept]
+
+
+def _are_on_same_rows(one: Tested, other: Tested) -> bool:
+    if one.finding.topic != other.finding.topic or one.is_high is None or other.is_high is None:
+        return False
+    return bool(np.corrcoef(one.is_high, other.is_high)[0, 1] >= _LEAST_PHI_OF_SAME_ROWS)
+
+
+def _repeating_columns(result: Analysis, findings: list[Finding]) -> dict[str, str]:
+    """Return the columns that say what the topics say, as a newspaper's sections do, with words for the note."""
+    return {
+        column: f"“{result.collection.titled(column)}”, which the topics mostly repeat"
+        for column, n in Counter(finding.column for finding in findings if finding.kind == "group").items()
+        if n >= _FEWEST_REPEATING_FINDINGS and _lambda(result, column) >= _LEAST_REPEATING_LAMBDA
     }
-    for finding in findings:
-        if rating and finding.kind == "rating" and (finding.value > finding.against) != rating.lowest_is_best:
-            praised.append(finding)
-        elif finding not in repeating.get(finding.column, ()):
-            by_kind[finding.kind].append(finding)
-    return [
-        *(finding for turn in zip_longest(*by_kind.values()) for finding in turn if finding),
-        *map(_as_one_repetition, repeating.values()),
-        *([_as_one_praise(result, praised, rating)] if rating and praised[1:] else praised),
-    ]
 
 
 def _lambda(result: Analysis, column: str) -> float:
@@ -52,16 +99,3 @@ def _lambda(result: Analysis, column: str) -> float:
     counts = counted_rows(result).counted_by(groups)[0][: len(result.clusters)]
     commonest = counts.sum(axis=0).max()
     return float((counts.max(axis=1).sum() - commonest) / max(1, counts.sum() - commonest))
-
-
-def _as_one_repetition(found: list[Finding]) -> Finding:
-    opening = f"The topics mostly repeat the column “{found[0].column}”, in {len(found)} findings like this one."
-    return replace(found[0], sentence=f"{opening} {found[0].sentence}")
-
-
-def _as_one_praise(result: Analysis, found: list[Finding], rating: Rating) -> Finding:
-    means = [f"“{result.find(finding.topic).label}” ({finding.value:.1f})" for finding in found]
-    topics = listed(means, _MOST_TOPICS_NAMED, "more topic")
-    return replace(
-        found[0], sentence=f"Rated better than the rest are {topics} (“{rating.column}”, {rating.scale})."
-    )

@@ -1,7 +1,7 @@
 """The significance tests behind findings."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,14 @@ class Finding:
     sentence: str  # plain text, with the user's own words in it
     column: str  # empty for a language, and for a comparison of periods
     value: float  # the topic's mean rating, or its share in the period or group that stands out
-    against: float  # the same figure for the other rows
+    against: float  # the same figure for the other rows, or for the earlier ones
     chance: float  # the p-value, times the number of comparisons that were made
+
+
+class Tested(NamedTuple):
+    finding: Finding
+    is_high: Numbers | None = None  # by row: whether it is in the period or group where the topic is more common
+    mix: str = ""  # a group column that explains the change; if set, the finding is not reported
 
 
 def chance_of_more(inside: Numbers, size: Numbers, total: Numbers, rows: int) -> Numbers:

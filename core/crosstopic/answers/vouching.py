@@ -43,6 +43,15 @@ def share_of(result: Analysis, topic: int) -> float:
     return found.share if found else result.membership.size_of(topic) / result.size
 
 
+def corrected(result: Analysis, topic: int, share: float) -> float:
+    """Return the topic's share of a group or period, scaled as the check scaled its share of all rows.
+
+    This is the ratio estimator. A check has too few texts to correct each group by itself.
+    """
+    size = result.membership.size_of(topic) if topic in result.checked else 0
+    return float(min(1, share * result.checked[topic].share * result.size / size) if size else share)
+
+
 def answered_by(result: Analysis) -> list[str]:
     """Return for each document who gave its topics: "person", "person (check)", "model: NAME", or "".
 

@@ -1,5 +1,6 @@
 """Choosing the date column, and the period (day, week, month and so on) by which its rows are counted."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -22,6 +23,7 @@ PERIOD_FORMATS = {  # of a period's start, for charts
     "year": "%Y",
 }
 _MOST_DAYS = {"hour": 1, "day": 21, "week": 120, "month": 365 * 5}  # the longest span of dates for each period
+_SHORTER = {"week": "day", "month": "week", "year": "quarter"}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _MONTHS = "January February March April May June July August September October November December"
 # Day zero in Unix and in spreadsheets, which programs write for "no date".
@@ -89,10 +91,7 @@ def dates_in(table: Table, column: str, day_first: bool | None = None, period: s
     precision = _longest_period(
         PERIODS[median_high(PERIODS.index(one.precision) for one in known)], _implied_precision(moments)
     )
-    days = (max(moments) - min(moments)).days
-    period = _longest_period(
-        period or next((p for p, most in _MOST_DAYS.items() if days <= most), "year"), precision
-    )
+    period = _longest_period(period or _usual_period([one.start for one in known]), precision)
     said = f"Trends go by {period}, from the dates in “{title}”."
     usable = (one and _longest_period(one.precision, period) == period for one in written)
     if left_out := [cell for cell, is_usable in zip(cells, usable, strict=True) if cell and not is_usable]:
@@ -101,6 +100,15 @@ def dates_in(table: Table, column: str, day_first: bool | None = None, period: s
             f"others, such as “{shortened(min(left_out), 30)}”."
         )
     return Dates(column, title, written, precision, period, Note(said, (column,)))
+
+
+def _usual_period(moments: list[datetime]) -> str:
+    """Return the period that suits the span, or the next shorter one if only that divides most of the rows."""
+    days = (max(moments) - min(moments)).days
+    period = next((p for p, most in _MOST_DAYS.items() if days <= most), "year")
+    shorter = _SHORTER.get(period, period)
+    fullest = (max(Counter(start_of(moment, p) for moment in moments).values()) for p in (period, shorter))
+    return shorter if next(fullest) > len(moments) / 2 >= next(fullest) else period
 
 
 def likeliest_date_columns(table: Table, dated: Sequence[str]) -> list[str]:

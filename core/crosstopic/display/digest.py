@@ -33,7 +33,7 @@ class Digest:
     columns: Columns
     findings: list[Finding]  # those that add most first
     notes: list[Note]
-    is_tested: bool
+    is_tested: bool  # and no finding is left out
     changes: list[Change]
     pulls: list[Pull]  # the most harmful first
     mean: float | None  # of all ratings
@@ -65,15 +65,17 @@ class Digest:
 
 
 def digest(result: Analysis) -> Digest:
-    columns, (found, notes, is_tested) = columns_of(result), answers_of(result)
+    columns, (tested, notes, is_tested) = columns_of(result), answers_of(result)
+    shown, left_out = ranked(result, tested)
+    notes, is_tested = notes + left_out, is_tested and not left_out
     changes = changes_of(result) if result.baseline else []
     if not (rating := columns.rating.read):
-        return Digest(columns, ranked(result, found), notes, is_tested, changes, [], None)
+        return Digest(columns, shown, notes, is_tested, changes, [], None)
     ratings = ratings_of(counted_rows(result), rating)
-    certain = {finding.topic for finding in found if finding.kind == "rating"}
+    certain = {one.finding.topic for one in tested if one.finding.kind == "rating"}
     figures = zip(
         result.groups, ratings.rated.tolist(), ratings.means.tolist(), ratings.pulls.tolist(), strict=True
     )
     pulls = [Pull(t, n, mean, pull, t.id in certain) for t, n, mean, pull in figures if n and not math.isnan(pull)]
     pulls.sort(key=lambda pull: pull.pull, reverse=rating.lowest_is_best)
-    return Digest(columns, ranked(result, found), notes, is_tested, changes, pulls, ratings.mean)
+    return Digest(columns, shown, notes, is_tested, changes, pulls, ratings.mean)

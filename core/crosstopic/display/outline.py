@@ -8,10 +8,11 @@ from rich.cells import cell_len
 
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.by_period import has_comparable_sizes
-from crosstopic.answers.vouching import share_of
+from crosstopic.answers.vouching import corrected, share_of
 from crosstopic.data.clusters import Cluster, KeyPoint
 from crosstopic.data.colours import colour_of
 from crosstopic.data.documents import Passage
+from crosstopic.display.context import InContext, translations_in_context
 from crosstopic.display.ranks import best_first, engine_ranks
 from crosstopic.formatting import shortened
 from crosstopic.languages import UNDETERMINED, language_name
@@ -52,6 +53,7 @@ class Quote:
     doubt: str  # why the translation may be wrong
     before: str = ""  # if it is a point: the text around it
     after: str = ""
+    around_translation: tuple[str, str] = ("", "")  # the same, translated
 
 
 @dataclass(frozen=True)
@@ -102,23 +104,27 @@ def earlier_share(result: Analysis, cluster: Cluster) -> float | None:
     """Return the topic's share in the earlier period, or None if it is not comparable, as for a new topic."""
     if not result.baseline or result.is_new(cluster) or (size := result.earlier_size(cluster)) is None:
         return None
-    return size / result.baseline.size if has_comparable_sizes(result) else None
+    return corrected(result, cluster.id, size / result.baseline.size) if has_comparable_sizes(result) else None
 
 
 def outline(result: Analysis, limits: Limits) -> Outline:
-    ranks = engine_ranks(result)
+    ranks, contexts = engine_ranks(result), translations_in_context(result.collection, result.settings.language)
     topics = [
-        _topic(result, cluster, limits if place < limits.open_topics else replace(limits, texts=1), ranks)
+        _topic(
+            result, cluster, limits if place < limits.open_topics else replace(limits, texts=1), ranks, contexts
+        )
         for place, cluster in enumerate(result.clusters[: limits.topics])
     ]
-    other = _topic(result, result.other, limits, ranks) if result.other.members else None
+    other = _topic(result, result.other, limits, ranks, contexts) if result.other.members else None
     languages = [
         language_name(code) for code, _ in Counter(result.languages).most_common() if code != UNDETERMINED
     ]
     return Outline(result, limits, languages, topics, other, result.clusters[limits.topics :], ranks)
 
 
-def _topic(result: Analysis, cluster: Cluster, limits: Limits, ranks: Sequence[int] | None) -> Topic:
+def _topic(
+    result: Analysis, cluster: Cluster, limits: Limits, ranks: Sequence[int] | None, contexts: dict[int, InContext]
+) -> Topic:
     quotes, letters = [], 0
     texts = list(
         result.once_each(best_first(result, cluster.members, ranks) if ranks else cluster.members).items()
@@ -127,7 +133,7 @@ def _topic(result: Analysis, cluster: Cluster, limits: Limits, ranks: Sequence[i
         typical = max(_FEWEST_QUOTE_CANDIDATES, len(texts) // 4)
         texts[:typical] = sorted(texts[:typical], key=lambda text: _quote_rank(result, text[0]), reverse=True)
     for row, copies in texts:
-        if (quote := _quote(result, row, copies)).text:
+        if (quote := _quote(result, row, copies, contexts.get(row))).text:
             quotes.append(quote)
             letters += len(quote.before + quote.text[: limits.letters] + quote.after) + len(
                 quote.translation[: limits.letters]
@@ -145,7 +151,7 @@ def _quote_rank(result: Analysis, row: int) -> tuple[bool, bool]:
     return cell_len(result.documents[row].text[:_SHORTEST_GOOD_QUOTE]) >= _SHORTEST_GOOD_QUOTE, is_readable
 
 
-def _quote(result: Analysis, row: int, copies: int) -> Quote:
+def _quote(result: Analysis, row: int, copies: int, context: InContext | None) -> Quote:
     translation = result.collection.translation(row, result.settings.language)
     point = result.documents[row].point
     before, _, after = point.in_context if point else ("", "", "")
@@ -156,11 +162,17 @@ def _quote(result: Analysis, row: int, copies: int) -> Quote:
         _on_one_line(translation) if translation else "",
         copies,
         result.collection.doubt(row, result.settings.language),
-        before if len(before) <= _CONTEXT_LENGTH else f"{shortened(before[::-1], _CONTEXT_LENGTH)[::-1]} ",
-        after
-        if len(after) <= _CONTEXT_LENGTH
-        else after[:1] * after[0].isspace() + shortened(after, _CONTEXT_LENGTH),
+        *_cut_context(before, after),
+        _cut_context(context.whole[: context.start], context.whole[context.end :]) if context else ("", ""),
     )
+
+
+def _cut_context(before: str, after: str) -> tuple[str, str]:
+    if len(before) > _CONTEXT_LENGTH:
+        before = f"{shortened(before[::-1], _CONTEXT_LENGTH)[::-1]} "
+    if len(after) > _CONTEXT_LENGTH:
+        after = after[:1] * after[0].isspace() + shortened(after, _CONTEXT_LENGTH)
+    return before, after
 
 
 def _on_one_line(passage: Passage) -> str:

@@ -13,6 +13,7 @@ from crosstopic.answers.vouching import answered_by
 from crosstopic.data.clusters import Cluster
 from crosstopic.data.colours import colour_of, ink_on
 from crosstopic.data.documents import Passage
+from crosstopic.display.context import translations_in_context
 from crosstopic.display.digest import digest
 from crosstopic.display.messages import for_readers
 from crosstopic.display.outline import CATEGORY, Limits, marks, outline
@@ -20,7 +21,7 @@ from crosstopic.display.rendering import render
 from crosstopic.exports import report_charts
 from crosstopic.exports.private import shown_notices, shown_settings, without_secrets
 from crosstopic.exports.report_map import text_map
-from crosstopic.exports.report_opening import main_quotation, opening, span_of_dates
+from crosstopic.exports.report_opening import main_quotation, opening, span_of_dates, tile_count
 from crosstopic.formatting import counted
 from crosstopic.languages import language_name
 from crosstopic.methods import METHODS
@@ -44,8 +45,10 @@ def result_html(result: Result, title: str = "") -> bytes:
         outline=shown,
         digest=(found := digest(result)),
         opening=opening(result, found, is_search=bool(shown.ranks)),
+        largest=shown.topics[: tile_count(is_search=bool(shown.ranks))],
         span=span_of_dates(found),
-        notes=[for_readers(note.text) for note in found.notes],
+        questions=list(map(for_readers, found.questions)),
+        remarks=list(map(for_readers, found.remarks)),
         tiles=list(report_charts.tiles(result, result.groups)),
         map=text_map(result),
         trend=report_charts.trend(result),
@@ -81,11 +84,14 @@ def _data(result: Result) -> dict[str, Any]:
             rows[row]["answered"] = "model-labelled" if teacher.startswith("model") else "answered by a person"
     shared: dict[Any, int] = {}  # texts and columns that several points share, stored once
     if result.collection.is_split:
+        contexts = translations_in_context(result.collection, result.settings.language)
         for row, entry in rows.items():
             point, columns = result.documents[row].point, tuple(entry["columns"])
             entry["columns"] = shared.setdefault(columns, len(shared))
             if point:
                 entry["within"] = shared.setdefault(point.source.passage, len(shared)), point.start, point.end
+            if context := contexts.get(row):
+                entry["translated_within"] = shared.setdefault(context.whole, len(shared)), *context[1:]
     return {
         "shared": [value.text if isinstance(value, Passage) else value for value in shared],
         "settings": shown_settings(result.settings),

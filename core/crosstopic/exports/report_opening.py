@@ -4,30 +4,38 @@ from collections import defaultdict
 from datetime import datetime
 
 from crosstopic.answers.overall import overall_rating
-from crosstopic.answers.vouching import assurance
+from crosstopic.answers.vouching import assurance, share_of
 from crosstopic.columns.periods import period_name
 from crosstopic.data.clusters import Cluster
 from crosstopic.display.digest import Digest
 from crosstopic.display.outline import Topic
-from crosstopic.formatting import listed, per_cent
+from crosstopic.formatting import listed, per_cent, shortened
 from crosstopic.languages import UNDETERMINED, language_name
 from crosstopic.naming.choosing import MIN_SHARE_QUOTED
 from crosstopic.result import Result
 
 _MOST_CHANGES = 2
 _MOST_TOPICS_NAMED = 4
+_MOST_SMALLER_TOPICS = 7
+_LONGEST_NAME = 40
 _NOTABLE_SHARE_OF_OTHER = 0.1
 
 
 def opening(result: Result, digest: Digest, is_search: bool) -> dict[str, str]:
     """Return a short paragraph under each heading that applies."""
     parts = {
+        "Smaller topics": _smaller_topics(result, result.clusters[tile_count(is_search) :]),
         "Rating": _rating(result, digest),
-        "What changed": _changes(result, digest, is_search),
+        "What changed": _changes(result, digest),
         "By language": _languages(result, digest, is_search),
-        "How sure": _sureness(result),
+        "How sure": _sureness(result, digest),
     }
     return {heading: text for heading, text in parts.items() if text}
+
+
+def tile_count(is_search: bool) -> int:
+    """Return how many topics get a tile. A search has more and smaller ones."""
+    return 6 if is_search else 4
 
 
 def main_quotation(result: Result, topic: Topic) -> tuple[str, bool]:
@@ -58,26 +66,35 @@ def _counted_moments(digest: Digest) -> list[datetime]:
     ]
 
 
+def _smaller_topics(result: Result, topics: list[Cluster]) -> str:
+    named = [
+        f"“{shortened(topic.label, _LONGEST_NAME)}” ({per_cent(share_of(result, topic.id))})" for topic in topics
+    ]
+    return f"{listed(named, _MOST_SMALLER_TOPICS, 'more topic')}." if topics else ""
+
+
 def _rating(result: Result, digest: Digest) -> str:
     said, rating = overall_rating(result), digest.columns.rating.read
-    worst = next((pull for pull in digest.pulls if pull.is_finding), None)
-    if rating and worst and (worst.pull < 0) != rating.lowest_is_best:
-        said += f" “{worst.topic.label}” harms it most: those texts are rated {worst.mean:.1f}."
+    if rating and digest.pulls:
+        worst = digest.pulls[0]
+        is_stated = any((one.kind, one.topic) == ("rating", worst.topic.id) for one in digest.findings)
+        if is_stated and (worst.pull < 0) != rating.lowest_is_best:
+            said += f" “{worst.topic.label}” harms the mean most: those texts are rated {worst.mean:.1f}."
     return said
 
 
-def _changes(result: Result, digest: Digest, is_search: bool) -> str:
+def _changes(result: Result, digest: Digest) -> str:
     found = [finding for finding in digest.findings if finding.kind in ("new", "change")]
-    found = found or [finding for finding in digest.findings if finding.kind == "trend"][:1]
+    found = found or [finding for finding in digest.findings if finding.kind == "trend"]
     sentences = [finding.sentence for finding in found[:_MOST_CHANGES]]
     dates = digest.columns.date.read
     is_dated = dates and len(set(filter(None, dates.starts(dates.period)))) > 1
     if not found and (result.baseline or is_dated):
-        sentences.append("No topic clearly rose or fell.")
+        sentences.append("None of the main topics clearly rose or fell, though a small change could be missed.")
     stated = {finding.topic for finding in found}
     if slight := [topic for topic in result.clusters if result.is_new(topic) and topic.id not in stated]:
         sentences.append(f"Perhaps new, but small enough to be chance: {_named(slight)}.")
-    return " ".join(sentences) or ("" if is_search else "Not tested: the report has no dates to compare.")
+    return " ".join(sentences) or "Not tested: the report has no dates to compare."
 
 
 def _languages(result: Result, digest: Digest, is_search: bool) -> str:
@@ -102,12 +119,16 @@ def _languages(result: Result, digest: Digest, is_search: bool) -> str:
     return " ".join(sentences) or "Every topic has results in more than one language."
 
 
-def _sureness(result: Result) -> str:
+def _sureness(result: Result, digest: Digest) -> str:
     sentences = [assurance(result)]
+    if not result.checked:
+        sentences.append("A topic may hold texts that do not belong, and one subject may be in several topics.")
     if doubtful := sum(topic.is_doubtful for topic in result.clusters):
         sentences.append(f"The program doubts {doubtful} of its names, so go by the quotations.")
     if (share := result.size_of(result.other) / result.size) >= _NOTABLE_SHARE_OF_OTHER:
         sentences.append(f"{per_cent(share)} of the texts are in no topic.")
+    if digest.findings:
+        sentences.append("The stated changes and differences are unlikely to be chance.")
     return " ".join(sentences)
 
 

@@ -119,7 +119,7 @@ def one_language_topics(result: Result) -> list[tuple[Cluster, str]]:
     """Return the topics whose texts are all in one language, if that is significant by the findings' test."""
     rows, languages = counted_rows(result), columns_of(result).contents.sure_languages
     found = group_findings(rows, languages, "") if has_testable_groups(rows, languages) else []
-    standing_out = {finding.topic for finding in found}
+    standing_out = {one.finding.topic for one in found}
     mixes = ((topic, result.language_mix(topic)) for topic in result.clusters if topic.id in standing_out)
     return [(topic, mix[0][0]) for topic, mix in mixes if len(mix) == 1]
 

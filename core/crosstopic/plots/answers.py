@@ -49,7 +49,7 @@ def rating_pull(result: Result, *, known: Digest | None = None) -> go.Figure:
         [trace],
         ROW_HEIGHT * len(pulls),
         title=known.pulls_title,
-        note=f"The mean of “{rating.column}” ({rating.scale}) is {known.mean:.2f}. A bar shows how far a topic's "
+        note=f"The mean of “{rating.title}” ({rating.scale}) is {known.mean:.2f}. A bar shows how far a topic's "
         "texts move it. Faint bars may be chance.",
         below=4,
         bargap=0.35,

@@ -84,7 +84,8 @@ def breakdown(
         barmode="stack",
         bargap=0.3,
         showlegend=True,
-        legend=legend | {"title": {"text": safe(by, 40), "side": "top", "font_size": FONT_SIZE}},
+        legend=legend
+        | {"title": {"text": safe(result.collection.titled(by), 40), "side": "top", "font_size": FONT_SIZE}},
         xaxis=(share_axis if shares else count_axis("texts", totals.max())) | {"showgrid": True},
         yaxis=row_axis(list(table.index)),
     )
@@ -127,7 +128,7 @@ def timeline(
     ]
     notes = ["Each row has its own scale, up to the number at its right.", note]
     if column:
-        notes.append(f"The dates are those in “{column}”.")
+        notes.append(f"The dates are those in “{result.collection.titled(column)}”.")
     if undated:
         notes.append(f"Texts without a readable date, and left out: {undated:,}.")
     rows, dates = row_axis(list(table.index)), {"type": "date", "showgrid": True, "tickangle": 0}

@@ -38,20 +38,19 @@ function list() {
 }
 
 // The places count code points, as Python does.
-function around({ within }) {
-  if (!within) return [];
+function addInContext(paragraph, text, within) {
+  if (!within) return paragraph.append(text);
   const [source, start, end] = within, letters = Array.from(data.shared[source]);
-  return [letters.slice(0, start).join(""), letters.slice(end).join("")];
+  add(paragraph, "span", letters.slice(0, start).join(""), { className: "ct-around" });
+  paragraph.append(text);
+  add(paragraph, "span", letters.slice(end).join(""), { className: "ct-around" });
 }
 
 function show(row) {
   const article = add(byId("texts"), "article"), title = add(add(article, "p", "", { dir: "auto" }), "b");
   add(title, row.linked ? "a" : "span", row.title, row.linked ? { href: row.url, target: "_blank" } : {});
-  const text = add(article, "p", "", { dir: "auto" }), [before, after] = around(row);
-  if (before) add(text, "span", before, { className: "ct-around" });
-  text.append(row.snippet);
-  if (after) add(text, "span", after, { className: "ct-around" });
-  add(article, "p", row.translation, { className: "translation", dir: "auto" });
+  addInContext(add(article, "p", "", { dir: "auto" }), row.snippet, row.within);
+  addInContext(add(article, "p", "", { className: "translation", dir: "auto" }), row.translation, row.translated_within);
   if (row.doubt) add(article, "p", `Doubtful translation: ${row.doubt}`, { className: "ct-faint" });
   const facts = [...row.columns, ["confidence", `${Math.round(100 * row.confidence)}%`]]
     .filter(([name]) => !hidden.has(name)).map(([name, value]) => `${name}: ${value}`);
