@@ -6,9 +6,7 @@ from functools import partial
 from typing import Any
 
 from crosstopic.analysis.analysis import LazyFeatures
-from crosstopic.analysis.classifying import with_guess
 from crosstopic.analysis.workbench import Workbench
-from crosstopic.categories.completing import with_categories
 from crosstopic.categories.notices import category_notices
 from crosstopic.columns.repeats import repeat_notices
 from crosstopic.corpus import unifying
@@ -75,6 +73,10 @@ def run(bench: Workbench, settings: Settings, translator: Translator | None, pro
     partition, assignments = run_method(method, features, settings, precomputed, progress)
     encoded = bench.encoded(settings, progress) if settings.categories else None
     if encoded:
+        # Imported here, as SciPy's solvers take long to load.
+        from crosstopic.analysis.classifying import with_guess
+        from crosstopic.categories.completing import with_categories
+
         assignments, guess = with_categories(assignments, features, encoded, settings, progress)
         partition = replace(partition, topics_are_clusters=False, aspects=None)
     progress("Naming the clusters", 0, 1)

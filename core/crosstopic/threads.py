@@ -1,6 +1,7 @@
 """Spreads work over this machine's cores."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -47,10 +48,11 @@ def one_blas_thread() -> Iterator[None]:
     depends on the number of threads. The limit may apply to the whole process, so when runs overlap, the last one
     to end restores the value from before the first.
     """
+    blas = _blas("scipy.linalg" in sys.modules)
     with _LIMITS_LOCK:
-        _original_limits.append(_original_limits[0] if _original_limits else _blas().limit())
+        _original_limits.append(_original_limits[0] if _original_limits else blas.limit())
     try:
-        with _blas().limit(limits=1):
+        with blas.limit(limits=1):
             yield
     finally:
         with _LIMITS_LOCK, ExitStack() as restoring:
@@ -60,5 +62,6 @@ def one_blas_thread() -> Iterator[None]:
 
 
 @cache
-def _blas() -> ThreadpoolController:
+def _blas(with_scipy: bool) -> ThreadpoolController:
+    """Return the loaded BLAS libraries. SciPy brings its own, so they are looked for again once it has."""
     return ThreadpoolController().select(user_api="blas")

@@ -113,7 +113,7 @@ class Centres:
 
 def unit(rows: Floats) -> Floats:
     """Return the rows scaled to length 1. A row of zeros stays zero."""
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9)
+    return rows / np.sqrt(np.vecdot(rows, rows)).clip(1e-9)[:, None]
 
 
 def membership(assignments: Ints) -> sparse.csr_array:

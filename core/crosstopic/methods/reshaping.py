@@ -1,10 +1,12 @@
 """Merging and splitting the clusters of a partition."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from crosstopic.data.arrays import Floats, Ints
-from crosstopic.features.space import Space, membership
+from crosstopic.features.space import Space
 
 
 def renumbered(assignments: Ints, smallest: int = 1) -> Ints:
@@ -30,9 +32,18 @@ def average_linkage(totals: Floats, sizes: Ints, floor: float = -np.inf, fewest:
         number = mutual_pairs(totals / np.outer(sizes, sizes), floor, len(sizes) - fewest)
         if number.max() + 1 == len(sizes):
             break
-        add = membership(number).T
-        merged, totals, sizes = number[merged], add @ (add @ totals).T, add @ sizes
+        totals = _pairs_added(_pairs_added(totals, number).T, number)
+        merged, sizes = number[merged], _pairs_added(sizes, number)
     return merged
+
+
+def _pairs_added(rows: NDArray[Any], number: Ints) -> NDArray[Any]:
+    """Return for each number of `mutual_pairs` the sum of its one or two rows."""
+    is_first = np.ones(len(number), bool)
+    is_first[1:] = number[1:] > np.maximum.accumulate(number)[:-1]
+    sums = rows[is_first]
+    sums[number[~is_first]] += rows[~is_first]
+    return sums
 
 
 def mutual_pairs(scores: Floats, floor: float, spare: int) -> Ints:

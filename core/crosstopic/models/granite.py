@@ -48,12 +48,11 @@ class Granite:
         self.folder, self.provider = folder, provider
         self.name = folder.name
         config = json.loads((folder / "config.json").read_bytes())
-        self._tokenize, self._special_tokens = (
-            load_tokenizer(folder),
-            (config["bos_token_id"], config["eos_token_id"]),
-        )
+        self._special_tokens = config["bos_token_id"], config["eos_token_id"]
         self._mask = _local_attention_mask(config["local_attention"] // 2)
-        self._session = session(folder / "graph.onnx", provider, bits)
+        with ThreadPoolExecutor(1) as pool:  # ONNX Runtime loads on another core meanwhile
+            loading = pool.submit(session, folder / "graph.onnx", provider, bits)
+            self._tokenize, self._session = load_tokenizer(folder), loading.result()
         self._table: NDArray[np.uint16] = np.load(folder / "tokens.npy", mmap_mode="r")
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:

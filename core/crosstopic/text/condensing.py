@@ -6,15 +6,11 @@ from crosstopic.data.documents import Passage
 from crosstopic.text.lexicon import negation_of
 
 _MOST_SNIPPET_WORDS = 80  # a longer text is no snippet
-# Does not match marks inside a word ("node.js", "don't"), marks in names ("C++", ".NET"), or "?".
-_PUNCTUATION = re.compile(
-    r"""
-    (?<!\w)['’] | [,.:;'’](?!\w) | \.{2,}
-    | […()\[\]"“”«»|•·*]
-    | (?<!\S)[-–—/>~_]+(?!\S)
-    """,
-    re.VERBOSE,
-)
+# Marks inside a word ("node.js", "don't"), marks in names ("C++", ".NET") and "?" are kept.
+_BETWEEN_WORDS = re.compile(r'[…()\[\]"“”«»|•·*]')
+_BEFORE_A_WORD = "'’"
+_AFTER_A_WORD = ",.:;'’"
+_NO_WORD = "-–—/>~_"
 
 
 def condensed(passage: Passage, language: str) -> str:
@@ -27,11 +23,11 @@ def condensed(passage: Passage, language: str) -> str:
     text = passage.text
     if not (passage.title and passage.snippet and ("..." in text or "…" in text)):
         return text
-    if len(words := _PUNCTUATION.sub(" ", text).split()) > _MOST_SNIPPET_WORDS:
+    if len(words := _BETWEEN_WORDS.sub(" ", text.replace("...", " ")).split()) > _MOST_SNIPPET_WORDS:
         return text
     kept, seen = [], set()
-    for word in words:
-        if (folded := word.casefold()) not in seen or negation_of(word, language):
+    for word in (word.lstrip(_BEFORE_A_WORD).rstrip(_AFTER_A_WORD) for word in words):
+        if word.strip(_NO_WORD) and ((folded := word.casefold()) not in seen or negation_of(word, language)):
             kept.append(word)
             seen.add(folded)
     return " ".join(kept) or text

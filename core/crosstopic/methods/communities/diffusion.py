@@ -41,7 +41,8 @@ def _diffused(space: Space, passes: int) -> Floats:
     walk /= walk.sum(axis=1, keepdims=True).clip(1e-9)
     walk += walk.T
     walk /= walk.sum(axis=1, keepdims=True).clip(1e-9)
+    walk = (1 - SHARE_KEPT) * walk + SHARE_KEPT * np.eye(len(walk), dtype=walk.dtype)
     vectors = space.sketch()
     for _ in range(passes):
-        vectors = unit(SHARE_KEPT * vectors + (1 - SHARE_KEPT) * (walk @ vectors))
+        vectors = unit(walk @ vectors)
     return vectors
