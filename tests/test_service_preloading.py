@@ -6,6 +6,9 @@ import uuid
 import numpy as np
 
 import crosstopic
+from crosstopic.progress import silent
+from crosstopic.service.preloading import preload
+from crosstopic.settings.clustering import Settings
 from support.data import TEXTS, run_cli, untranslated
 from support.service import refusal, running_service
 
@@ -50,6 +53,19 @@ def test_preloaded_documents_are_encoded_once_whatever_the_query_and_their_compa
     for reply, (documents, query) in zip(replies, requests, strict=True):
         expected = crosstopic.cluster(documents, query).clusters
         assert [(c["label"], c["members"]) for c in reply["clusters"]] == [(c.label, c.members) for c in expected]
+
+
+def test_every_spelling_of_a_repeated_document_is_preloaded(encoder, tmp_path, monkeypatch):
+    """Any of them may be the only one in a request."""
+    mark = uuid.uuid4().hex
+    spellings = [f"All is well {mark}", f"all is well {mark}", f"All is well {mark}!"]
+    (path := tmp_path / "site.txt").write_text("\n".join([*TEXTS, *spellings]))
+    preload(str(path), silent)
+    encoded, encode = [], type(encoder).encode
+    monkeypatch.setattr(type(encoder), "encode", lambda self, texts: encoded.extend(texts) or encode(self, texts))
+    for spelling in spellings:
+        crosstopic.collect([*TEXTS, spelling]).features(Settings())
+    assert [text for text in encoded if mark in text] == []
 
 
 def test_a_file_that_cannot_be_preloaded_stops_the_start_with_its_name(tmp_path):

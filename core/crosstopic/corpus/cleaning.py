@@ -112,6 +112,11 @@ def _cleaned(passage: Passage, rows: list[int], cleaner: Cleaner, listed: Clutte
         cuts = leaving_words(text, cuts, [(0, len(text))])
         listed.add(rows, text, cuts)
         passage = without_clutter(passage, cuts)
+    return truncated(passage)
+
+
+def truncated(passage: Passage) -> Passage:
+    """Return as much of the passage as is read."""
     return Passage(passage.title[:MOST_CHARACTERS], passage.snippet[:MOST_CHARACTERS])
 
 
