@@ -122,7 +122,6 @@ class ResultSet(list[Document]):
         *,
         reading: Reading | None = None,
         frame_index: Any = None,
-        wordings: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(documents)
         self.name = name
@@ -131,7 +130,12 @@ class ResultSet(list[Document]):
         self.notices = list(notices)
         self.reading = reading or Reading()  # the columns and other choices by which it was read
         self.frame_index = frame_index  # of the pandas frame that it came from
-        self.wordings = dict(wordings or {})  # a survey's questions, by the headings that are only codes
+        self.wordings: Mapping[str, str] = {}  # a survey's questions, by the headings that are only codes
+
+    def worded(self, wordings: Mapping[str, str]) -> "ResultSet":
+        """Set the columns' wordings, and return this set."""
+        self.wordings = dict(wordings)
+        return self
 
 
 class Cut(NamedTuple):
@@ -222,5 +226,4 @@ class Collection:
             self.notices,
             reading=self.reading,
             frame_index=self.frame_index,
-            wordings=self.wordings,
-        )
+        ).worded(self.wordings)

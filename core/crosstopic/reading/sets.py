@@ -31,8 +31,7 @@ def from_table(table: Table, reading: Reading = AUTOMATIC, like: Reading = AUTOM
         table.query or (queries.pop() if len(queries) == 1 else ""),
         notices=[*table.notices, *columns.notices],
         reading=_choices_used(table, columns, reading),
-        wordings={heading: question for heading, question in table.aliases.items() if _CODE.fullmatch(heading)},
-    )
+    ).worded({heading: question for heading, question in table.aliases.items() if _CODE.fullmatch(heading)})
     return in_language(documents, reading.input_language)
 
 
@@ -49,8 +48,7 @@ def in_language(documents: ResultSet, language: str | None) -> ResultSet:
         documents.notices,
         reading=replace(documents.reading, input_language=code),
         frame_index=documents.frame_index,
-        wordings=documents.wordings,
-    )
+    ).worded(documents.wordings)
 
 
 def combine(parts: list[ResultSet]) -> ResultSet:
@@ -67,8 +65,7 @@ def combine(parts: list[ResultSet]) -> ResultSet:
         query=queries.pop() if len(queries) == 1 else "",
         notices=dict.fromkeys(notice for part in parts for notice in part.notices),
         reading=Reading(**dict(shared)),
-        wordings=_shared_wordings(parts),
-    )
+    ).worded(_shared_wordings(parts))
 
 
 def _shared_wordings(parts: list[ResultSet]) -> dict[str, str]:
@@ -83,8 +80,8 @@ def split_by_query(documents: ResultSet) -> list[ResultSet]:
         cells = (value for heading, value in document.columns.items() if role_of(heading)[0] == "query")
         query = cell_text(next(cells, ""))
         if query not in sets:
-            sets[query] = ResultSet(
-                name=query or documents.name, query=query, reading=documents.reading, wordings=documents.wordings
+            sets[query] = ResultSet(name=query or documents.name, query=query, reading=documents.reading).worded(
+                documents.wordings
             )
         sets[query].append(document)
     return list(sets.values()) if len(sets) > 1 else [documents]

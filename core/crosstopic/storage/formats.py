@@ -61,14 +61,8 @@ def set_from_json(content: Mapping[str, Any], name: str = "") -> ResultSet:
         documents[number] = replace(documents[number], doubts=doubts)
     reading = Reading(**content.get("reading", {}))  # version 1 has none
     return ResultSet(
-        documents,
-        name,
-        content["query"],
-        content["query_translations"],
-        content["notices"],
-        reading=reading,
-        wordings=content.get("wordings"),
-    )
+        documents, name, content["query"], content["query_translations"], content["notices"], reading=reading
+    ).worded(content.get("wordings", {}))
 
 
 def input_rows(content: Mapping[str, Any]) -> int:

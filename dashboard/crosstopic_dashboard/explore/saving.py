@@ -66,13 +66,8 @@ def _save_analysis(state: State, step: Step, name: str) -> None:
 def _store_input(state: State, step: Step, name: str) -> None:
     documents, query = step.input.documents, step.result.settings.query
     parts = split_by_query(
-        ResultSet(
-            documents,
-            name,
-            query,
-            documents.query_translations,
-            reading=documents.reading,
-            wordings=documents.wordings,
+        ResultSet(documents, name, query, documents.query_translations, reading=documents.reading).worded(
+            documents.wordings
         )
     )
     sets = {checked_name(f"{name}: {part.name}" if len(parts) > 1 else name): part for part in parts}
