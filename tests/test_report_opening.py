@@ -39,7 +39,7 @@ def test_the_opening_says_how_the_rating_moved_and_which_topic_harms_it():
     assert "They date from 9 January 2025 to 20 June 2025." in opening
     assert "It rose from 2.0 before June 2025 to 4.5 in June 2025, the last month." in opening
     assert "25% are 1 and 25% are 5. “Topic 0” harms the mean most" in opening
-    assert "“Topic 1” rose from 0%" in opening
+    assert "“Topic 0” fell from 100%" in opening
     assert "estimates" in opening
     assert not re.search("2025|stars|rose", words(result, columns=[]))
 
@@ -99,8 +99,21 @@ def test_a_column_that_repeats_the_language_gives_no_second_finding():
 def test_a_trend_is_joined_with_the_version_of_that_time():
     days = ["2025-03-03"] * 30 + ["2025-03-04", "2025-03-05"] * 35 + ["2025-03-03"] * 10
     result = result_of([40, 70], date=days, version=["old" if day.endswith("3") else "new" for day in days])
-    [finding] = [finding for finding in digest(result).findings if finding.topic == 0]
+    finding = digest(result).findings[0]
     assert re.search("fell from 75% .* where “version” is “old”", finding.sentence)
+
+
+def test_a_share_that_fell_only_because_another_topic_grew_is_not_listed():
+    months = ["2025-01-09", "2025-02-11"]
+    result = result_of([400, 200, 200], date=[months[1]] * 400 + months * 200)
+    assert [finding.topic for finding in answers.findings(result)] == [0, 1, 2]
+    assert [finding.topic for finding in digest(result).findings] == [0]
+
+
+def test_the_opening_does_not_name_the_languages_of_a_few_texts():
+    result = result_of([99])
+    result.languages[0] = "id"
+    assert "99 texts mostly in English were" in words(result)
 
 
 def test_the_opening_names_the_topics_that_have_no_tile():

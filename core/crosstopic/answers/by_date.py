@@ -9,7 +9,7 @@ import numpy as np
 from crosstopic.answers.by_mix import Groups, explaining_mix
 from crosstopic.answers.rows import Rows
 from crosstopic.answers.shapes import best_shape
-from crosstopic.answers.significance import Finding, Tested, chance_of_more
+from crosstopic.answers.significance import Finding, Tested, chance_of_overlap
 from crosstopic.answers.vouching import corrected
 from crosstopic.columns.periods import Dates
 from crosstopic.columns.table import Numbers
@@ -45,8 +45,7 @@ def trend_findings(rows: Rows, dates: Dates, groups: Sequence[Groups]) -> list[T
         is_second = np.digitize(periods.numbers, shape.starts) == 2
         is_high_row = is_dated & (is_second if shape.means[1] > shape.rest else ~is_second)
         is_high = is_high_row[is_dated]
-        [more] = chance_of_more(np.array([has_topic[is_high].sum()]), is_high.sum(), has_topic.sum(), len(is_high))
-        if (chance := float(2 * more * shape.comparisons * len(topics))) >= 1:
+        if (chance := 2 * chance_of_overlap(has_topic, is_high) * shape.comparisons * len(topics)) >= 1:
             continue
         *shares, rest = (corrected(rows.result, topic.id, mean) for mean in (*shape.means, shape.rest))
         figures = list(map(per_cent, shares))

@@ -9,7 +9,7 @@ import numpy as np
 
 from crosstopic.analysis.analysis import Analysis
 from crosstopic.answers.rows import counted_rows
-from crosstopic.answers.significance import Finding, Tested
+from crosstopic.answers.significance import RISK, Finding, Tested, chance_of_overlap
 from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.notes import Note
 from crosstopic.formatting import counted, listed
@@ -29,6 +29,12 @@ def ranked(result: Analysis, tested: list[Tested]) -> tuple[list[Finding], list[
     """
     repeating = _repeating_columns(result, [one.finding for one in tested])
     reasons = [repeating.get(one.finding.column) or _why_it_adds_little(result, one.finding) for one in tested]
+    trends = [n for n, one in enumerate(tested) if one.finding.kind == "trend"]  # the clearest first
+    for place, n in enumerate(trends[1:], 1):
+        if not reasons[n] and not _holds_without(
+            result, tested[n], [tested[m].finding.topic for m in trends[:place]]
+        ):
+            reasons[n] = "shares that may have moved only because another topic's did"
     found = _joined([one for one, reason in zip(tested, reasons, strict=True) if not reason])
     doubtful = {topic.id: topic.keywords[:_KEYWORDS] for topic in result.clusters if topic.is_doubtful}
     counters, places = defaultdict[str, Iterator[int]](count), {}
@@ -60,17 +66,30 @@ def _why_it_adds_little(result: Analysis, finding: Finding) -> str:
     return ""
 
 
+def _holds_without(result: Analysis, trend: Tested, topics: list[int]) -> bool:
+    """Return whether the trend is still significant among the rows that have none of these topics."""
+    assert trend.is_high is not None
+    is_counted, rows = columns_of(result).contents.is_counted, np.arange(result.size)
+    has_topic, has_other = (
+        np.isin(rows, result.membership.rows_of(*ids)) for ids in ([trend.finding.topic], topics)
+    )
+    before, after = (
+        chance_of_overlap(has_topic[some], trend.is_high[some]) for some in (is_counted, is_counted & ~has_other)
+    )
+    return trend.finding.chance * after <= RISK * before and after < 1
+
+
 def _joined(tested: list[Tested]) -> list[Finding]:
     """Return one finding for those in which a topic stands out in much the same rows.
 
-    A trend keeps the sentence of such a group, as an app's version may say what happened at that time.
+    A trend keeps the sentence of a group that shows it more clearly, as a faulty version of an app may.
     """
     kept: list[Tested] = []
     for one in sorted(tested, key=lambda one: one.finding.kind == "group"):
         same = next((n for n, other in enumerate(kept) if _are_on_same_rows(one, other)), None)
         if same is None:
             kept.append(one)
-        elif (trend := kept[same].finding).kind == "trend":
+        elif (trend := kept[same].finding).kind == "trend" and one.finding.chance < trend.chance:
             kept[same] = kept[same]._replace(
                 finding=replace(trend, sentence=f"{trend.sentence} {one.finding.sentence}")
             )

@@ -51,6 +51,12 @@ def chance_of_more(inside: Numbers, size: Numbers, total: Numbers, rows: int) ->
     return chance
 
 
+def chance_of_overlap(has_topic: Numbers, is_inside: Numbers) -> float:
+    """Return `chance_of_more` for two masks of the same rows."""
+    inside = np.array([has_topic[is_inside].sum()])
+    return float(chance_of_more(inside, is_inside.sum(), has_topic.sum(), len(has_topic))[0])
+
+
 def chance_of_mean(sums: Numbers, sizes: Numbers, values: Numbers) -> Numbers:
     """Return the two-sided p-value of an approximate permutation test of each sum of `sizes` of the `values`.
 

@@ -21,7 +21,7 @@ from crosstopic.display.rendering import render
 from crosstopic.exports import report_charts
 from crosstopic.exports.private import shown_notices, shown_settings, without_secrets
 from crosstopic.exports.report_map import text_map
-from crosstopic.exports.report_opening import main_quotation, opening, span_of_dates, tile_count
+from crosstopic.exports.report_opening import languages_of, main_quotation, opening, span_of_dates, tile_count
 from crosstopic.formatting import counted
 from crosstopic.languages import language_name
 from crosstopic.methods import METHODS
@@ -46,6 +46,7 @@ def result_html(result: Result, title: str = "") -> bytes:
         digest=(found := digest(result)),
         opening=opening(result, found, is_search=bool(shown.ranks)),
         largest=shown.topics[: tile_count(is_search=bool(shown.ranks))],
+        languages=languages_of(result, shown.languages),
         span=span_of_dates(found),
         questions=list(map(for_readers, found.questions)),
         remarks=list(map(for_readers, found.remarks)),

@@ -1,6 +1,6 @@
 """The answer with which the report opens, in a few sentences made from the data."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import datetime
 
 from crosstopic.answers.overall import overall_rating
@@ -18,6 +18,7 @@ _MOST_CHANGES = 2
 _MOST_TOPICS_NAMED = 4
 _MOST_SMALLER_TOPICS = 7
 _LONGEST_NAME = 40
+_NEARLY_ALL = 0.95
 _NOTABLE_SHARE_OF_OTHER = 0.1
 
 
@@ -47,6 +48,14 @@ def main_quotation(result: Result, topic: Topic) -> tuple[str, bool]:
     found += [(reader, quote.translation, True) for quote in topic.quotes if quote.translation and not quote.doubt]
     found = [one for one in found if one[1].casefold() != topic.cluster.label.casefold()]
     return min(found, key=lambda one: one[0] != reader, default=("", "", False))[1:]
+
+
+def languages_of(result: Result, names: list[str]) -> str:
+    """Return words such as "in German and English". Rare languages are often wrongly detected."""
+    counts = Counter(code for code in result.languages if code != UNDETERMINED)
+    if len(names) > 1 and max(counts.values()) >= _NEARLY_ALL * counts.total():
+        return f"mostly in {names[0]}"
+    return f"in {listed(names, 4, 'more language')}" if names else ""
 
 
 def span_of_dates(digest: Digest) -> str:
