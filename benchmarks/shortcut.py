@@ -26,10 +26,13 @@ def inputs(data):
     mixed = [row | {"snippet": row[version]} for row in labelled("parallel") for version in versions]
     for suite in ("intents-10", "hotel-6", "laptop-4", "titles-zh"):
         mixed += labelled(f"suites/{suite}")
+    small_topics = labelled("suites/banking") + labelled("suites/tweets")
     return {
         "20 even topics": titles,
-        "186 topics, most small": labelled("suites/banking") + labelled("suites/tweets") + titles[::4],
+        "186 topics, most small": small_topics + titles[::4],
+        "The same topics, more texts": small_topics + titles[::2],
         "Mixed languages": mixed + titles[::4],
+        "The same languages, more texts": mixed + titles,
     }
 
 

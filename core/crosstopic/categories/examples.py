@@ -78,7 +78,7 @@ class Recogniser:
             return np.zeros(len(texts), bool)
         if both.vectors.shape[1]:
             usual = self._mean if texts.background_mean is None else texts.background_mean
-            space = Space(unit(both.vectors - usual), sparse.csr_array((len(both), 0), dtype=np.float32))
+            space = Space.of_embeddings(unit(both.vectors - usual))
         else:
             space = Space.of_words(self.grams(both))
         closeness = nearest_neighbours(space, NEAREST, np.arange(count)).similarity.mean(axis=1)

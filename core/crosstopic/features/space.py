@@ -25,6 +25,11 @@ class Space:
         """Return a space of words only, without embeddings."""
         return cls(np.empty((words.shape[0], 0), np.float32), words)
 
+    @classmethod
+    def of_embeddings(cls, embeddings: Floats) -> "Space":
+        """Return a space of embeddings only, without words."""
+        return cls(embeddings, sparse.csr_array((len(embeddings), 0), dtype=np.float32))
+
     def __len__(self) -> int:
         return len(self.meaning)
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.neighbours import Neighbours
-from crosstopic.features.space import Space, membership
+from crosstopic.features.space import Space
 from crosstopic.methods.communities.diffusion import find_aspects, find_meanings
+from crosstopic.methods.communities.groups import Groups, groups_of
 
 ONE_MEANING = 0.5  # texts whose mean cosine is higher share one meaning
 LEAST_CONTRAST = 1.2  # a meaning's texts are at least so many times as alike among themselves as with the rest
@@ -23,16 +24,14 @@ def top_level(space: Space, uncentred: Floats | None, neighbours: Neighbours) ->
     if (uncentred.mean(axis=0) ** 2).sum() > ONE_MEANING:
         return find_aspects(space)
     groups, is_one_off = find_meanings(space), neighbours.similarity[:, :2].mean(axis=1) < ONE_OFF
-    for leftovers in _without_contrast(groups, uncentred):
+    for leftovers in _without_contrast(groups_of(groups, Space.of_embeddings(uncentred))):
         texts = np.flatnonzero(groups == leftovers)
         groups[texts] = np.where(is_one_off[texts], -1, groups.max() + 1 + find_aspects(space.take(texts)))
     return groups
 
 
-def _without_contrast(groups: Ints, vectors: Floats) -> Ints:
+def _without_contrast(groups: Groups) -> Ints:
     """Return the groups whose texts are hardly more like each other than like the rest. Three have no parts."""
-    sizes, sums = np.bincount(groups), membership(groups).T @ vectors
-    with_own = (sums**2).sum(axis=1)
-    within = (with_own - sizes) / (sizes * (sizes - 1)).clip(1)
-    across = (sums @ sums.sum(axis=0) - with_own) / (sizes * (len(groups) - sizes)).clip(1)
-    return np.flatnonzero((within < LEAST_CONTRAST * across) & (sizes > 3))
+    pairs_across = groups.texts * (groups.texts.sum() - groups.texts)
+    with_the_rest = (groups.gram.sum(axis=1) - groups.gram.diagonal()) / pairs_across.clip(1)
+    return np.flatnonzero((groups.cohesion < LEAST_CONTRAST * with_the_rest) & (groups.texts > 3))
