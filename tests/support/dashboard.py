@@ -65,11 +65,13 @@ class Runs:
         socket.on("framereceived", self._received)
 
     def _sent(self, frame):
-        """A fragment's timer asks too, but gets no answer once its fragment has gone."""
+        """A fragment's timer and a pane's measurement ask too, but get no answer once their fragment has gone."""
         message = BackMsg.FromString(frame)
-        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+        rerun = message.rerun_script
+        is_size = rerun.fragment_id and any('"size"' in w.json_trigger_value for w in rerun.widget_states.widgets)
+        if message.HasField("rerun_script") and not rerun.is_auto_rerun and not is_size:
             self.asked, self.state = self.asked + 1, "asked"
-            self._asked_for_a_fragment = bool(message.rerun_script.fragment_id)
+            self._asked_for_a_fragment = bool(rerun.fragment_id)
 
     def _received(self, frame):
         message = ForwardMsg.FromString(frame)
