@@ -25,7 +25,7 @@ _MAX_NEGATION_DISTANCE = 3  # in words, as in "not at all easy"
 _END_OF_TITLE = "\v"
 _END_OF_PASSAGE = "\f"
 _URL = re.compile(r"(?:https?://|www\.)[!-~]+")
-_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]+", re.ASCII)
+_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+", re.ASCII)
 _SITE_SEPARATOR = re.compile(r"_(?=[^a-z\d_])")  # as in "Title_Site", but not "mod_rewrite"
 _ENTITY = re.compile(r"&(?:amp;)*#?\w{2,6};")
 _MARKUP = re.compile(r"</?(?:b|i|p|em|br|a|span|div|strong|img|script)\b[^<>\v\f]{0,200}>")
@@ -194,14 +194,9 @@ def _clean(passages: list[Passage]) -> str:
         f"{' '.join(snippet[:MOST_CHARACTERS].split())}{_END_OF_PASSAGE}"
         for title, snippet in passages
     )
-    for sign, noise in (
-        ("://", _URL),
-        ("www.", _URL),
-        ("@", _EMAIL),
-        ("&", _ENTITY),
-        ("<", _MARKUP),
-        ("_", _SITE_SEPARATOR),
-    ):
-        if sign in text:
-            text = noise.sub("|", text)
+    text = _URL.sub("|", text)
+    if "@" in text:  # the only pattern that is slow to look for
+        text = _EMAIL.sub("|", text)
+    for noise in (_ENTITY, _MARKUP, _SITE_SEPARATOR):
+        text = noise.sub("|", text)
     return text

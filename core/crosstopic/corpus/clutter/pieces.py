@@ -19,7 +19,7 @@ _END = re.compile(
 )
 _OPENING_BRACKETS = re.compile(r"\s*[(（][^)）]{1,40}[)）]")
 _AROUND = " \t\r\n.,;:!?…*=>()（）[]【】\"'“”，。！？：" + SEPARATORS
-_DIGITS = re.compile("[0-9]+")
+_DIGIT = re.compile("[0-9]")
 _WORD = re.compile(r"(?<!\w)[^\W\d_][\w.'’]*")
 _LONGEST_NAME = 8  # words
 _LONGEST_PARTICLE = 3  # letters, as in "Head of Sales" and "de Volkskrant"
@@ -55,13 +55,13 @@ def pieces_of(text: str, affixes: Sequence[str] = ()) -> list[Piece]:
             if key := key_of(line[first:last]):
                 pieces.append(Piece(start + first, start + last, key, number))
             elif pieces and pieces[-1].line == number:
-                pieces[-1] = pieces[-1]._replace(end=start + last)
+                pieces[-1] = Piece(pieces[-1].start, start + last, pieces[-1].key, number)
     return pieces
 
 
 def key_of(text: str) -> str:
     """Return the text in lower case, without digits and outer punctuation, so that its copies compare equal."""
-    return " ".join(_DIGITS.sub("", text).strip(_AROUND).casefold().split())
+    return " ".join(_DIGIT.sub("", text).strip(_AROUND).casefold().split())
 
 
 def spelling_of(text: str) -> str:
