@@ -113,7 +113,7 @@ def test_a_share_that_fell_only_because_another_topic_grew_is_not_listed():
 def test_the_opening_does_not_name_the_languages_of_a_few_texts():
     result = result_of([99])
     result.languages[0] = "id"
-    assert "99 texts mostly in English were" in words(result)
+    assert "99 texts (mostly in English) were" in words(result)
 
 
 def test_the_opening_names_the_topics_that_have_no_tile():

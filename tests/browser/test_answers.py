@@ -57,7 +57,7 @@ def test_a_file_gets_categories_findings_a_next_month_and_a_report_and_all_of_it
     expect(page.locator(".gtitle")).to_contain_text("What pulls the rating down")
     assert topics(page).first.bounding_box()["y"] <= 240
 
-    expect(main_findings(page)).to_contain_text("where plan is")
+    expect(main_findings(page)).to_contain_text("where “plan” is")
     press(page, "Choose columns")
     choose(page, "Date column", "No column")
     press(page, "Use these columns")

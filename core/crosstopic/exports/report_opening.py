@@ -54,7 +54,7 @@ def languages_of(result: Result, names: list[str]) -> str:
     """Return words such as "in German and English". Rare languages are often wrongly detected."""
     counts = Counter(code for code in result.languages if code != UNDETERMINED)
     if len(names) > 1 and max(counts.values()) >= _NEARLY_ALL * counts.total():
-        return f"mostly in {names[0]}"
+        return f"(mostly in {names[0]})"
     return f"in {listed(names, 4, 'more language')}" if names else ""
 
 
