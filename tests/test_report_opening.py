@@ -116,6 +116,20 @@ def test_the_opening_does_not_name_the_languages_of_a_few_texts():
     assert "99 texts (mostly in English) were" in words(result)
 
 
+def test_the_opening_says_that_dates_are_unclear_and_not_that_there_are_none():
+    result = result_of([20, 20], date=["13/01/2022", "1/18/2022", "25/02/2022", "2/27/2022"] * 10)
+    assert "Not tested: the dates can be read in more than one way." in words(result)
+
+
+def test_the_opening_tells_rows_with_no_answer_from_texts_that_fit_no_topic():
+    result = result_of([30, 30], 40)
+    result.documents[75:] = [replace(document, snippet="") for document in result.documents[75:]]
+    result = replace(
+        result, collection=replace(result.collection, distinct=[*range(75)], position=[*range(75), *[-1] * 25])
+    )
+    assert re.search("25% of the rows give no answer.* 15% of the texts are in no topic", words(result))
+
+
 def test_the_opening_names_the_topics_that_have_no_tile():
     assert "Smaller topics “Topic 4” (10%) and “Topic 5” (5%)." in words(result_of([30, 20, 20, 15, 10, 5]))
 

@@ -15,7 +15,7 @@ from crosstopic.columns.notes import Note
 from crosstopic.formatting import counted, listed
 
 _FEWEST_ROWS = 10  # of a topic, in both periods together
-_LEAST_PULL = 0.01  # of the length of the rating's scale
+_LEAST_PULL = 0.025  # in standard deviations of the ratings
 _FEWEST_REPEATING_FINDINGS = 4  # fewer on one column are each worth reading
 _LEAST_REPEATING_LAMBDA = 0.5
 _LEAST_PHI_OF_SAME_ROWS = 0.5  # Cohen's "large" correlation
@@ -61,7 +61,7 @@ def _why_it_adds_little(result: Analysis, finding: Finding) -> str:
         return "mixed or very small topics"
     if finding.kind == "rating" and (rating := columns_of(result).rating.read):
         harm = (finding.against - finding.value) * size / result.size * (-1 if rating.lowest_is_best else 1)
-        if harm < _LEAST_PULL * (rating.high - rating.low):  # the topics that are rated well are mostly praise
+        if harm < _LEAST_PULL * np.nanstd(rating.values):  # the topics that are rated well are mostly praise
             return "topics that are rated well, or hardly move the mean"
     return ""
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from crosstopic.answers.overall import overall_rating
 from crosstopic.answers.vouching import assurance, share_of
+from crosstopic.columns.deciding import columns_of
 from crosstopic.columns.periods import period_name
 from crosstopic.data.clusters import Cluster
 from crosstopic.display.digest import Digest
@@ -19,7 +20,7 @@ _MOST_TOPICS_NAMED = 4
 _MOST_SMALLER_TOPICS = 7
 _LONGEST_NAME = 40
 _NEARLY_ALL = 0.95
-_NOTABLE_SHARE_OF_OTHER = 0.1
+_NOTABLE_SHARE = 0.1
 
 
 def opening(result: Result, digest: Digest, is_search: bool) -> dict[str, str]:
@@ -103,7 +104,10 @@ def _changes(result: Result, digest: Digest) -> str:
     stated = {finding.topic for finding in found}
     if slight := [topic for topic in result.clusters if result.is_new(topic) and topic.id not in stated]:
         sentences.append(f"Perhaps new, but small enough to be chance: {_named(slight)}.")
-    return " ".join(sentences) or "Not tested: the report has no dates to compare."
+    date = columns_of(result.original or result).date  # a column that could not be read is not in the report
+    is_unclear = not date.read and date.note and date.note.is_question
+    reason = "the dates can be read in more than one way" if is_unclear else "the report has no dates to compare"
+    return " ".join(sentences) or f"Not tested: {reason}."
 
 
 def _languages(result: Result, digest: Digest, is_search: bool) -> str:
@@ -134,7 +138,10 @@ def _sureness(result: Result, digest: Digest) -> str:
         sentences.append("A topic may hold texts that do not belong, and one subject may be in several topics.")
     if doubtful := sum(topic.is_doubtful for topic in result.clusters):
         sentences.append(f"The program doubts {doubtful} of its names, so go by the quotations.")
-    if (share := result.size_of(result.other) / result.size) >= _NOTABLE_SHARE_OF_OTHER:
+    has_text = digest.columns.contents.table.has_text
+    if (blank := float((~has_text).mean())) >= _NOTABLE_SHARE:
+        sentences.append(f"{per_cent(blank)} of the rows give no answer. Ratings and findings leave them out.")
+    if (share := has_text[result.rows_of(result.other)].sum() / result.size) >= _NOTABLE_SHARE:
         sentences.append(f"{per_cent(share)} of the texts are in no topic.")
     if digest.findings:
         sentences.append("The stated changes and differences are unlikely to be chance.")
