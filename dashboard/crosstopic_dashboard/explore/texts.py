@@ -77,7 +77,7 @@ def _overview(step: Step) -> str:
     result = step.result
     suggestion = next((notice for notice in result.notices if notice.endswith(HOW_TO_SPLIT)), "")
     notices = [
-        text.in_controls(notice.replace("`keep`", "“Left out”, above,"))
+        text.in_controls(notice.replace("`keep`", "The panel “Left out”"))
         for notice in result.notices
         if notice != suggestion
     ]
