@@ -3,9 +3,9 @@
     python -m benchmarks names DATA
 
 `data/name_verdicts.jsonl` has a line for each clustered collection. It holds no text: a topic is the line numbers
-of its rows in a file of DATA or a sample, and a name is a hash. The verdicts are model-labelled, with the scores
-hidden. A name is accepted, rejected or misleading, as docs/names.md defines, and a key point is true of a row
-or not.
+of its rows in a file of DATA or a sample, and a name is a hash. A line with `parents` holds the aspects of those
+topics. The verdicts are model-labelled, with the scores hidden. A name is accepted, rejected or misleading, as
+docs/names.md defines, and a key point is true of a row or not.
 """
 
 import csv
@@ -20,9 +20,13 @@ from sklearn.linear_model import LogisticRegression
 
 import crosstopic_samples
 from benchmarks.common import print_table
-from crosstopic.naming import assessing, scoring
+from crosstopic.naming import scoring
+from crosstopic.naming.assessing import assess, propose
 from crosstopic.naming.choosing import MIN_FIT, worth
+from crosstopic.naming.evidence import compare, match_evidence
+from crosstopic.naming.exclusion import exclusion_of
 from crosstopic.naming.key_points import MIN_MATCH
+from crosstopic.naming.topic_texts import topic_texts
 from crosstopic.pipeline import set_up
 from crosstopic.progress import silent
 
@@ -39,8 +43,8 @@ def name_hash(label):
     return hashlib.blake2b(" ".join(re.findall(r"\w+", label.casefold())).encode(), digest_size=4).hexdigest()
 
 
-def assessed(record, data, method):
-    """Yields each judged topic with its assessment, and the line of each of its texts."""
+def proposed(record, data, method):
+    """Yields each judged topic with its source, its verdicts, its candidate names and the lines of its texts."""
     folder, _, name = record["file"].partition("/")
     path = crosstopic_samples.path(Path(name).stem) if folder == "samples" else data / record["file"]
     rows = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
@@ -55,9 +59,14 @@ def assessed(record, data, method):
     features = bench.features(settings, silent)
     line_of = lines[features.corpus.rows]
     present, assignments = np.unique([-1, *map(topic_of.get, line_of)], return_inverse=True)
-    assessments = assessing.assess_topics(assignments[1:] - 1, features, settings, silent)
-    for number, assessment in zip(present[1:], assessments, strict=True):
-        yield record["topics"][number], assessment, line_of[assessment.topic.texts]
+    assignments, parents = assignments[1:] - 1, None
+    if above := record.get("parents"):
+        parent_of = {line: number for number, parent in enumerate(above) for line in parent}
+        parents = np.array([parent_of.get(line, -1) for line in line_of])
+    topics = topic_texts(assignments, features, settings, silent, parents)
+    for number, topic in zip(present[1:], topics, strict=True):
+        names = propose(topic, exclusion_of(settings, features.vocabulary), is_aspect=bool(above))
+        yield source_of(record), record["topics"][number], topic, names, line_of[topic.texts]
 
 
 def source_of(record):
@@ -65,35 +74,34 @@ def source_of(record):
 
 
 def table(rows):
-    """Rows of (evidence, place in it, facts) as columns: each fact, and the matrix `evidence` with its `keys`."""
-    keys = list(rows[0][0])
-    matrix = [[np.broadcast_to(evidence[key], shape)[at] for key in keys] for evidence, (shape, at), _ in rows]
-    facts = {name: np.array([row[2][name] for row in rows]) for name in rows[0][2]}
-    return facts | {"keys": keys, "evidence": np.array(matrix, float)}
+    """Rows of (evidence, facts) as columns: each fact, and the matrix `evidence` with its `keys`."""
+    facts = {name: np.array([row[name] for _, row in rows]) for name in rows[0][1]}
+    return facts | {"keys": list(rows[0][0]), "evidence": np.array([[*row.values()] for row, _ in rows], float)}
 
 
 def match_table(topics):
     rows = []
-    for source, judged, assessment, lines in topics:
-        shape = assessment.matches.shape
-        for number, clause in enumerate(assessment.names[: shape[0]]):
-            verdicts = judged.get("key points", {}).get(name_hash(clause.label), {})
-            rows += [
-                (assessment.match_evidence, (shape, (number, text)), {"source": source, "true": verdicts[line]})
-                for text, line in enumerate(map(str, lines))
-                if line in verdicts
-            ]
+    for source, judged, topic, names, lines in topics:
+        for name in names:
+            if name.kind == "key point" and (verdicts := judged.get("key points", {}).get(name_hash(name.label))):
+                evidence = match_evidence(topic, compare(topic, [name]))
+                columns = {key: np.broadcast_to(value, (1, len(lines)))[0] for key, value in evidence.items()}
+                for text, line in enumerate(map(str, lines)):
+                    if line in verdicts:
+                        row = {key: column[text] for key, column in columns.items()}
+                        rows.append((row, {"source": source, "true": verdicts[line]}))
     return table(rows)
 
 
 def name_table(topics):
     rows = []
-    for topic, (source, judged, assessment, _) in enumerate(topics):
-        for number, name in enumerate(assessment.names):
+    for number, (source, judged, topic, names, _) in enumerate(topics):
+        assess(topic, names)
+        for name in names:
             if verdict := judged.get("names", {}).get(name_hash(name.label)):
-                facts = {"source": source, "topic": topic, "kind": name.kind, "verdict": verdict}
-                facts["worth"] = worth(assessment, number)
-                rows.append((assessment.evidence, (len(assessment.names), number), facts))
+                facts = {"source": source, "topic": number, "kind": name.kind, "verdict": verdict}
+                facts["is aspect"] = topic.is_subtopic
+                rows.append((name.evidence, facts | {"worth": worth(name, topic)}))
     return table(rows)
 
 
@@ -155,7 +163,9 @@ def calibrated_weights(names, title):
     fits = expit(slope * scores[chosen] + shift)
     is_mixed = (fits < MIN_FIT) | (names["worth"][chosen] == 0)  # such a label is counted as rejected
     verdicts, kinds = np.where(is_mixed, "rejected", verdicts), np.where(is_mixed, "mixed", names["kind"][chosen])
-    groups = {"all": fits >= 0} | {kind: kinds == kind for kind in (*KINDS, "mixed")}
+    is_aspect = names["is aspect"][chosen]
+    groups = {"topics": ~is_aspect, "aspects": is_aspect, "named aspects": is_aspect & ~is_mixed}
+    groups |= {kind: kinds == kind for kind in (*KINDS, "mixed")}
     groups |= {
         f"fit {low} to {high}": ~is_mixed & (low <= fits) & (fits < high)
         for low, high in ((MIN_FIT, 0.5), (0.5, 0.65), (0.65, 0.8), (0.8, 1))
@@ -194,18 +204,19 @@ def write(columns):
 
 def judged_topics(data, method):
     records = map(json.loads, VERDICTS.read_text(encoding="utf-8").splitlines())
-    return [(source_of(record), *topic) for record in records for topic in assessed(record, data, method)]
+    return [topic for record in records for topic in proposed(record, data, method)]
 
 
 def main(arguments):
     """The names are fitted after the matches, because the rows that a clause speaks for are evidence for it."""
     columns = dict(scoring.weights())
     for method, suffix in (("semantic", ""), ("fast", " by words")):
-        pairs = match_table(judged_topics(arguments.data, method))
+        topics = judged_topics(arguments.data, method)
+        pairs = match_table(topics)
         weights = match_weights(pairs, f"Key points{suffix}")
         columns[f"match{suffix}"] = dict(zip(["intercept", *pairs["keys"]], weights, strict=True))
         write(columns)
-        names = name_table(judged_topics(arguments.data, method))
+        names = name_table(topics)
         for kind, weights in calibrated_weights(names, f"Names{suffix}").items():
             columns[kind + suffix] = dict(zip(["intercept", *names["keys"]], weights, strict=True))
         write(columns)

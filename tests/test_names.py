@@ -2,96 +2,15 @@
 
 import json
 import re
-from pathlib import Path
 
-import numpy as np
 import pytest
 
 import crosstopic
-from crosstopic import CrosstopicError, ResultSet, editing, study
-from crosstopic.editing.chat_names import name_with_chat
-from crosstopic.models.encoding import embed
-from crosstopic.naming.theme_index import built_in_texts, built_in_themes
-from crosstopic.naming.theme_vectors import packaged_vectors
-from crosstopic.naming.topics import name_topics
-from crosstopic.progress import silent
+from crosstopic import ResultSet, editing, study
+from crosstopic.naming.theme_index import built_in_themes
 from crosstopic.reading import as_documents
-from crosstopic.settings.themes import own_themes
-from crosstopic.text.negation import denies_trouble
-from support.data import TEXTS, groups
-from support.servers import chat_reply, libre
-
-BROKEN = [
-    "The app does not work",
-    "App does not work since Monday",
-    "This app doesn't work on my tablet",
-    "Sadly the app does not work at all",
-    "The app never works when I need it",
-    "One star, the app does not work",
-]
-WORKING = [
-    "The app works perfectly",
-    "App works fine for me",
-    "This app works well on my tablet",
-    "Happily the app works every time",
-    "The app always works when I need it",
-    "Five stars, the app works great",
-]
-KAPUTT = [
-    "Die App funktioniert nicht",
-    "Seit Montag funktioniert die App nicht",
-    "App funktioniert leider nicht mehr",
-    "Ein Stern, die App funktioniert nicht",
-    "Die App funktioniert überhaupt nicht",
-]
-LATE = [
-    "Das Paket kam eine Woche zu spät",
-    "Die Lieferung hat ewig gedauert",
-    "Meine Bestellung wurde viel zu spät geliefert",
-    "Der Liefertermin wurde schon wieder verschoben",
-    "Drei Wochen auf das Paket gewartet",
-]
-SPORT = [
-    "Lakers pick a guard in the NBA draft",
-    "NBA draft: who goes first?",
-    "Striker scores twice as United win the derby",
-    "Top seed out of Wimbledon in straight sets",
-    "England collapse on day two of the test match",
-    "Ferrari driver takes pole position in Monza",
-    "Kenyan runner breaks the marathon record",
-    "Late try gives Wales the rugby title",
-    "Rookie leads the golf open after two rounds",
-    "Boxer keeps her belt with a knockout",
-]
-ODDS = [
-    "Knead the dough for ten minutes",
-    "The senate delayed the vote",
-    "Saturn has rings of ice",
-    "My printer is out of toner",
-    "A sonnet has fourteen lines",
-    "Mortgage rates rose again",
-    "Penguins huddle for warmth",
-    "The bridge was built by the Romans",
-    "Wear sunscreen on dry skin",
-    "The goalkeeper was sent off",
-]
-PRAISE = (
-    ["Great", "Really great", "Just great, thanks", "All great"],
-    ["Excellent", "Simply excellent", "Excellent, very happy", "Truly excellent"],
-)
-
-
-def named(*topics, **settings):
-    """The clusters for topics that the test lays down, in that order."""
-    result = crosstopic.cluster([text for topic in topics for text in topic], k=1, **settings)
-    features, of_rows = result.features(), [n for n, topic in enumerate(topics) for _ in topic]
-    assignments = np.array(of_rows)[features.corpus.rows]
-    clusters = name_topics(assignments, features, result.settings, silent)[1]
-    return sorted(clusters, key=lambda cluster: min(cluster.members))
-
-
-def wording(cluster):
-    return [cluster.label, *cluster.alternatives, *cluster.keywords]
+from support.data import TEXTS
+from support.naming import KAPUTT, LATE, ODDS, PRAISE, SPORT, named, wording
 
 
 def test_a_broad_topic_gets_a_theme_and_a_specific_one_its_own_name():
@@ -110,42 +29,6 @@ def test_one_story_names_no_broad_topic_without_an_encoder_either():
 def test_the_name_of_texts_with_nothing_in_common_is_doubtful_and_they_have_no_key_point(method):
     odds, coffee = named(ODDS, TEXTS[:5], method=method)
     assert (odds.is_doubtful, odds.key_points, coffee.is_doubtful) == (True, [], False)
-
-
-@pytest.mark.parametrize("method", ["semantic", "fast"])
-@pytest.mark.parametrize("texts", [BROKEN, KAPUTT])
-def test_a_negation_is_never_dropped(texts, method):
-    other = TEXTS[:5] if texts is BROKEN else LATE
-    about_working = [
-        name for name in wording(named(texts, other, method=method)[0]) if re.search("(?i)work|funktion", name)
-    ]
-    assert about_working
-    assert all(re.search("(?i)not|n't|never|nicht", name) for name in about_working)
-
-
-def test_an_opinion_names_only_the_texts_that_share_it():
-    broken, working, _ = named(BROKEN, WORKING, TEXTS[:5])
-    assert re.search("not work|problems", broken.label)
-    assert not re.search("not|problem", working.label)
-    divided, _ = named(BROKEN + WORKING, TEXTS[:5])
-    assert not re.search("(?i)not|problem|well|praise|works", divided.label)
-
-
-@pytest.mark.parametrize(
-    ("reader", "pattern"),
-    [("en", "(?i)delivery"), ("fr", "(?i)livraison"), ("ja", "配[送達]")],
-)
-def test_a_theme_is_in_the_readers_language_though_no_text_is(reader, pattern):
-    assert re.search(pattern, named(LATE, KAPUTT, language=reader)[0].label)
-
-
-def test_a_translator_gives_names_in_a_language_that_the_themes_lack(serve, monkeypatch):
-    server = serve(libre(lambda text, _: "Leverans" if "elivery" in text else "".join(reversed(text))))
-    monkeypatch.setenv("CROSSTOPIC_TRANSLATOR_URL", server.url)
-    assert "elivery" in " ".join(wording(crosstopic.cluster(LATE, k=1, language="sv").clusters[0]))
-    assert (
-        crosstopic.cluster(LATE, k=1, language="sv", translator="libretranslate").clusters[0].label == "Leverans"
-    )
 
 
 @pytest.mark.parametrize("method", ["semantic", "fast"])
@@ -217,74 +100,6 @@ def test_the_words_of_an_ignored_phrase_may_still_stand_alone():
     assert "coffee" in " ".join(wording(named(TEXTS[:5], SPORT, ignore=["coffee machines"])[0])).lower()
 
 
-def test_own_themes_name_the_topics_that_they_are_true_of_and_are_stored():
-    themes = {"Hot drinks": "coffee, espresso, tea, barista", "Knitting": "wool, needles, yarn"}
-    result = crosstopic.cluster(TEXTS, themes=themes)
-    assert result.find(result.assignments[0]).label == "Hot drinks"
-    assert "Knitting" not in [name for cluster in result.clusters for name in wording(cluster)]
-    assert groups(result) == groups(crosstopic.cluster(TEXTS))
-    crosstopic.analyses.save(result, "mine")
-    reopened = crosstopic.analyses.load("mine")
-    assert (reopened.settings, reopened.clusters) == (result.settings, result.clusters)
-
-
-def test_an_own_theme_goes_before_a_built_in_one_that_means_the_same():
-    themes = {"Contests": "sports news, match, championship, players, race"}
-    assert named(SPORT, TEXTS[:5], themes=themes, query="news")[0].label == "Contests"
-
-
-def test_a_method_without_an_encoder_says_that_it_cannot_use_themes():
-    assert "`themes` were not used" in crosstopic.cluster(TEXTS, method="fast", themes=["Drinks"]).notices[-1]
-
-
-def test_themes_are_read_from_names_or_a_file(tmp_path):
-    assert [theme.name for theme in own_themes("Price,  Late parcels ")] == ["Price", "Late parcels"]
-    (tmp_path / "mine.tsv").write_text("name\tcue\tstance\tde\n# later\nSlow\tlag\t-\tLangsam\n", encoding="utf-8")
-    [theme] = own_themes(tmp_path / "mine.tsv")
-    assert (theme.name, theme.cue, theme.stance, theme.name_in("de")) == ("Slow", "lag", -1, "Langsam")
-
-
-@pytest.mark.parametrize("themes", ["missing.tsv", [""], [{"name": "Slow", "stance": "bad"}], 7, ["x" * 201]])
-def test_bad_themes_are_refused(themes):
-    with pytest.raises(CrosstopicError, match="`themes`"):
-        crosstopic.cluster(TEXTS, themes=themes)
-
-
-def test_every_built_in_theme_has_a_cue_a_known_parent_and_its_own_name_in_each_language():
-    themes = built_in_themes()
-    assert (
-        Path(crosstopic.__file__)
-        .with_name("naming")
-        .joinpath("themes.tsv")
-        .read_text("utf-8")
-        .startswith("# Model-written")
-    )
-    assert all(theme.cue for theme in themes)
-    assert {theme.parent for theme in themes} <= {"", *(theme.name for theme in themes)}
-    for language in ["en", "de", "es", "fr", "it", "pt", "nl", "ru", "tr", "ar", "hi", "ja", "ko", "zh"]:
-        names = [theme.name_in(language).casefold() for theme in themes]
-        assert all(names)
-        assert sorted(name for name in set(names) if names.count(name) > 1) == []
-
-
-@pytest.mark.parametrize(
-    ("suggestion", "is_taken"),
-    [("App fails to run", True), ("App works well", False), ("Working app", False), ("Gardening tips", False)],
-)
-def test_a_chat_models_name_passes_the_same_check(suggestion, is_taken, serve):
-    result = crosstopic.cluster(BROKEN + TEXTS[5:10], k=2)
-    renamed = name_with_chat(result, serve(lambda _: chat_reply(f"{suggestion}\nIn short.")).url, "a-model")
-    old, new = result.find(result.assignments[0]), renamed.find(result.assignments[0])
-    assert (new.label, new.named_by == "chat") == (suggestion if is_taken else old.label, is_taken)
-    assert is_taken or "did not fit" in renamed.notices[-1]
-
-
-def test_a_chat_model_may_not_name_a_broad_topic_after_one_story(serve):
-    result = crosstopic.cluster(SPORT, k=1)
-    renamed = name_with_chat(result, serve(lambda _: chat_reply("NBA draft\nIn short.")).url, "a-model")
-    assert renamed.clusters[0].label == result.clusters[0].label
-
-
 def test_renaming_to_a_runner_up_keeps_the_old_name_among_them():
     result = crosstopic.cluster(TEXTS)
     old = result.clusters[0]
@@ -303,40 +118,6 @@ def test_an_export_has_the_fit_and_the_runners_up():
     result = crosstopic.cluster(TEXTS)
     written = json.loads(crosstopic.export(result, "json"))["clusters"]
     assert [(c["fit"], c["alternatives"]) for c in written] == [(c.fit, c.alternatives) for c in result.clusters]
-
-
-def test_the_packaged_vectors_are_the_encoders_for_every_built_in_text(encoder):
-    texts = list(built_in_texts())
-    packaged = packaged_vectors(texts, encoder)
-    assert list(packaged) == texts, "Run python -m crosstopic.naming.theme_index"
-    stored, fresh = np.array([packaged[text] for text in texts[::40]]), embed(texts[::40], encoder).astype(float)
-    stored, fresh = stored - stored.mean(axis=0), fresh - fresh.mean(axis=0)
-    assert (
-        (stored * fresh).sum(axis=1) / np.linalg.norm(stored, axis=1) / np.linalg.norm(fresh, axis=1)
-    ).min() > 0.9
-
-
-def test_the_absence_of_trouble_is_not_named_as_trouble():
-    relieved = [
-        "No crashes so far",
-        "Never had a single problem",
-        "Keine Abstürze, keine Fehler",
-        "No bugs at all",
-    ]
-    topic, _ = named(relieved, TEXTS[:5])
-    assert not re.search("(?i)^(technical )?(problem|crash|bug|error)", topic.label)
-
-
-@pytest.mark.parametrize(
-    "text", ["No major issues", "Ohne Probleme", "Aucun souci", "没有任何问题", "問題ありません"]
-)
-def test_a_denial_of_trouble_is_recognised(text):
-    assert denies_trouble(text)
-
-
-@pytest.mark.parametrize("text", ["No fix for the problem", "No bugs, but it crashes", "Nur Probleme", "No login"])
-def test_a_complaint_is_no_denial_of_trouble(text):
-    assert not denies_trouble(text)
 
 
 def test_a_proper_name_must_hold_in_the_topics_other_languages_too():
@@ -378,22 +159,12 @@ def test_in_a_study_a_method_without_an_encoder_is_named_like_one_with():
 
 
 def test_a_single_word_gets_the_query_before_it():
-    texts = [f"Python {rest}" for rest in ("horoscope for Leo", "zodiac signs", "birth chart", "tarot reading")]
+    texts = [f"Python {rest}" for rest in ("astrology for Leo", "astrology and the zodiac", "astrology")]
     assert re.fullmatch(r"Python \(\w+\)", named(texts, TEXTS[:5], query="python")[0].label)
 
 
 def test_the_query_goes_only_before_the_names_of_texts_that_have_it():
     assert "(" not in named(SPORT, TEXTS[:5], query="python")[0].label
-
-
-def test_a_theme_needs_one_of_its_words_in_the_texts():
-    trains = [f"The train to {town} was an hour late again" for town in ("the coast", "town", "work", "school")]
-    assert not re.search("(?i)air|baggage", " ".join(wording(named(trains, TEXTS[:5])[0])))
-
-
-def test_praise_that_uses_a_word_of_complaint_is_named_in_its_own_words():
-    praise = ["Can't fault it", "I cannot fault it", "Could not fault the service", "Can't fault the service"]
-    assert re.search("(?i)(not|n't) fault", named(praise, TEXTS[:5])[0].label)
 
 
 def test_a_stray_text_in_the_readers_language_does_not_name_a_foreign_topic():

@@ -4,14 +4,20 @@ import re
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from crosstopic.data.clusters import Cluster
 from crosstopic.editing.edits import rename
 from crosstopic.errors import CrosstopicError, ServiceError
 from crosstopic.formatting import counted
 from crosstopic.languages import language_name
-from crosstopic.naming.assessing import assess_topics
-from crosstopic.naming.choosing import MAX_OPPOSED
+from crosstopic.models.encoding import embed
+from crosstopic.naming.assessing import assess
+from crosstopic.naming.candidates import candidate
+from crosstopic.naming.choosing import is_opposed
+from crosstopic.naming.evidence import meaning_evidence
 from crosstopic.naming.exclusion import exclusion_of
+from crosstopic.naming.topic_texts import TopicTexts, topic_texts
 from crosstopic.network.http import with_retries
 from crosstopic.network.keys import CHAT
 from crosstopic.progress import Progress, silent
@@ -101,15 +107,20 @@ def _untrue(names: dict[int, str], result: Result, progress: Progress) -> set[in
     if not names:
         return set()
     features = result.features(progress)
-    assessments = assess_topics(result.text_assignments(), features, result.settings, progress, names)
+    topics = list(topic_texts(result.text_assignments(), features, result.settings, progress))
     exclusion = exclusion_of(result.settings, features.vocabulary)
-    return {
-        number
-        for number, name in names.items()
-        if (evidence := assessments[number].evidence)["opposed"][-1] > MAX_OPPOSED
-        or evidence.get("cosine", [1])[-1] < _MIN_COSINE
-        or not exclusion.allows(name)
-    }
+    return {n for n, name in names.items() if not (exclusion.allows(name) and _is_borne_out(name, topics[n]))}
+
+
+def _is_borne_out(label: str, topic: TopicTexts) -> bool:
+    """Return whether the texts agree with a name. It is encoded, since they need not have its words."""
+    name, meaning = candidate(label, "phrase", topic.features.corpus.reader, topic), topic.features.meaning
+    assess(topic, [name])
+    if not topic.meaning or not meaning or not meaning.encoder:
+        return not is_opposed(name.evidence)
+    encoded = embed([label], meaning.encoder).astype(np.float32)
+    found = meaning_evidence(topic.meaning, [None], encoded, topic.meaning.index.stance([label], encoded))
+    return not is_opposed(name.evidence | found) and found["cosine"].item() >= _MIN_COSINE
 
 
 def _lines(reply: str) -> list[str]:

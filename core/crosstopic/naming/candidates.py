@@ -1,27 +1,30 @@
 """The names that a topic could have: phrases of its texts, general themes, and quoted clauses."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
 
 import numpy as np
 
+from crosstopic.data.arrays import Floats
 from crosstopic.languages import NOT_LATIN
 from crosstopic.naming.ranking import spell
+from crosstopic.naming.scoring import Evidence
 from crosstopic.naming.theme_index import ThemeIndex
 from crosstopic.naming.topic_texts import TopicTexts
 from crosstopic.text.wording import Wording, wording_of
 
 _MAX_THEMES = 5  # of a topic
+_MIN_OWN_NEARNESS = 0.7  # of a user's theme, as a share of the nearest theme's
+_NEAR = 0.6  # if the nearest theme has less, none is near the texts
 _OPENING_LETTERS = 5  # words that begin with the same so many letters are related, as "Passwort" and "password"
 _MIN_COVERAGE = 0.3  # of the rows in a phrase's language, that must have each of its words
 _MAX_PHRASE_CHARACTERS = 45
-_FOREIGN_LANGUAGE = 0.8  # the readability of a name in another language than the reader's
+_FOREIGN_LANGUAGE = 0.7  # the readability of a name in another language than the reader's
 _FOREIGN_SCRIPT = 0.25
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Candidate:
     label: str
     kind: str  # as in Cluster.named_by
@@ -32,22 +35,20 @@ class Candidate:
     whole: float = 0  # of a phrase: near 0 if it hardly occurs except inside a longer one
     theme: int | None = None
     source: int = -1  # of a clause: the text that it is quoted from
-    is_whole_text: bool = False  # of a clause: it is nearly all of that text, whose embedding then serves
+    matches: Floats = field(init=False)  # by text: the probability that it says what the name says
+    evidence: Evidence = field(default_factory=dict)
     fit: float | None = None
 
 
-def candidate(label: str, kind: str, language: str, topic: TopicTexts) -> Candidate:
-    wording, corpus, numbers = wording_of(label, language), topic.features.corpus, topic.stems.numbers
-    stems = frozenset(
-        numbers[stem] for stem in wording.stems if stem in numbers and stem not in topic.stems.subject
-    )
+def candidate(label: str, kind: str, language: str, topic: TopicTexts, source: int = -1) -> Candidate:
+    wording, corpus = wording_of(label, language), topic.features.corpus
+    stems = frozenset(topic.numbers[stem] for stem in set(wording.stems) - topic.subject if stem in topic.numbers)
     is_proper_name = language != "de" and len(wording.capitalised) == wording.words > 1 and label.isascii()
     is_searched_in = len(corpus.queries) == 1 and language == corpus.pivot
     is_legible = label.isascii() or is_searched_in or not NOT_LATIN & {language, corpus.reader}
     foreign = _FOREIGN_LANGUAGE if is_legible else _FOREIGN_SCRIPT
-    return Candidate(
-        label, kind, language, wording, stems, 1 if language == corpus.reader or is_proper_name else foreign
-    )
+    readability = 1 if language == corpus.reader or is_proper_name else foreign
+    return Candidate(label, kind, language, wording, stems, readability, source=source)
 
 
 def phrase_candidates(topic: TopicTexts, language: str) -> Iterator[Candidate]:
@@ -65,11 +66,12 @@ def phrase_candidates(topic: TopicTexts, language: str) -> Iterator[Candidate]:
         key = phrase.stems, found.wording.words > 1
         if len(label) <= _MAX_PHRASE_CHARACTERS and key not in seen and not found.wording.ends_with_stop_word:
             seen.add(key)
-            yield replace(found, stems=phrase.stems, whole=phrase.whole)
+            found.stems, found.whole = phrase.stems, phrase.whole
+            yield found
 
 
 def theme_candidates(topic: TopicTexts) -> Iterator[Candidate]:
-    """Yield the nearest of the user's themes, and the nearest built-in ones that the texts' own words support.
+    """Yield the user's themes that are near, and the nearest built-in ones that the texts' own words support.
 
     Support is a word of the theme's name or cue, or of a theme below it. It cannot be asked of texts in a language
     that the themes lack.
@@ -77,22 +79,18 @@ def theme_candidates(topic: TopicTexts) -> Iterator[Candidate]:
     if not topic.meaning:
         return
     index, reader = topic.meaning.index, topic.features.corpus.reader
-    nearest = np.argsort(
-        index.vectors @ -(topic.meaning.centroid + topic.meaning.contrast), kind="stable"
-    ).tolist()
-    by_votes = np.argsort(-topic.meaning.votes, kind="stable")[:_MAX_THEMES].tolist()
-    built_in = dict.fromkeys(
-        n for pair in zip(nearest, by_votes, strict=False) for n in pair if n not in index.own
-    )
+    nearness = index.vectors @ (topic.meaning.centroid + topic.meaning.contrast)
+    own = [number for number in index.own if nearness[number] >= _MIN_OWN_NEARNESS * nearness.max(initial=_NEAR)]
     present = set(map(topic.features.vocabulary.words.stems.__getitem__, np.flatnonzero(topic.rows).tolist()))
-    openings = {stem[:_OPENING_LETTERS] for stem in present - topic.stems.subject}
-    for number in [*islice(built_in, _MAX_THEMES), *islice(filter(index.own.__contains__, nearest), _MAX_THEMES)]:
+    openings = {stem[:_OPENING_LETTERS] for stem in present - topic.subject}
+    for number in [*own, *(n for n in np.argsort(-nearness)[:_MAX_THEMES].tolist() if n not in index.own)]:
         theme = index.themes[number]
         languages = [] if number in index.own else list(filter(theme.name_in, topic.phrases))
         if not languages or any(openings & _cue_openings(index, number, language) for language in languages):
             language = languages[0] if languages else "en"
-            in_texts = candidate(theme.name_in(language) or theme.name, "theme", language, topic)
-            yield replace(in_texts, label=theme.name_in(reader) or theme.name, readability=1, theme=number)
+            found = candidate(theme.name_in(language) or theme.name, "theme", language, topic)
+            found.label, found.readability, found.theme = theme.name_in(reader) or theme.name, 1, number
+            yield found
 
 
 @lru_cache(maxsize=4096)

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 
 from crosstopic.naming.candidates import Candidate, as_heading, candidate
 from crosstopic.naming.topic_texts import TopicTexts
@@ -13,7 +12,7 @@ from crosstopic.text.wording import wording_of
 _TEXTS_READ = (3, 25)  # the most typical third of a topic, within these limits
 _MAX_CHARACTERS_READ = 400  # of each
 _NEARLY_ALL = 0.8  # of a text's characters
-_MIN_OVERLAP = 0.5  # with a second row, for a part of a text to be worth an embedding
+_MIN_OVERLAP = 0.5  # with a second row, for a smaller part of a text
 _MAX_WORDS = 14
 _IDEAL_WORDS = 5
 _MAX_CHARACTERS = 90
@@ -33,11 +32,13 @@ def clause_candidates(topic: TopicTexts, language: str) -> Iterator[Candidate]:
     Words that earlier clauses had count half, so that later ones make other points (as in SumBasic, Nenkova and
     Vanderwende 2005).
     """
-    found = {clause.stems: clause for clause in reversed(list(_clauses(topic, language)))}
+    found = {clause.stems: clause for clause in reversed(list(_clauses(topic, language))) if clause.stems}
     if not found:
         return
     has_echo = (topic.overlap(list(found))[0] >= _MIN_OVERLAP) @ topic.copies >= min(2, len(topic.members))
-    found = {c.stems: c for c, echo in zip(found.values(), has_echo, strict=True) if echo or c.is_whole_text}
+    for clause in list(compress(found.values(), ~has_echo)):
+        if len(clause.label) <= _NEARLY_ALL * len(topic.features.corpus.documents[clause.source].text):
+            del found[clause.stems]
     weights = {stem: topic.salience.item(stem) ** 0.5 for stems in found for stem in stems}
     while found:
         best = max(
@@ -49,12 +50,12 @@ def clause_candidates(topic: TopicTexts, language: str) -> Iterator[Candidate]:
 
 
 def _clauses(topic: TopicTexts, language: str) -> Iterator[Candidate]:
-    corpus, stems = topic.features.corpus, topic.stems
+    corpus = topic.features.corpus
 
     def is_personal(stem: str) -> bool:
         """Return whether only one text has the name, or one row of the topic the number."""
-        number = stems.numbers.get(stem)
-        return number is not None and 1 in (stems.texts[number], stem[0].isdigit() and topic.rows[number])
+        number = topic.numbers.get(stem)
+        return number is not None and 1 in (topic.frequencies[number], stem[0].isdigit() and topic.rows[number])
 
     passages = (
         (text, document.passage if corpus.languages[text] == language else document.translations[language])
@@ -64,20 +65,14 @@ def _clauses(topic: TopicTexts, language: str) -> Iterator[Candidate]:
     )
     for text, passage in islice(passages, min(max(len(topic.texts) // 3, _TEXTS_READ[0]), _TEXTS_READ[1])):
         is_page = bool(corpus.documents[text].link and passage.title)  # only its title is quoted, which is public
-        for piece in _pieces(passage.title if is_page else passage.text, language):
+        for piece in _pieces(_SEPARATOR.split(passage.title)[0] if is_page else passage.text, language):
             wording = wording_of(piece, language)
             # Inside a text, capitals alone are a name or a dateline, as "Athens (Reuters)" is.
-            is_name = (
-                wording.capitalised == wording.stems
-                and language != "de"
-                and bool(passage.title)
-                and piece not in passage.title
-            )
+            is_inside = language != "de" and bool(passage.title) and piece not in passage.title
+            is_name = is_inside and wording.capitalised == wording.stems
             is_private = not is_page and any(map(is_personal, wording.capitalised))
             if 1 < wording.words <= _MAX_WORDS and not is_name and not is_private:
-                clause = candidate(as_heading(piece, language), "key point", language, topic)
-                is_whole_text = len(piece) > _NEARLY_ALL * len(passage.text)
-                yield from [replace(clause, source=text, is_whole_text=is_whole_text)] if clause.stems else []
+                yield candidate(as_heading(piece, language), "key point", language, topic, text)
 
 
 def _pieces(text: str, language: str) -> Iterator[str]:

@@ -9,12 +9,13 @@ from crosstopic.corpus.corpus import Corpus
 from crosstopic.data.arrays import Ints
 from crosstopic.data.clusters import Cluster, Weighted
 from crosstopic.features.features import Features
-from crosstopic.naming.assessing import assess_topics
-from crosstopic.naming.candidates import Candidate
-from crosstopic.naming.choosing import MIN_FIT, choose_names, mixed_in, preferences, runners_up
+from crosstopic.naming.assessing import assess, propose
+from crosstopic.naming.candidates import Candidate, candidate
+from crosstopic.naming.choosing import MIN_FIT, Preferences, choose_names, mixed_in, preferences, runners_up
 from crosstopic.naming.exclusion import exclusion_of
 from crosstopic.naming.key_points import key_points
 from crosstopic.naming.ranking import keywords_of
+from crosstopic.naming.topic_texts import topic_texts
 from crosstopic.progress import Progress, silent
 from crosstopic.settings.clustering import Settings
 from crosstopic.threads import one_blas_thread
@@ -65,11 +66,17 @@ def describe_clusters(
         for number, old in around.kept.items()
         if old.fit is not None and np.flatnonzero(of_rows == number).tolist() != sorted(old.members)
     }
-    assessments = assess_topics(assignments, features, settings, progress, stale, around.parents)
+    exclusion = exclusion_of(settings, features.vocabulary)
+    topics = list(topic_texts(assignments, features, settings, progress, around.parents))
+    proposed = [propose(topic, exclusion, around.parents is not None) for topic in topics]
+    for number, label in stale.items():
+        proposed[number].append(candidate(label, "phrase", features.corpus.reader, topics[number]))
     progress("Choosing the names", 0, 1)
-    query = settings.query if exclusion_of(settings, features.vocabulary).allows(settings.query) else ""
-    wanted = [preferences(assessment, query, around.above) for assessment in assessments]
-    keywords = [keywords_of(found.topic.phrases, features.vocabulary.phrases) for found in assessments]
+    query, wanted = settings.query if exclusion.allows(settings.query) else "", list[Preferences]()
+    for topic, some in zip(topics, proposed, strict=True):
+        assess(topic, some)
+        wanted.append(preferences(topic, some, query, around.above))
+    keywords = [keywords_of(topic.phrases, features.vocabulary.phrases) for topic in topics]
     shown = list(map(_shown, keywords))
     nameless = {number: some for number, some in enumerate(wanted) if number not in around.kept}
     names = choose_names(nameless, shown, "" if around.above else mixed_in(features.corpus.reader), around.taken)
@@ -83,25 +90,20 @@ def describe_clusters(
             number,
             name.label,
             shown[number],
-            found.topic.members.tolist(),
+            topics[number].members.tolist(),
             keywords[number],
             named_by=name.kind,
             summary=around.kept[number].summary if number in around.kept else "",
             fit=None if name.fit is None else round(name.fit, 2),
             alternatives=runners_up(wanted[number], in_use),
-            key_points=key_points(found.topic, found.names[: len(found.matches)], found.matches, name.label),
+            key_points=key_points(topics[number], proposed[number], name.label),
         )
-        for (number, name), found in zip(sorted(names.items()), assessments, strict=True)
+        for number, name in sorted(names.items())
     ]
 
 
 def _shown(keywords: Mapping[str, Weighted]) -> list[str]:
     """Return the keywords to show: several in the first language, then a few in each other one."""
-    lists = enumerate(keywords.values())
-    return list(
-        dict.fromkeys(
-            word
-            for n, words in lists
-            for word, _ in words[: _KEYWORDS_PER_OTHER_LANGUAGE if n else _KEYWORDS_SHOWN]
-        )
-    )
+    first, *others = [[word for word, _ in words] for words in keywords.values()]
+    further = (word for words in others for word in words[:_KEYWORDS_PER_OTHER_LANGUAGE])
+    return list(dict.fromkeys([*first[:_KEYWORDS_SHOWN], *further]))

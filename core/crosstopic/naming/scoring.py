@@ -6,24 +6,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
-
-from crosstopic.data.arrays import Floats
 
 Evidence = dict[str, Any]  # arrays and numbers, which broadcast against each other
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.csv")
 
 
-def probability(model: str, evidence: Evidence) -> Floats:
+def probability(model: str, evidence: Evidence) -> Any:
     """Return the probability for a kind of name, or for a "match" of a key point and a text.
 
     Evidence that has no weight yet counts for nothing, so that it can be gathered for fitting.
     """
     known = weights()[model if "cosine" in evidence else f"{model} by words"]
-    return np.asarray(
-        expit(known["intercept"] + sum(known.get(key, 0) * value for key, value in evidence.items()))
-    )
+    logit = known["intercept"] + sum(known.get(key, 0) * value for key, value in evidence.items())
+    return 1 / (1 + np.exp(-logit))
 
 
 @cache

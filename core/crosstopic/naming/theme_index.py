@@ -5,12 +5,13 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crosstopic.data.arrays import Floats
 from crosstopic.features.space import unit
-from crosstopic.models.encoding import Encoder, load_encoder
+from crosstopic.models.encoding import Encoder, embed, load_encoder
 from crosstopic.naming.stance import StanceReader, learn_stances, stance_examples
-from crosstopic.naming.theme_vectors import vectors_of, write_vectors
+from crosstopic.naming.theme_vectors import packaged_vectors, write_vectors
 from crosstopic.progress import Progress
 from crosstopic.settings.themes import Theme, parse_themes
 
@@ -24,7 +25,7 @@ class ThemeIndex:
 
     themes: list[Theme]
     own: set[int]  # the numbers of the user's themes
-    families: Floats  # (themes, themes): 1 where the second is the first, or below it
+    families: NDArray[np.bool_]  # (themes, themes): whether the second is the first, or below it
     vectors: Floats  # (themes, width), centred, of unit length
     usual_name: Floats  # the mean embedding of short names, which is subtracted to centre a name
     stance: StanceReader
@@ -59,9 +60,10 @@ def _index(encoder: Encoder, own: tuple[Theme, ...], progress: Progress) -> Them
     """Return a new index. One of the user's own themes replaces a built-in one of the same name."""
     built_in = built_in_themes()
     themes = list({theme.name.casefold(): theme for theme in (*built_in, *own)}.values())
-    stances = built_in_texts()
-    texts = list(dict.fromkeys([*stances, *(text for theme in own for text in theme.descriptions)]))
-    encoded = vectors_of(texts, encoder, progress)
+    stances, cues = built_in_texts(), [text for theme in own for text in theme.descriptions]
+    if (known := packaged_vectors(list(stances), encoder)) is None:
+        known = embed(list(stances), encoder, progress).astype(np.float32)
+    encoded = dict(zip([*cues, *stances], [*embed(cues, encoder, progress), *known], strict=True))
     usual_list = np.mean([encoded[theme.descriptions[0]] for theme in built_in], axis=0)
     usual_name = np.mean([encoded[theme.name] for theme in built_in[::_EVERY_NTH_NAME]], axis=0)
 
@@ -70,7 +72,7 @@ def _index(encoder: Encoder, own: tuple[Theme, ...], progress: Progress) -> Them
 
     vectors, families = unit(np.array([sum(map(centred, t.descriptions)) for t in themes])), _families(themes)
     # With the mean of those below it, a parent is nearest where a topic is spread over several of its children.
-    below = (families @ vectors - vectors) / (families.sum(axis=1, keepdims=True) - 1).clip(1)
+    below = (families @ vectors - vectors) / (families.sum(axis=1, keepdims=True, dtype=np.float32) - 1).clip(1)
     given = set(own)
     return ThemeIndex(
         themes,
@@ -82,13 +84,13 @@ def _index(encoder: Encoder, own: tuple[Theme, ...], progress: Progress) -> Them
     )
 
 
-def _families(themes: list[Theme]) -> Floats:
+def _families(themes: list[Theme]) -> NDArray[np.bool_]:
     number = {theme.name.casefold(): n for n, theme in enumerate(themes)}
-    families = np.zeros((len(themes), len(themes)), np.float32)
+    families = np.zeros((len(themes), len(themes)), bool)
     for theme in range(len(themes)):
         above: int | None = theme
         while above is not None and not families[above, theme]:
-            families[above, theme], above = 1, number.get(themes[above].parent.casefold())
+            families[above, theme], above = True, number.get(themes[above].parent.casefold())
     return families
 
 

@@ -15,7 +15,6 @@ from crosstopic.settings.themes import Theme
 
 _MAX_SAMPLE = 150  # rows of a topic; more do not change a mean
 _MIN_SAMPLE = 25  # of a topic of a large input, where each further one may have to be encoded
-_VOTE_TEMPERATURE = 0.03  # of the softmax that turns a text's cosines into votes for themes
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +22,10 @@ class TopicMeaning:
     index: ThemeIndex
     vectors: Floats  # of a sample of the rows, centred and of unit length
     stances: Floats  # of that sample
-    reference: Floats  # of that sample: the cosine with the nearest theme, which is about what a true name reaches
+    cosines: Floats  # (themes, sample)
     cohesion: float  # the mean cosine of the vectors with their centroid
     centroid: Floats
     contrast: Floats  # the direction from the mean of its parent's texts, or of all, to that of the topic's
-    votes: Floats  # by theme: the share of the rows that vote for it, or for a theme below it
 
 
 def topic_meanings(
@@ -35,25 +33,18 @@ def topic_meanings(
 ) -> Iterator[TopicMeaning]:
     """Yield each topic's meaning, or nothing without an encoder. `parents` has each text's parent topic."""
     corpus, meaning, copies = features.corpus, features.meaning, features.corpus.copies
-    if not meaning or not meaning.encoder or meaning.background is None:
+    if not meaning or not meaning.encoder:
         return
-    index, background = (
-        index_themes(meaning.encoder, own_themes, progress),
-        meaning.background.mean(axis=0, dtype=np.float32),
-    )
+    index = index_themes(meaning.encoder, own_themes, progress)
     mean_of = cache(lambda parent: meaning.mean_of(parents == parent))
     for number in range(assignments.max() + 1):
         rows = meaning.sample_of_rows(np.flatnonzero(assignments == number), copies, _MIN_SAMPLE)
         texts = rows[np.linspace(0, len(rows), min(len(rows), _MAX_SAMPLE), endpoint=False).astype(int)]
-        encoded, mean = meaning.exact(texts, progress), mean_of(parents[texts[0]])
+        encoded = meaning.exact(texts, lambda _, done, total: progress("Checking the names", done, total))
+        mean = mean_of(parents[texts[0]])
         # What all the texts share is true of each, but tells no topic from another: so half of it is taken away.
-        vectors, stances = (
-            unit(encoded - (mean + background) / 2),
-            index.stance([corpus.documents[n].text for n in texts], encoded),
-        )
+        vectors = unit(encoded - (mean + meaning.background_mean) / 2)
+        stances = index.stance([corpus.documents[n].text for n in texts], encoded)
         centroid, contrast = unit(np.array([vectors.mean(axis=0), encoded.mean(axis=0) - mean]))
-        cosines = index.vectors @ vectors.T
-        weights = np.exp((cosines - (reference := cosines.max(axis=0))) / _VOTE_TEMPERATURE)
-        votes = index.families @ (weights / weights.sum(axis=0)).mean(axis=1)
         cohesion = float((vectors @ centroid).mean())
-        yield TopicMeaning(index, vectors, stances, reference.clip(0.1), cohesion, centroid, contrast, votes)
+        yield TopicMeaning(index, vectors, stances, index.vectors @ vectors.T, cohesion, centroid, contrast)

@@ -3,106 +3,94 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from crosstopic.data.arrays import Floats, Ints
 from crosstopic.features.features import Features
 from crosstopic.features.terms import smooth_idf
-from crosstopic.naming.ranking import OUTSIDE, Phrase
-from crosstopic.naming.topic_meanings import TopicMeaning
+from crosstopic.naming.exclusion import exclusion_of
+from crosstopic.naming.ranking import OUTSIDE, Phrase, rank_phrases
+from crosstopic.naming.topic_meanings import TopicMeaning, topic_meanings
+from crosstopic.progress import Progress
+from crosstopic.settings.clustering import Settings
 from crosstopic.text.lexicon import Kind
-
-_OFTEN_NEGATED = 1 / 3
-
-
-@dataclass(frozen=True, eq=False)
-class Stems:
-    """The stems of a corpus, by their numbers in its `Words`."""
-
-    subject: frozenset[str]  # of the query, or of the words that all the topics share
-    numbers: dict[str, int]
-    texts: Ints  # how many distinct texts have each
-    idf: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class TopicTexts:
     features: Features
-    stems: Stems
+    is_subtopic: bool
+    subject: frozenset[str]  # the stems of the query, or of the words that all the topics share
+    numbers: dict[str, int]  # of the corpus's stems
+    frequencies: Ints  # by stem: the corpus's distinct texts that have it
     texts: Ints  # the most typical first
     copies: Ints  # by text: its number of rows
-    members: Ints  # those rows, in the same order
+    lengths: Ints  # by text: its number of distinct stems
+    members: Ints  # the rows, in the order of the texts
     phrases: dict[str, list[Phrase]]  # by language, in the order of display
     rows_in: Counter[str]  # by language: the rows that can be had in it
     meaning: TopicMeaning | None
-    # The next three have one entry for each stem in each text or its translations.
-    text: Ints  # index into `texts`
-    stem: Ints
-    is_negated: Ints
+    cells: Ints  # three rows: an index into `texts`, a stem of that text or its translations, and 1 if negated
     rows: Ints  # by stem: the topic's rows that have it
     salience: Floats  # by stem: the share of the topic's rows that have it, times the topic's share of all that do
 
-    @cached_property
-    def negated_stems(self) -> frozenset[int]:
-        """Return the stems that are negated in a good part of the texts that have them."""
-        shares = np.bincount(self.stem, self.is_negated) / np.bincount(self.stem).clip(1)
-        return frozenset(np.flatnonzero(shares > _OFTEN_NEGATED).tolist())
+    def overlap(self, stem_sets: Sequence[Collection[int]]) -> tuple[Floats, Floats, Floats]:
+        """Return (sets, texts) matrices: the share of each set's idf that a text has, affirms and negates.
 
-    def overlap(self, stem_sets: Sequence[Collection[int]]) -> tuple[Floats, Floats]:
-        """Return two (sets, texts) matrices: the share of each set's idf that a text has, and that it negates."""
+        In the last two a stem weighs by how often it is negated, so that "not work" is denied by "work" alone.
+        """
         used = sorted(set[int]().union(*stem_sets))
         column = np.full(len(self.rows), -1)
         column[used] = np.arange(len(used))
-        weights = np.array([[stem in stems for stem in used] for stems in stem_sets]) * self.stems.idf[used]
-        weights /= weights.sum(axis=1, keepdims=True).clip(1)
-        found, has = column[self.stem] >= 0, np.zeros((2, len(used), len(self.texts)))
-        cells = column[self.stem[found]], self.text[found]
-        has[0][cells], has[1][cells] = 1, self.is_negated[found]
-        return weights @ has[0], weights @ has[1]
+        idf = smooth_idf(self.frequencies[used], len(self.features.corpus))
+        weights = np.array([[stem in stems for stem in used] for stems in stem_sets]) * idf
+        text, stem, is_negated = self.cells[:, column[self.cells[1]] >= 0]
+        has, negates = np.zeros((2, len(used), len(self.texts)))
+        has[column[stem], text], negates[column[stem], text] = 1, is_negated
+        contested = weights * negates.sum(axis=1) / has.sum(axis=1).clip(1)
+        weights, contested = (w / w.sum(axis=1, keepdims=True).clip(1e-9) for w in (weights, contested))
+        return weights @ has, contested @ (has - negates), contested @ negates
 
 
 def topic_texts(
-    assignments: Ints,
-    features: Features,
-    subject: frozenset[str],
-    phrases: Sequence[dict[str, list[Phrase]]],
-    meanings: Sequence[TopicMeaning],
+    assignments: Ints, features: Features, settings: Settings, progress: Progress, parents: Ints | None = None
 ) -> Iterator[TopicTexts]:
-    corpus, words, copies = features.corpus, features.vocabulary.words, features.corpus.copies
-    used, count = words.kind >= Kind.NUMBER, len(words.stems)
-    cells = corpus.versions.text[words.passage[used]] * count + words.stem[used]
+    """Yield each topic's texts. `parents` has each text's topic, if these are the aspects of several."""
+    corpus, vocabulary, copies = features.corpus, features.vocabulary, features.corpus.copies
+    subject = vocabulary.query_stems | vocabulary.stems(features.shared_words if assignments.max() else [])
+    phrases = rank_phrases(assignments, vocabulary, subject, exclusion_of(settings, vocabulary))
+    above = assignments == OUTSIDE if parents is None else parents
+    meanings = topic_meanings(assignments, above, features, settings.themes, progress)
+    words, numbers = vocabulary.words, {stem: number for number, stem in enumerate(vocabulary.words.stems)}
+    used = words.kind >= Kind.NUMBER
+    cells = corpus.versions.text[words.passage[used]] * len(numbers) + words.stem[used]
     cells, cell_of = np.unique(cells, return_inverse=True)
-    (text, stem), is_negated = np.divmod(cells, count), np.bincount(cell_of, words.negation[used] >= 0).clip(max=1)
-    frequencies = np.bincount(stem, minlength=count)
-    numbers = {name: number for number, name in enumerate(words.stems)}
-    stems = Stems(subject, numbers, frequencies, smooth_idf(frequencies, len(corpus)))
-    everywhere = np.bincount(stem, (copies * (assignments != OUTSIDE))[text], count)
-    by_typicality, topic_of_rows = (
-        np.argsort(-_typicality(assignments, features), kind="stable"),
-        corpus.by_row(assignments, -1),
-    )
-    topic_of_cells, place = assignments[text], np.zeros(len(corpus), np.int64)
-    languages = [
-        {own, *document.translations} for own, document in zip(corpus.languages, corpus.documents, strict=True)
-    ]
+    (text, stem), is_negated = np.divmod(cells, len(numbers)), np.bincount(cell_of, words.negation[used] >= 0) > 0
+    frequencies, lengths = np.bincount(stem, minlength=len(numbers)), np.bincount(text, minlength=len(corpus))
+    everywhere = np.bincount(stem, (copies * (assignments != OUTSIDE))[text], len(numbers))
+    by_typicality = np.argsort(-_typicality(assignments, features), kind="stable")
+    topic_of_rows, topic_of_cells = corpus.by_row(assignments, -1), assignments[text]
+    place = np.zeros(len(corpus), np.int64)
+    languages = [{own, *d.translations} for own, d in zip(corpus.languages, corpus.documents, strict=True)]
     for number, ranked in enumerate(phrases):
         texts, own = by_typicality[assignments[by_typicality] == number], topic_of_cells == number
         place[texts], members = np.arange(len(texts)), np.flatnonzero(topic_of_rows == number)
-        rows = np.bincount(stem[own], copies[text[own]], count)
+        rows = np.bincount(stem[own], copies[text[own]], len(numbers))
         yield TopicTexts(
             features,
-            stems,
+            parents is not None or bool(above.any()),
+            subject,
+            numbers,
+            frequencies,
             texts,
             copies[texts],
+            lengths[texts],
             members[np.argsort(place[corpus.position[members]], kind="stable")],
             ranked,
             Counter(code for n in corpus.position[members].tolist() for code in languages[n]),
-            meanings[number] if meanings else None,
-            place[text[own]],
-            stem[own],
-            is_negated[own],
+            next(meanings, None),
+            np.array([place[text[own]], stem[own], is_negated[own]]),
             rows,
             salience=rows / len(members) * rows / (everywhere + 0.5),
         )

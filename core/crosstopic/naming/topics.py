@@ -30,10 +30,8 @@ def name_topics(
     clusters = describe_clusters(numbers, features, settings, Surroundings(names, kept=kept), progress)
     if aspects is None:
         return numbers, clusters
-    aspects, labels = (
-        largest_first(np.where(numbers >= 0, aspects, OTHER), features.corpus),
-        [c.label for c in clusters],
-    )
+    aspects = largest_first(np.where(numbers >= 0, aspects, OTHER), features.corpus)
+    labels = [cluster.label for cluster in clusters]
     around = Surroundings([*names, *labels], labels, parents=numbers)
     children: list[list[Cluster]] = [[] for _ in clusters]
     for child in describe_clusters(aspects, features, settings, around, progress):

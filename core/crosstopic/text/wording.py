@@ -13,7 +13,6 @@ class Wording(NamedTuple):
     capitalised: tuple[str, ...] = ()  # those of them that begin with a capital or a digit
     words: int = 0  # stop words included
     is_negated: bool = False
-    opens_with_stop_word: bool = False
     ends_with_stop_word: bool = False
 
 
@@ -27,6 +26,5 @@ def wording_of(text: str, language: str) -> Wording:
         tuple(stem for word, stem in content if word[0].isupper() or word[0].isdigit()),
         len(words),
         any(negation_of(word, language) for word, kind, _ in words if kind == Kind.STOP),
-        bool(words) and words[0][1] < Kind.NUMBER,
         bool(words) and words[-1][1] < Kind.NUMBER,
     )
