@@ -171,6 +171,15 @@ def test_a_search_opens_with_what_only_one_language_says():
     assert "Only results in Chinese are about “Topic 1”." in words(result)
 
 
+def test_a_search_in_nearly_one_language_does_not_list_that_languages_topics():
+    result = result_of([57, 3])
+    result.languages[57:] = ["de"] * 3
+    result.documents[:] = [replace(document, url="https://example.org") for document in result.documents]
+    said = words(replace(result, settings=replace(result.settings, query="apple")))
+    assert "Only results in German are about “Topic 1”." in said
+    assert "Only results in English" not in said
+
+
 def test_key_points_doubt_and_aspects_are_in_the_report():
     result = result_of([6, 3])
     [topic, other] = result.clusters

@@ -53,10 +53,14 @@ def main_quotation(result: Result, topic: Topic) -> tuple[str, bool]:
 
 def languages_of(result: Result, names: list[str]) -> str:
     """Return words such as "in German and English". Rare languages are often wrongly detected."""
-    counts = Counter(code for code in result.languages if code != UNDETERMINED)
-    if len(names) > 1 and max(counts.values()) >= _NEARLY_ALL * counts.total():
+    if len(names) > 1 and _dominant_language(result):
         return f"(mostly in {names[0]})"
     return f"in {listed(names, 4, 'more language')}" if names else ""
+
+
+def _dominant_language(result: Result) -> str:
+    counts = Counter(code for code in result.languages if code != UNDETERMINED)
+    return next((code for code, count in counts.items() if count >= _NEARLY_ALL * counts.total()), "")
 
 
 def span_of_dates(digest: Digest) -> str:
@@ -114,11 +118,9 @@ def _languages(result: Result, digest: Digest, is_search: bool) -> str:
     """Return what each language says that the others do not. Outside a search, only what is significant."""
     if not is_search:
         return next((finding.sentence for finding in digest.findings if finding.kind == "language"), "")
-    if len(set(result.languages) - {UNDETERMINED}) < 2:
-        return ""
-    alone = defaultdict(list)
+    alone, dominant = defaultdict(list), _dominant_language(result)
     for topic in result.clusters:
-        if len(mix := result.language_mix(topic)) == 1:
+        if len(mix := result.language_mix(topic)) == 1 and mix[0][0] not in (dominant, UNDETERMINED):
             alone[mix[0][0]].append(topic)
     sentences = [
         f"Only results in {language_name(code)} are about {_named(found)}." for code, found in alone.items()
@@ -129,7 +131,8 @@ def _languages(result: Result, digest: Digest, is_search: bool) -> str:
         if one.kind == "language" and result.language_mix(result.find(one.topic))[1:]
     )
     sentences += [finding.sentence for finding in leaning][:_MOST_CHANGES]
-    return " ".join(sentences) or "Every topic has results in more than one language."
+    is_shared = all(result.language_mix(topic)[1:] for topic in result.clusters) and bool(result.clusters)
+    return " ".join(sentences) or ("Every topic has results in more than one language." if is_shared else "")
 
 
 def _sureness(result: Result, digest: Digest) -> str:
