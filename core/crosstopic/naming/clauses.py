@@ -19,7 +19,7 @@ _MAX_CHARACTERS = 90
 _SEPARATOR = re.compile(r"[|｜•]|\s[-–—/>»:]+\s|_(?=[^a-z\d_])")  # as before a site's name
 _PAUSE = re.compile(r"[,:](?:\s|$)|[，：(（)）]")
 _START = re.compile(r"^[\W_]*(?<![.#@$€£])(?:(?:but|and|or|aber|und) )?", re.IGNORECASE)
-_END = re.compile(r"(?:[\s.,;:!。！，„«»*\u200d\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|(?<=\?)\?)+$")
+_END = re.compile(r"(?:[-\s.,;:!。！，„«»*\u200d\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|(?<=\?)\?)+$")
 _UNQUOTABLE = re.compile(
     r"\.\.|…|#\d|&\w+;|[<>{}\[\]=`\\\"“”]"  # cut off, or code, or third of a quotation
     r"|@|://|www\.|\d{5}|(?:\d[ ./-]?){7}|\b(?:Mrs?|Ms|Miss|Dr|Herrn?|Frau|Mme|Sra?)\b"  # personal details

@@ -70,7 +70,7 @@ FILLERS = frozenset(
         """
         home homepag welcom page site websit offici repli new full best good first one two use make made come came
         go went like now find includ say said today year day time thing peopl want need know think take help pleas
-        way lot well
+        way lot well whole
         """,
     )
 )
