@@ -87,9 +87,10 @@ def test_a_preview_stores_nothing_and_an_untranslated_text_is_announced_first(pa
     expect(preview.get_by_text("is saved")).to_have_count(0)
     preview.close()
 
+    fill(page, "Evaluators", "3")  # the preview's groupings are used again, with the new number
     press(page, "Create the study")
     expect(page.get_by_text("shows 1 text in German without a translation into English")).to_be_visible()
     assert dump() == before
     press(page, "Create it as it is")
-    expect(page.get_by_text("0 of 7 finished")).to_be_visible()
+    expect(page.get_by_text("0 of 3 finished")).to_be_visible()
     assert study.judgements_of("Pilot") == []

@@ -31,6 +31,7 @@ from crosstopic_dashboard.studies import drafts, form, places
 from crosstopic_dashboard.studies.drafts import Draft
 
 SLOT = "study"
+_AFTER_CLUSTERING = ("evaluators", "queries_each", "shown", "reference", "scale")  # no grouping depends on these
 
 
 def show(draft: Draft) -> None:
@@ -100,10 +101,11 @@ def _check_name(draft: Draft) -> None:
 
 
 def _prepared(draft: Draft) -> plan.Study | None:
-    """Only while the draft is as it was at the click."""
+    """Return the study while the draft is as it was at the click. Its groupings are kept for the next click."""
     if draft.asked != _request(draft):
         draft.asked, draft.wants_creating, draft.wants_translating = None, False, False
-        jobs.forget(SLOT)
+        if jobs.is_running(current(), SLOT):
+            jobs.forget(SLOT)
         return None
     inputs, keywords, texts = draft.inputs(), _keywords(draft), (draft.key, draft.sources())
 
@@ -111,7 +113,11 @@ def _prepared(draft: Draft) -> plan.Study | None:
         return prepare_study("preview", inputs, **keywords, translator=translator, progress=progress)
 
     translating.reminder(consent := translating.Consent(SLOT, texts), "the text of these result sets")
-    return translating.run(SLOT, draft.asked, work, draft.wants_translating or bool(consent.choice), texts)
+    key = texts, {name: value for name, value in keywords.items() if name not in _AFTER_CLUSTERING}
+    if not (study := translating.run(SLOT, key, work, draft.wants_translating or bool(consent.choice), texts)):
+        return None
+    design, _ = checked_design(len(inputs), keywords)
+    return replace(study, **{name: getattr(design, name) for name in _AFTER_CLUSTERING})
 
 
 def _offer(draft: Draft, study: plan.Study) -> None:
