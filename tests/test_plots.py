@@ -161,6 +161,12 @@ def test_a_topic_model_is_drawn_after_edits_too(method):
     assert len(headings) == len(plots.doc_scores(result).data[0].z) >= 3
 
 
+@pytest.mark.parametrize(("summed", "words"), [("word-score", "scores"), ("beta", "probabilities")])
+def test_the_doc_scores_say_what_they_sum(summed, words):
+    result = crosstopic.cluster(TEXTS, method="cltm", k=3, options={"doc_score": summed})
+    assert note(plots.doc_scores(result)).endswith(f"{words}.")
+
+
 def test_an_experiment_is_drawn_in_per_cent_at_its_own_steps_and_names_what_was_not_run():
     rows = [
         {"setting": name, "series": series, "x": x, "acc": acc, "acc_sd": 0.125}
@@ -195,6 +201,12 @@ def test_rating_bars_start_at_the_lowest_score_and_show_the_means_and_the_contro
     figure = plots.rating_bars(report, "internal_similarity")
     assert (figure.layout.xaxis.range[0], figure.layout.yaxis2.ticktext) == (1, ("8.3", "2.0"))
     assert "shuffled" in note(figure)
+
+
+def test_an_interval_ends_at_the_ends_of_the_rating_scale():
+    report = {"methods": {"rb": {"internal_similarity": {"mean": 4.0, "low": -3.0, "high": 11.0}}}}
+    interval = plots.rating_bars(report, "internal_similarity").data[0].error_x
+    assert (interval.arrayminus, interval.array) == ((3,), (6,))
 
 
 def test_a_result_without_topics_is_drawn_as_other():

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from datetime import date, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -32,6 +33,15 @@ def draw(browser, tmp_path):
 def overlap(one, other):
     sides = (("x", "width"), ("y", "height"))
     return all(one[at] < other[at] + other[size] and other[at] < one[at] + one[size] for at, size in sides)
+
+
+@pytest.mark.parametrize("days", [30, 110, 540])
+def test_the_dates_of_a_timeline_do_not_overlap_on_a_phone(draw, days):
+    dates = [str(date(2025, 1, 1) + timedelta(days * row // 60)) for row in range(60)]
+    figure = plots.timeline(result_of([30, 30], label="Cash withdrawal fee {}", date=dates))
+    ticks = draw(figure.update_layout(width=330)).locator(".xtick text").all()
+    assert len(ticks) >= 2
+    assert not any(itertools.starmap(overlap, itertools.pairwise(tick.bounding_box() for tick in ticks)))
 
 
 def test_names_are_not_overprinted_on_a_crowded_map_or_on_equal_ratings(draw):

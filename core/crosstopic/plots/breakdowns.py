@@ -137,6 +137,8 @@ def timeline(
     elif period == "hour":  # Plotly's own ticks overlap on a phone
         ticks = starts[:: math.ceil(len(starts) / _HOUR_TICKS)]
         dates |= {"tickvals": ticks.to_pydatetime(), "tickformat": "%H:%M<br>%d %b"}
+    else:  # "Jan 2025" and "Feb 2025" would overlap on a phone, so the year goes on a second line
+        dates["tickformatstops"] = [{"dtickrange": ["M1", "M11"], "value": "%b\n%Y"}]
     baselines = {"tickvals": [row + 0.5 for row in range(len(table))], "showgrid": True, "gridcolor": FAINT_LINE}
     is_tall = len(table) > _MOST_ROWS_WITH_ONE_AXIS
     return figure(

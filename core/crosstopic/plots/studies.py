@@ -111,20 +111,23 @@ def _methods(report: Mapping[str, Any]) -> tuple[Mapping[str, Any], dict[str, st
 
 def _key(report: Mapping[str, Any]) -> list[str]:
     control = ["The control is groups with shuffled texts."] if report.get("control") else []
-    return ["Lines are 95% intervals.", *control]
+    return ["Lines are 95% intervals, cut at the ends of the scale.", *control]
 
 
 def _interval(estimates: Sequence[Mapping[str, Any]], colour: str) -> dict[str, Any]:
-    def distances(low: str, high: str) -> list[float | None]:
-        return [None if None in (of.get(low), of.get(high)) else of[high] - of[low] for of in estimates]
+    def distances(end: str) -> list[float | None]:
+        return [None if of.get(end) is None else abs(_on_the_scale(of[end]) - of["mean"]) for of in estimates]
 
-    above, below = distances("mean", "high"), distances("low", "mean")
-    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1.2}
+    return {"array": distances("high"), "arrayminus": distances("low"), "color": colour, "thickness": 1.2}
 
 
 def _range(estimates: Sequence[Mapping[str, Any]]) -> tuple[float, float]:
     """Return an axis range that shows the intervals, clipped to the rating scale."""
+    ends = [end for of in estimates for part in ("low", "mean", "high") if (end := of.get(part)) is not None]
+    return padded_range(list(map(_on_the_scale, ends)), 0.5)
+
+
+def _on_the_scale(score: float) -> float:
     from crosstopic.study.plan import HIGHEST, LOWEST
 
-    ends = [end for of in estimates for part in ("low", "mean", "high") if (end := of.get(part)) is not None]
-    return padded_range([min(max(end, LOWEST), HIGHEST) for end in ends], 0.5)
+    return min(max(score, LOWEST), HIGHEST)

@@ -24,6 +24,17 @@ _MANY_ROWS = 20  # with more, the rows are slim
 _SLIM_ROW_HEIGHT = 16
 _STRIP_HEIGHT = 10
 _BORDER = {"color": "white", "width": 1.5}
+_WORD_SCORES = {
+    "cltm": "its probability there, times the log of that over its geometric mean in all topics",
+    "lda": "its probability there",
+    "nmf": "its weight in the factor",
+}
+_DOC_SCORES = {
+    "cltm": "the sum of its words' scores",
+    "beta": "the sum of its words' probabilities",
+    "lda": "the topic's share of it",
+    "nmf": "its weight on the factor, with each column scaled to length 1",
+}
 
 
 class _Topic(NamedTuple):
@@ -46,6 +57,8 @@ def word_scores(
     ]
     title = f"Word scores in {language_name(code)}" if len(model.words) > 1 else "Word scores"
     note = "Each panel is a topic of the model. The longer a word's bar, the more the word stands for that topic."
+    if meaning := _WORD_SCORES.get(result.settings.method):
+        note += f" A word's score is {meaning}."
     return word_panels(panels, "topics", most, title, scale=True, width=width, note=note)
 
 
@@ -77,6 +90,9 @@ def doc_scores(result: Result) -> go.Figure:
         "Each column is a text, and each row a topic of the model. The brighter a cell, the more the text is "
         "about that topic. The strip on top has the colour of the text's cluster."
     )
+    is_beta = result.settings.options.get("doc_score") == "beta"
+    if meaning := _DOC_SCORES.get("beta" if is_beta else result.settings.method):
+        note += f" A text's score is {meaning}."
     if len(order) < len(distinct):
         note += f" {len(order):,} of {len(distinct):,} different texts are drawn."
     return figure(

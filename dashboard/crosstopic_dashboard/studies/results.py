@@ -64,7 +64,9 @@ def _show(report: Mapping[str, Any], name: str) -> None:
 def _pictures(report: Mapping[str, Any], name: str) -> None:
     charts = {"Both scores": rating_scatter(report, width=_PICTURE["width"])}
     charts |= {title: rating_bars(report, scale) for scale, title in SCALES.items()}
-    note = f"{name} · {counted(report['ratings'], 'rating')} in all"
+    evaluators, queries = (len({row[by] for row in report[f"by_{by}"]}) for by in ("evaluator", "query"))
+    counts = counted(report["ratings"], "rating"), counted(evaluators, "evaluator"), counted(queries, "result set")
+    note = " · ".join([name, *counts])
     text.faint("The camera on a plot saves it for print.")
     with st.container(horizontal=True):
         for title, chart in charts.items():
