@@ -25,6 +25,7 @@ def test_one_error_names_a_keyword_a_flag_or_a_control():
 
 def test_a_controls_label_takes_no_article():
     assert in_controls("Add examples to the `categories`.") == "Add examples to “My own categories”."
+    assert in_controls("Your `themes` were not used.") == "“Your own themes” were not used."
 
 
 def test_a_methods_option_is_named_as_the_command_takes_it():

@@ -25,6 +25,14 @@ def test_tab_goes_into_an_open_panel_and_out_again(opened):
     expect(control(opened, "Export")).to_be_focused()
 
 
+def test_tab_leaves_a_panel_for_its_own_button_whichever_had_the_focus_last(opened):
+    control(opened, "Export").press("Enter")
+    expect(title := opened.get_by_role("textbox", name="Title")).to_be_visible()
+    control(opened, "Settings").focus()
+    title.press("Shift+Tab")
+    expect(control(opened, "Export")).to_be_focused()
+
+
 def test_the_arrow_keys_go_on_along_the_charts(opened):
     control(opened, "Map", "tab").focus()
     for name in ("Treemap", "Keywords", "Breakdown"):

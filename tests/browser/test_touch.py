@@ -128,3 +128,10 @@ def test_the_list_of_pages_closes_once_a_page_is_chosen(phone):
     control(phone, "Saved", "link").tap()
     expect(phone.get_by_role("heading", name="Saved")).to_be_visible()
     expect(phone.get_by_test_id("stSidebarNav")).not_to_be_in_viewport()
+
+
+def test_a_tap_on_the_help_of_a_switch_shows_the_help_and_leaves_the_switch(phone):
+    control(phone, "Help for By meaning").tap()
+    expect(phone.get_by_role("tooltip")).to_be_visible()
+    settle(phone)
+    expect(phone.get_by_role("switch", name="By meaning")).not_to_be_checked()

@@ -5,17 +5,18 @@ let place = -1;  // of the opener among all openers, since a choice in its panel
 let wasInPanel = false;
 
 const openers = () => [...document.querySelectorAll(OPENER)];
+const opener = () => openers().findLast(one => one.ariaExpanded === "true") ?? openers()[place];
 const stopsOf = panel => [...panel.querySelectorAll("a[href], button, input, textarea, summary, [tabindex]")]
   .filter(stop => stop.tabIndex >= 0 && !stop.disabled && stop.checkVisibility());
 
 function next({ target, shiftKey }) {
-  if (target === document.body) return wasInPanel && openers()[place];
+  if (target === document.body) return wasInPanel && opener();
   if (target.matches(`${OPENER}[aria-expanded="true"]`)) {
     const panel = [...document.querySelectorAll(PANEL)].at(-1);
     return !shiftKey && panel && stopsOf(panel)[0];
   }
   const panel = target.closest(PANEL);
-  return panel && target === stopsOf(panel).at(shiftKey ? 0 : -1) && openers()[place];
+  return panel && target === stopsOf(panel).at(shiftKey ? 0 : -1) && opener();
 }
 
 export default function () {

@@ -14,7 +14,7 @@ from crosstopic.evaluation.settings import ExperimentSettings
 from crosstopic.study.design import StudyDesign
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-_ARTICLE_OF_SETTING = re.compile(r"\b(?:the|your) (?=`\w+`)")  # a label is a name: not "the “My own categories”"
+_ARTICLE_OF_SETTING = re.compile(r"(?i)\b(?:the|your) (?=`\w+`)")  # a label is a name, and takes none
 _MORE_SETTINGS = (StudyDesign, ExperimentSettings)
 # Labels of controls that the pages make by hand, and not from a settings class.
 GOLD = "Gold column"

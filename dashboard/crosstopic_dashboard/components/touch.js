@@ -8,10 +8,17 @@ export default function () {
   document.addEventListener("click", uncover);
   const how = { capture: true, passive: true };
   document.addEventListener("touchstart", hide, how);
+  document.addEventListener("pointerdown", spareTheSwitch, how);
   return () => {
     document.removeEventListener("touchstart", hide, how);
+    document.removeEventListener("pointerdown", spareTheSwitch, how);
     document.removeEventListener("click", uncover);
   };
+}
+
+// A switch's help is inside its label, where a tap would flip the switch.
+function spareTheSwitch(event) {
+  if (event.target.closest('.stCheckbox [data-testid="stTooltipIcon"]')) event.stopPropagation();
 }
 
 // On a phone, what a tap has asked for would be behind the list of pages, or below a form that fills the screen.
