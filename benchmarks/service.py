@@ -23,6 +23,7 @@ from crosstopic.storage.vectors import count_vectors, keep_vectors
 CARROT2, OWN = "/service/cluster", "/v1/cluster"
 LARGE_REQUEST = 5000  # texts
 LARGE_SITE = 100_000  # documents
+ROUNDS = 9  # a shared machine's speed changes by a half from one second to the next
 
 
 def main(arguments):
@@ -40,13 +41,17 @@ def rows(port, process, searches, large):
     def waits(path=OWN):
         return [1000 * seconds(partial(ask, port, path, search)) for search in searches]
 
+    def usual_waits(path=OWN):
+        return np.median([waits(path) for _ in range(ROUNDS)], axis=0)
+
     yield "A known search for the first time, ms", f"{median(waits()):.0f}"
     expected = list(map(library, searches))
     found = [[(c["label"], c["members"]) for c in ask(port, OWN, search)["clusters"]] for search in searches]
     yield "The same clusters as the library's", f"{sum(map(list.__eq__, found, expected))} of {len(searches)}"
-    yield "Again, in the library, ms", f"{median(1000 * seconds(partial(library, s)) for s in searches):.0f}"
-    yield "Again, ms", f"{median(alone := waits()):.0f}"
-    yield "Again, in Carrot2's format, ms", f"{median(waits(CARROT2)):.0f}"
+    again = [seconds(partial(library, search)) for search in searches * ROUNDS]
+    yield "Again, in the library, ms", f"{1000 * median(again):.0f}"
+    yield "Again, ms", f"{median(alone := usual_waits()):.0f}"
+    yield "Again, in Carrot2's format, ms", f"{median(usual_waits(CARROT2)):.0f}"
 
     # The first turn lets both workers meet the names. After it the two take turns, so a busy spell falls on both.
     turns = [[throughput(port, clients, searches * 2) for clients in (1, 2)] for _ in range(4)][1:]
@@ -54,7 +59,7 @@ def rows(port, process, searches, large):
 
     # Only the cache's size can matter, so random vectors stand in for the further documents.
     keep_vectors({os.urandom(16): os.urandom(768) for _ in range(LARGE_SITE - count_vectors())})
-    yield f"Again, with {LARGE_SITE:,} vectors in the cache, ms", f"{median(waits()):.0f}"
+    yield f"Again, with {LARGE_SITE:,} vectors in the cache, ms", f"{median(usual_waits()):.0f}"
 
     slowdowns, memory = [], 0
     with ThreadPoolExecutor(1) as client:

@@ -1,5 +1,7 @@
 """Sharing out the cores."""
 
+import os
+import sys
 import threading
 
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import crosstopic
-from crosstopic.threads import in_threads, one_blas_thread
+from crosstopic.threads import at_low_priority, in_threads, one_blas_thread
 from support.data import TEXTS
 
 
@@ -63,3 +65,10 @@ def test_work_that_is_given_up_leaves_most_parts_untouched():
     assert next(work) == "0"
     work.close()
     assert next(parts) < 10
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there has a thread a priority of its own.")
+def test_work_at_low_priority_lowers_its_own_threads_and_no_other():
+    usual = os.nice(0)
+    assert at_low_priority(lambda: list(in_threads(os.nice, [0, 0], 2))) == [min(usual + 10, 19)] * 2
+    assert os.nice(0) == usual

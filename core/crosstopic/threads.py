@@ -16,6 +16,7 @@ from threadpoolctl import ThreadpoolController
 
 Part = TypeVar("Part")
 Output = TypeVar("Output")
+_NICENESS = 10  # a tenth of the usual share of a busy core
 _LIMITS_LOCK = threading.Lock()
 _original_limits: list[Any] = []  # one entry for each active run: BLAS's thread counts before the first run
 
@@ -38,6 +39,17 @@ def in_threads(work: Callable[[Part], Output], parts: Iterable[Part], threads: i
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+
+
+def at_low_priority(work: Callable[[], Output]) -> Output:
+    """Return `work()`, which on Linux leaves the cores to other work.
+
+    There a priority belongs to a thread and those that it starts. It cannot be raised again, so the thread is new.
+    """
+    if sys.platform != "linux":
+        return work()
+    with ThreadPoolExecutor(1, initializer=os.nice, initargs=(_NICENESS,)) as pool:
+        return pool.submit(work).result()
 
 
 @contextmanager

@@ -20,8 +20,10 @@ from crosstopic.service.bodies import parse_body
 from crosstopic.service.replies import refusal, reply
 from crosstopic.service.settings import ServiceSettings
 from crosstopic.storage.vectors import keep_vectors_in_memory
+from crosstopic.threads import at_low_priority
 
 CARROT2, CLUSTER, ASSIGN = "/service/cluster", "/v1/cluster", "/v1/assign"
+_LARGE_BYTES = 100_000  # about 300 search results, which take seconds to encode
 _log = logging.getLogger(__name__)
 
 
@@ -30,6 +32,10 @@ class Call(NamedTuple):
     flags: Mapping[str, str]  # the URL's query parameters
     body: bytearray
     received: float  # by time.monotonic, which all processes share
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.body) > _LARGE_BYTES
 
 
 def warmed_up(
@@ -66,6 +72,7 @@ def _answer(limits: ServiceSettings, analyses: Mapping[str, Result], call: Call,
         ASSIGN: lambda: topics.assigned(body(topics.ASSIGN_KEYS), analyses, progress),
     }
     try:
-        return reply(answers[call.path](), carrot2.is_on(call.flags, "indent"))
+        answer = at_low_priority(answers[call.path]) if call.is_large else answers[call.path]()
+        return reply(answer, carrot2.is_on(call.flags, "indent"))
     except Exception as error:
         return failure_reply(error)

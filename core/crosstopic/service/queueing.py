@@ -18,8 +18,6 @@ from crosstopic.service.answering import Call
 from crosstopic.service.settings import ServiceSettings
 from crosstopic.service.worker import Worker
 
-LARGE_BYTES = 100_000  # about 300 search results, which take seconds to encode
-
 
 class Queue:
     def __init__(self, workers: Sequence[Worker[Call, Response]], limits: ServiceSettings) -> None:
@@ -49,7 +47,7 @@ class Queue:
     async def run(self, call: Call, disconnect: Awaitable[object]) -> Response:
         """Return a worker's reply. If the caller disconnects, a waiting or running call is cancelled."""
         gone = asyncio.ensure_future(disconnect)
-        lane = self._large if len(call.body) > LARGE_BYTES else self._small
+        lane = self._large if call.is_large else self._small
         done = asyncio.wrap_future(lane.submit(self._on_idle_worker, call, gone.done))
         try:
             await asyncio.wait((done, gone), return_when=asyncio.FIRST_COMPLETED)
