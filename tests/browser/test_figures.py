@@ -44,6 +44,13 @@ def test_the_dates_of_a_timeline_do_not_overlap_on_a_phone(draw, days):
     assert not any(itertools.starmap(overlap, itertools.pairwise(tick.bounding_box() for tick in ticks)))
 
 
+def test_a_tall_timeline_has_the_same_months_above_as_below(draw):
+    dates = [str(date(2025, 1, 1) + timedelta(row * 7 % 110)) for row in range(150)]
+    chart = draw(plots.timeline(result_of([10] * 15, date=dates)))
+    below, above = (chart.locator(f".{axis}tick text").all_text_contents() for axis in ("x", "x2"))
+    assert [tick[:3] for tick in above] == [tick[:3] for tick in below] != []
+
+
 def test_names_are_not_overprinted_on_a_crowded_map_or_on_equal_ratings(draw):
     chance, result = random.Random(0), result_of([2] * 70, label="Cash withdrawal fee {}")
     points = [(row, chance.gauss(0, 1), chance.gauss(0, 1)) for row in range(140)]

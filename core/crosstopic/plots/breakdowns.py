@@ -139,6 +139,7 @@ def timeline(
         dates |= {"tickvals": ticks.to_pydatetime(), "tickformat": "%H:%M<br>%d %b"}
     else:  # "Jan 2025" and "Feb 2025" would overlap on a phone, so the year goes on a second line
         dates["tickformatstops"] = [{"dtickrange": ["M1", "M11"], "value": "%b\n%Y"}]
+        dates["tickmode"] = "auto"  # or the upper axis copies rounded places, and calls 1 January "Dec"
     baselines = {"tickvals": [row + 0.5 for row in range(len(table))], "showgrid": True, "gridcolor": FAINT_LINE}
     is_tall = len(table) > _MOST_ROWS_WITH_ONE_AXIS
     return figure(
