@@ -10,6 +10,8 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 import crosstopic
 from benchmarks.common import groups_of, print_table, texts_of
 
+RESAMPLES = 5  # of nine tenths of each group; one run can be 0.1 off by luck
+
 
 def main(arguments):
     suites = {path.stem: groups_of(path) for path in sorted((arguments.data / "suites").glob("*.jsonl"))}
@@ -22,10 +24,7 @@ def main(arguments):
         "Off-topic rows in Other",
         "The rest in Other",
     ]
-    rows = [
-        [name, *map(mean, zip(*(measure(name, group, suites) for group in groups), strict=True))]
-        for name, groups in suites.items()
-    ]
+    rows = [[name, *map(mean, zip(*resampled_measures(name, suites), strict=True))] for name in suites]
     print_table(
         "semantic", header, [*rows, ["mean", *(mean(row[n] for row in rows) for n in range(1, len(header)))]]
     )
@@ -48,8 +47,14 @@ def ari(rows, assignments):
     return adjusted_rand_score([rows[n]["label"] for n in judged], alone(assignments)[judged])
 
 
-def measure(name, rows, suites):
-    chance, full = random.Random(0), cluster(rows)
+def resampled_measures(name, suites):
+    for chance in map(random.Random, range(RESAMPLES)):
+        for rows in suites[name]:
+            yield measure(name, chance.sample(rows, len(rows) * 9 // 10), suites, chance)
+
+
+def measure(name, rows, suites, chance):
+    full = cluster(rows)
     kept = sorted(chance.sample(range(len(rows)), len(rows) * 9 // 10))
     stability = adjusted_rand_score(alone(full)[kept], alone(cluster([rows[n] for n in kept])))
     # Off-topic rows come from other sources, and from a thousand rows on they would be topics themselves.
