@@ -17,7 +17,6 @@ from tests.support.dashboard import (
     open_page,
     press,
     settle,
-    topics,
     undo,
     upload,
 )
@@ -25,9 +24,10 @@ from tests.support.dashboard import (
 from benchmarks.common import CATEGORIES, forget_vectors, seconds
 
 # Timed inside the page, frame by frame, because Playwright's own waiting polls too coarsely.
-_UNTIL = """([act, isDone]) => new Promise(resolve => {
+_UNTIL = """([act, isDone]) => new Promise((resolve, reject) => {
+    setTimeout(reject, 300_000, `Never came true: ${isDone}`);
     const all = selector => [...document.querySelectorAll(selector)];
-    const topics = () => all('nav .ct-topic'), start = performance.now();
+    const topics = () => all('nav .ct-topic:not(.ct-sub)'), start = performance.now();
     eval(act);
     const check = () => eval(isDone) ? resolve((performance.now() - start) / 1000) : requestAnimationFrame(check);
     requestAnimationFrame(() => setTimeout(check));  // not before a frame has been painted
@@ -71,7 +71,7 @@ def _exploring(page, file):
 
     def click_topic(number):
         """Until its name and its own texts are both there."""
-        entry = topics(page).nth(number)
+        entry = page.locator("nav .ct-topic:not(.ct-sub)").nth(number)
         label, first = entry.locator("bdi").inner_text(), page.locator(".ct-text").first.text_content()
         is_done = f"all('.ct-heading')[0].textContent == {label!r} && all('.ct-text')[0].textContent != {first!r}"
         return until(f"topics()[{number}].click()", is_done)

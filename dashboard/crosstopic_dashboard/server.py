@@ -24,7 +24,6 @@ _PORTS = range(8501, 8600)
 _ALL_INTERFACES = ("0.0.0.0", "::")
 _PRELOADED_MODULES = (
     "crosstopic.methods.communities.method",
-    "chardet",
     "crosstopic.plots",
     "scipy.stats",
 )
@@ -99,10 +98,15 @@ def _warm_up() -> None:
     """Load models and modules while the user picks an input. Nothing is downloaded here."""
     from crosstopic.languages import language_code
     from crosstopic.models.granite import preload
+    from crosstopic.naming.theme_index import index_themes
+    from crosstopic.progress import silent
+    from crosstopic.reading.files import decode
     from crosstopic.text.guessing import guess
 
     with suppress(CrosstopicError):
-        preload()
+        if encoder := preload():
+            index_themes(encoder, (), silent)
+    decode("A café’s menu".encode())
     guess("Each of these calls loads some data.")
     language_code("English")
     for module in _PRELOADED_MODULES:

@@ -6,7 +6,6 @@ import platform
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -130,10 +129,14 @@ def _files_in(folder: Path) -> dict[str, Path]:
     return {name: folder / name for name in RELEASE.files}
 
 
-def preload() -> None:
-    """Load the model if it is converted already. Otherwise the first progress report cancels the download."""
-    with suppress(Cancelled):
-        load_granite(progress=_cancel).encode([""])
+def preload() -> Granite | None:
+    """Return the model if it is converted already. Otherwise the first progress report cancels the download."""
+    try:
+        encoder = load_granite(progress=_cancel)
+    except Cancelled:
+        return None
+    encoder.encode([""])
+    return encoder
 
 
 def _cancel(stage: str, done: int, total: int) -> None:
