@@ -81,6 +81,18 @@ def test_a_repeated_answer_is_found_among_more_texts_than_are_sampled(monkeypatc
         assert frozenset(range(70)) in groups(result)
 
 
+def test_a_sampled_text_that_stands_for_many_is_not_taken_for_a_repeated_one(monkeypatch):
+    monkeypatch.setattr("crosstopic.methods.communities.landmarks.LANDMARKS", 200)
+    chance = random.Random(0)
+    words = ["".join(chance.choices("bdfgklmnprt", k=7)) for _ in range(3030)]
+    texts = [
+        " ".join([*chance.sample(words[row % 3 * 10 :][:10], 3), *chance.sample(words[30:], 9)])
+        for row in range(3000)
+    ]
+    result = crosstopic.cluster([crosstopic.Document(text, language="en") for text in texts], method="fast")
+    assert adjusted_rand_score([row % 3 for row in range(3000)], result.assignments) > 0.8
+
+
 def test_two_copies_of_a_stray_line_are_no_topic():
     assert crosstopic.cluster([*TEXTS, *["Volcano erupts in Iceland"] * 2]).assignments[15:] == [-1, -1]
 

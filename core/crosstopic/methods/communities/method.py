@@ -46,7 +46,8 @@ def precompute(features: Features, seed: int, progress: Progress) -> Precomputed
     else:
         languages = [features.corpus.languages[text] for text in landmarks.texts.tolist()]
         groups, neighbours = _communities(landmarks.space, languages, seed, progress)
-    groups = separate_repeated_texts(renumbered(groups, 2), landmarks.space, landmarks.rows)
+    is_repeated = is_often_repeated(features.corpus.writers)[landmarks.texts]
+    groups = separate_repeated_texts(renumbered(groups, 2), landmarks.space, is_repeated)
     progress("Finding texts that fit no topic", 0, 1)
     if not features.meaning:
         return Precomputed(landmarks, groups, np.ones(len(features.space)))

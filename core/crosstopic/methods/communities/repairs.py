@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from crosstopic.data.arrays import Floats, Ints
+from crosstopic.data.arrays import Floats, Ints, Mask
 from crosstopic.features.confidence import fit_with_the_rest
 from crosstopic.features.leiden import leiden
 from crosstopic.features.space import Space, membership, unit
@@ -13,7 +13,6 @@ from crosstopic.features.terms import row_of_entries
 from crosstopic.methods.communities.graphs import Graphs
 from crosstopic.methods.communities.groups import Groups, groups_of, merged
 from crosstopic.methods.reshaping import each_alone
-from crosstopic.methods.sizes import is_often_repeated
 
 SPLIT_THRESHOLD = 0.6  # the parts of a community that are less related than this become topics of their own
 COHESION_POWER = 0.25  # how much more two tight groups must be related than two loose ones, to be one topic
@@ -48,9 +47,9 @@ def separate_unrelated_parts(
     return merged(_less_language(groups_of(fragments, space), spoken), score, SPLIT_THRESHOLD).of_text
 
 
-def separate_repeated_texts(assignments: Ints, space: Space, rows: Floats) -> Ints:
+def separate_repeated_texts(assignments: Ints, space: Space, is_repeated: Mask) -> Ints:
     """Gives a text that many people wrote a topic of its own, if it does not fit its community."""
-    if not (is_repeated := is_often_repeated(rows)).any():
+    if not is_repeated.any():
         return assignments
     is_misfit = fit_with_the_rest(space, assignments) < REPEATED_TEXT_THRESHOLD
     return each_alone(is_repeated & is_misfit, assignments)
