@@ -47,7 +47,7 @@ def match_evidence(topic: TopicTexts, comparison: Comparison) -> Evidence:
         "log text length": np.log1p(topic.lengths),
         "is search": bool(corpus.queries),
     }
-    if not meaning or not topic.meaning:
+    if not meaning or meaning.background_mean is None or not topic.meaning:
         return evidence
     texts, background = meaning.vectors[topic.texts].astype(np.float32), meaning.background_mean
     stances = topic.meaning.index.stance([corpus.documents[n].text for n in topic.texts], texts)
@@ -66,7 +66,7 @@ def name_evidence(topic: TopicTexts, names: Sequence[Candidate], comparison: Com
         "is search": bool(topic.features.corpus.queries),
         "is sub-topic": topic.is_subtopic,
     }
-    columns = {"contradicted": comparison.contradiction @ topic.copies / len(topic.members)}
+    columns: dict[str, Floats] = {"contradicted": comparison.contradiction @ topic.copies / len(topic.members)}
     if topic.meaning:
         themes = [name.theme for name in names]
         columns |= meaning_evidence(topic.meaning, themes, comparison.vectors, comparison.stances)

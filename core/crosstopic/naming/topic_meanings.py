@@ -33,7 +33,7 @@ def topic_meanings(
 ) -> Iterator[TopicMeaning]:
     """Yield each topic's meaning, or nothing without an encoder. `parents` has each text's parent topic."""
     corpus, meaning, copies = features.corpus, features.meaning, features.corpus.copies
-    if not meaning or not meaning.encoder:
+    if not meaning or not meaning.encoder or meaning.background_mean is None:
         return
     index = index_themes(meaning.encoder, own_themes, progress)
     mean_of = cache(lambda parent: meaning.mean_of(parents == parent))
