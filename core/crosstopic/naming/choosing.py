@@ -12,7 +12,7 @@ from crosstopic.settings.labels import OTHER_LABEL
 _MAX_OPPOSED = 0.4  # no name is shown if a larger share of the texts say the opposite
 MIN_FIT = 0.25  # a name with a lower fit misleads more often than it is accepted
 MIN_SHARE_QUOTED = 0.1  # of a topic's rows; a key point that speaks for fewer must not stand for the topic
-_BONUS = 0.25  # for a key point that speaks for every row
+_BONUS = 0.1  # for a key point that speaks for every row; it settles near ties, and more gives worse names
 _MAX_ALTERNATIVES = 4
 _MAX_LISTED = 3  # keywords in a "Mixed" label
 _MAX_QUERY_WORDS = 2  # a longer query has one meaning, which no name needs to repeat
