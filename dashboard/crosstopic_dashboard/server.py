@@ -5,7 +5,6 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,14 +18,10 @@ from crosstopic.reading.limits import FILE_MEGABYTES
 from crosstopic.study.servers import announced
 from crosstopic_dashboard.access import Gate, owner_secret
 from crosstopic_dashboard.rating.pages import ROUTES
+from crosstopic_dashboard.warming_up import warm_up
 
 _PORTS = range(8501, 8600)
 _ALL_INTERFACES = ("0.0.0.0", "::")
-_PRELOADED_MODULES = (
-    "crosstopic.methods.communities.method",
-    "crosstopic.plots",
-    "scipy.stats",
-)
 _CONFIG = {
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "viewer",
@@ -64,10 +59,10 @@ def serve(
 
     @asynccontextmanager
     async def lifespan(app: Any) -> AsyncIterator[None]:
+        warm_up()
         print(f"Crosstopic is running. Open {address}", flush=True)
         if public_url:
             print(f"Through the proxy, your own address is {for_others}/?token={secret}", flush=True)
-        threading.Thread(target=_warm_up, daemon=True).start()
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         yield
@@ -92,22 +87,3 @@ def _free_port(host: str, port: int | None) -> int:
         except (OSError, UnicodeError, TypeError) as error:
             problem = error
     raise CrosstopicError(f"Cannot listen on {host} ({problem}). Choose another --port or --host.")
-
-
-def _warm_up() -> None:
-    """Load models and modules while the user picks an input. Nothing is downloaded here."""
-    from crosstopic.languages import language_code
-    from crosstopic.models.granite import preload
-    from crosstopic.naming.theme_index import index_themes
-    from crosstopic.progress import silent
-    from crosstopic.reading.files import decode
-    from crosstopic.text.guessing import guess
-
-    with suppress(CrosstopicError):
-        if encoder := preload():
-            index_themes(encoder, (), silent)
-    decode("A café’s menu".encode())
-    guess("Each of these calls loads some data.")
-    language_code("English")
-    for module in _PRELOADED_MODULES:
-        import_module(module)

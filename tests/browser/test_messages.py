@@ -49,9 +49,9 @@ def test_a_refused_edit_or_category_stays_until_it_is_mended_or_dismissed(page, 
     edit(page, "Rename")
     fill(page, "New name", "Topic 1")
     press(page, "Rename")
-    asked = page.runs.asked
+    measured = page.runs.measured
     stays(page, "called 'Topic 1'", (LOW, PHONE, WIDE))
-    wait_until(page, lambda: page.runs.asked > asked)  # the sizes did make the page run again
+    wait_until(page, lambda: page.runs.measured > measured)  # the sizes did make the page run again
     fill(page, "New name", "Parcels")
     press(page, "Rename")
     expect(topics(page).first).to_contain_text("Parcels")

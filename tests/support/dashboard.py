@@ -57,7 +57,7 @@ class Runs:
 
     def __init__(self, page):
         self.asked, self.state, self._asked_for_a_fragment = 0, "asked", False
-        self.session = None
+        self.session, self.measured = None, 0
         page.on("websocket", self._follow)
 
     def _follow(self, socket):
@@ -69,7 +69,9 @@ class Runs:
         message = BackMsg.FromString(frame)
         rerun = message.rerun_script
         is_size = rerun.fragment_id and any('"size"' in w.json_trigger_value for w in rerun.widget_states.widgets)
-        if message.HasField("rerun_script") and not rerun.is_auto_rerun and not is_size:
+        if is_size:
+            self.measured += 1
+        elif message.HasField("rerun_script") and not rerun.is_auto_rerun:
             self.asked, self.state = self.asked + 1, "asked"
             self._asked_for_a_fragment = bool(rerun.fragment_id)
 
