@@ -16,9 +16,11 @@ export default function () {
   };
 }
 
-// A switch's help is inside its label, where a tap would flip the switch.
-function spareTheSwitch(event) {
-  if (event.target.closest('.stCheckbox [data-testid="stTooltipIcon"]')) event.stopPropagation();
+// A switch's help is inside its label, where a tap would flip the switch. The help must see the touch on its way
+// down, or it stays shut, so it is stopped only on its way up.
+function spareTheSwitch({ target }) {
+  const help = target.closest('.stCheckbox [data-testid="stTooltipIcon"]');
+  help?.addEventListener("pointerdown", event => event.stopPropagation(), { once: true });
 }
 
 // On a phone, what a tap has asked for would be behind the list of pages, or below a form that fills the screen.
