@@ -6,14 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from crosstopic import analyses
-from support.dashboard import control, open_page, open_topic, settle, topics
+from support.dashboard import control, listening, open_page, open_topic, settle, topics
 from support.results import result_of
 
 
 @pytest.fixture
 def opened(page, dashboard):
     analyses.save(result_of([5, 5]), "work")
-    return open_page(page.context, f"{dashboard.url}/?analysis=work")
+    return listening(open_page(page.context, f"{dashboard.url}/?analysis=work"), "keys")
 
 
 def test_tab_goes_into_an_open_panel_and_out_again(opened):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from crosstopic import analyses
 from crosstopic.data.baseline import Baseline, EarlierTopic
-from support.dashboard import control, open_page, settle, wait_until
+from support.dashboard import control, listening, open_page, settle, wait_until
 from support.data import TEXTS, THREE_TOPICS
 from support.results import result_of
 
@@ -39,7 +39,7 @@ def with_every_chart():
 def phone(browser, dashboard):
     analyses.save(with_every_chart(), "work")
     with browser.new_context(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True) as context:
-        yield open_page(context, f"{dashboard.address}&analysis=work")
+        yield listening(open_page(context, f"{dashboard.address}&analysis=work"), "touches")
 
 
 def open_chart(page, name):

@@ -94,6 +94,12 @@ def open_page(context, address):
     return page
 
 
+def listening(page, events):
+    """Waits for the script that handles "keys" or "touches", which loads a moment after the page is drawn."""
+    page.locator(f'[data-listens-to="{events}"]').wait_for(state="attached")
+    return page
+
+
 def reload(page):
     page.runs.state = "asked"
     page.reload()

@@ -19,7 +19,7 @@ function next({ target, shiftKey }) {
   return panel && target === stopsOf(panel).at(shiftKey ? 0 : -1) && opener();
 }
 
-export default function () {
+export default function ({ parentElement }) {
   const note = ({ target }) => {
     wasInPanel = Boolean(target.closest(`${PANEL}, [role="menu"]`));
     if (target.matches('[role="menu"]')) target.querySelector('[role="menuitem"]')?.focus();  // or Enter does nothing
@@ -33,6 +33,7 @@ export default function () {
   };
   document.addEventListener("focusin", note);
   document.addEventListener("keydown", move);
+  parentElement.dataset.listensTo = "keys";
   return () => {
     document.removeEventListener("focusin", note);
     document.removeEventListener("keydown", move);
