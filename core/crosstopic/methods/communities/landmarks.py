@@ -15,7 +15,6 @@ from crosstopic.network.workers import workers_of
 from crosstopic.progress import Progress
 
 LANDMARKS = 5000  # all their pairs are compared
-_VERY_MANY_TEXTS = 100_000  # beyond this, twice the landmarks add little to the time, and keep more topics apart
 
 
 @dataclass(frozen=True)
@@ -45,10 +44,11 @@ def choose_landmarks(space: Space, copies: Ints, seed: int, progress: Progress, 
     """All texts, or a random sample. An often repeated text may be a topic by itself, so it is always taken."""
     if len(space) <= LANDMARKS:
         return Landmarks(space, np.arange(len(space)), space, copies.astype(float), None)
-    count, repeated = LANDMARKS * (2 if len(space) > _VERY_MANY_TEXTS else 1), is_often_repeated(copies)
-    drawn = np.random.default_rng(seed).choice(len(space), count, replace=False)
-    texts = np.union1d(drawn, np.flatnonzero(repeated))
-    rows = copies[texts] * np.where(repeated[texts], 1, len(space) / count).astype(float)
+    repeated = is_often_repeated(copies)
+    texts = np.union1d(
+        np.random.default_rng(seed).choice(len(space), LANDMARKS, replace=False), np.flatnonzero(repeated)
+    )
+    rows = copies[texts] * np.where(repeated[texts], 1, len(space) / LANDMARKS).astype(float)
     with workers_of(scheduler, progress) as workers:
         neighbours = (
             nearest_neighbours(space, NARROW_NEIGHBOURS, texts, progress, workers) if space.has_meaning else None
